@@ -1,0 +1,1 @@
+"""The shared vocabulary: types, settings and errors."""

@@ -1,0 +1,46 @@
+"""What searching and asking return."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from pydantic import Field
+
+from .shape import Shape
+from .site import Coverage
+
+
+class MissReason(StrEnum):
+    NO_VOCABULARY_OVERLAP = "no_vocabulary_overlap"
+    NOT_STATED = "not_stated"
+
+
+class SearchResult(Shape):
+    title: str
+    url: str
+    text: str
+    kind: str = Field(description='"section" for text of a page, else the type of an entity.')
+    score: float
+    entity: str = Field(default="", description="The entity's key.")
+
+
+class SearchResults(Shape):
+    results: tuple[SearchResult, ...]
+    reason: MissReason | None = Field(default=None, description="Why there are no results.")
+
+
+class Citation(Shape):
+    url: str = ""
+    quote: str = Field(default="", description="An unbroken run of the page's text or markup.")
+
+
+class Answer(Shape):
+    answered: bool
+    revision: int
+    as_of: datetime
+    answer: str = ""
+    extractive: bool = Field(default=False, description="The answer is the site's own words.")
+    citations: tuple[Citation, ...] = ()
+    entities: tuple[str, ...] = ()
+    reason: MissReason | None = Field(default=None, description="Why there is no answer.")
+    closest: tuple[SearchResult, ...] = ()
+    coverage: Coverage | None = Field(default=None, description="How much of the site was read.")

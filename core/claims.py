@@ -1,0 +1,75 @@
+"""A claim: one thing that one page says, with its quote."""
+
+from enum import StrEnum
+from functools import cache
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationInfo, field_validator
+
+from .shape import Shape
+from .values import FIELDS, Value
+
+
+class EntityType(StrEnum):
+    ORGANISATION = "organisation"
+    LOCATION = "location"
+    PRODUCT = "product"
+    SERVICE = "service"
+    CATEGORY = "category"
+    POLICY = "policy"
+    FAQ = "faq"
+
+
+class Method(StrEnum):
+    """How a value was come by, most trusted first."""
+
+    OWNER = "owner"
+    MARKUP = "markup"
+    LABELLED = "labelled"
+    """Visible, and named by a label, a link or its place on the page."""
+    PROSE = "prose"
+    MODEL = "model"
+
+
+class Subject(Shape):
+    """What a claim is about, as far as one page can tell."""
+
+    type: EntityType
+    name: str = ""
+    """A policy goes by its kind, an FAQ by its question and a location by its street."""
+    url: str = ""
+    """The page that offers a product or service."""
+    sole: bool = False
+    """That page is about this offer alone."""
+    sku: str = ""
+    gtin: str = ""
+    part_of: "Subject | None" = None
+
+
+ORGANISATION = Subject(type=EntityType.ORGANISATION)
+
+
+@cache
+def _adapter(field: str) -> TypeAdapter[Any]:
+    return TypeAdapter(FIELDS[field].type)
+
+
+class FieldValue(Shape):
+    field: str
+    """One of `FIELDS`, which sets the type of the value."""
+    value: Value
+    part: str = ""
+    """Which of the field's values this is, where it holds several."""
+
+    @field_validator("value", mode="before")
+    @classmethod
+    def _typed_by_field(cls, value: object, info: ValidationInfo) -> object:
+        return _adapter(info.data["field"]).validate_python(value)
+
+
+class Claim(FieldValue):
+    subject: Subject
+    method: Method
+    url: str
+    quote: str
+    """One unbroken run of that page's text or markup."""

@@ -1,0 +1,128 @@
+"""A page after its one parse: links, markup, and text as a flat list of blocks."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from .page import PageType
+from .shape import Json, Shape
+
+STRUCK_TAGS = ("del", "s", "strike")
+
+
+class BlockKind(StrEnum):
+    HEADING = "heading"
+    PARAGRAPH = "paragraph"
+    ITEM = "item"
+    TABLE = "table"
+    CODE = "code"
+    QUESTION = "question"
+    """The label of a folded panel, such as a `summary`."""
+
+
+class Region(StrEnum):
+    MAIN = "main"
+    HEADER = "header"
+    NAVIGATION = "navigation"
+    ASIDE = "aside"
+    FOOTER = "footer"
+
+
+class Node(NamedTuple):
+    """An element. Nodes are numbered in document order, and the root's parent is -1."""
+
+    parent: int
+    tag: str
+    hints: str
+    """Its classes and id, in lower case."""
+    attributes: dict[str, str]
+
+
+class Span(NamedTuple):
+    """An inline element, as a range of its block's text."""
+
+    start: int
+    end: int
+    node: int
+
+
+@dataclass(slots=True)
+class Block:
+    kind: BlockKind
+    text: str
+    """One unbroken run of the page's text."""
+    node: int = -1
+    """The element that holds the text; -1 in a document that has no elements."""
+    region: Region = Region.MAIN
+    trail: tuple[str, ...] = ()
+    """The headings above the block, outermost first."""
+    level: int = 0
+    """A heading's rank, or how deeply a list item is nested."""
+    spans: tuple[Span, ...] = ()
+    rows: tuple[tuple[str, ...], ...] = ()
+    """A table's cells. One that spans is repeated."""
+    fingerprint: int = 0
+    """Equal for the same text in the same position on any page."""
+    template: bool = False
+
+
+class Link(NamedTuple):
+    url: str
+    """Absolute; it may be a `mailto:` or `tel:` link."""
+    text: str
+
+
+class Markup(NamedTuple):
+    """One top-level item of JSON-LD or microdata, in JSON-LD's form."""
+
+    data: Json
+    source: str = ""
+    """The script that held it, to quote from."""
+
+
+@dataclass(slots=True)
+class Document:
+    url: str
+    title: str = ""
+    language: str = ""
+    """As the page declares it, such as "en-gb"."""
+    canonical: str = ""
+    group: str = ""
+    type: PageType = PageType.OTHER
+    meta: dict[str, str] = field(default_factory=dict)
+    """`meta` and OpenGraph values by lower-case name."""
+    markup: list[Markup] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
+    nodes: list[Node] = field(default_factory=list)
+
+    @property
+    def heading(self) -> str:
+        """What the page calls itself: its own first-rank heading, else its title."""
+        first = (b.text for b in self.content() if b.kind is BlockKind.HEADING and b.level == 1)
+        return next(first, self.title)
+
+    def content(self) -> list[Block]:
+        """The blocks that are this page's own."""
+        return [b for b in self.blocks if b.region is Region.MAIN and not b.template]
+
+    def is_struck(self, block: Block, offset: int) -> bool:
+        around = (span for span in block.spans if span.start <= offset < span.end)
+        return any(self.nodes[span.node].tag in STRUCK_TAGS for span in around)
+
+    def ancestors(self, node: int) -> Iterator[int]:
+        """The node itself, then those around it."""
+        while node >= 0:
+            yield node
+            node = self.nodes[node].parent
+
+
+class SiteContext(Shape):
+    """The little that an extractor knows beyond its own page."""
+
+    url: str
+    language: str = ""
+    country: str = ""
+    template: frozenset[int] = frozenset()
+    """Fingerprints of the blocks that recur across the site."""

@@ -1,0 +1,86 @@
+"""What a site says once its claims are merged."""
+
+from datetime import datetime
+from enum import StrEnum
+from functools import cached_property
+
+from pydantic import Field
+
+from .claims import EntityType, FieldValue, Method
+from .shape import Shape
+
+
+class Evidence(Shape):
+    method: Method
+    url: str = ""
+    quote: str = ""
+
+
+class Rival(FieldValue):
+    """Another value that the site gives for a fact."""
+
+    evidence: Evidence
+
+
+class Fact(FieldValue):
+    evidence: tuple[Evidence, ...]
+    """Best first, and never empty."""
+    last_seen: datetime
+    rivals: tuple[Rival, ...] = ()
+
+
+class Entity(Shape):
+    key: str
+    """`type/name`. It is permanent."""
+    type: EntityType
+    name: str
+    url: str
+    facts: tuple[Fact, ...] = ()
+
+    def facts_of(self, field: str) -> list[Fact]:
+        return [fact for fact in self.facts if fact.field == field]
+
+    def fact(self, field: str) -> Fact | None:
+        return next(iter(self.facts_of(field)), None)
+
+    def text(self, field: str) -> str:
+        fact = self.fact(field)
+        return str(fact.value) if fact else ""
+
+
+class RelationType(StrEnum):
+    LOCATED_AT = "locatedAt"
+    OFFERS = "offers"
+    HAS_POLICY = "hasPolicy"
+    ANSWERS = "answers"
+    IN_CATEGORY = "inCategory"
+    PART_OF = "partOf"
+
+
+class Relation(Shape):
+    source: str
+    target: str
+    type: RelationType
+
+
+class Knowledge(Shape):
+    entities: tuple[Entity, ...] = ()
+    relations: tuple[Relation, ...] = ()
+    keys: dict[str, str] = Field(default_factory=dict)
+    """Every key ever given on this site, by the identities that it was given to."""
+
+    @cached_property
+    def by_key(self) -> dict[str, Entity]:
+        return {entity.key: entity for entity in self.entities}
+
+    @cached_property
+    def parents(self) -> dict[str, str]:
+        """The key of what each plan is part of."""
+        return {r.source: r.target for r in self.relations if r.type is RelationType.PART_OF}
+
+    @property
+    def organisation(self) -> Entity | None:
+        return next(iter(self.of_type(EntityType.ORGANISATION)), None)
+
+    def of_type(self, *types: EntityType) -> list[Entity]:
+        return [entity for entity in self.entities if entity.type in types]

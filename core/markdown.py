@@ -1,0 +1,18 @@
+"""Writing other people's text into Markdown, so that it stays text."""
+
+import re
+
+_ACTIVE = re.compile(r"[\\`*\[\]]|<(?=[a-zA-Z/!?])|~(?=~)|^[#>]|^[=-](?=[=-]*$)", re.MULTILINE)
+_ENDS_TARGET = str.maketrans({"(": "%28", ")": "%29", " ": "%20"})
+
+
+def escape(text: str) -> str:
+    return _ACTIVE.sub(r"\\\g<0>", text)
+
+
+def one_line(text: str) -> str:
+    return escape(" ".join(text.split()))
+
+
+def link(text: str, url: str) -> str:
+    return f"[{one_line(text)}]({url.translate(_ENDS_TARGET)})"

@@ -1,0 +1,106 @@
+"""A page: as fetched, as read, and as listed in a revision."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+
+from .claims import Claim
+from .digest import digest
+from .shape import Shape
+
+
+class PageType(StrEnum):
+    HOME = "home"
+    ABOUT = "about"
+    CONTACT = "contact"
+    PRODUCT = "product"
+    LISTING = "listing"
+    SERVICE = "service"
+    PRICING = "pricing"
+    POLICY = "policy"
+    FAQ = "faq"
+    ARTICLE = "article"
+    DOCS = "docs"
+    OTHER = "other"
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """The bytes of one page, and how they were come by."""
+
+    url: str
+    body: bytes
+    content_type: str = ""
+    group: str = ""
+    """The name of the sitemap that lists the page, such as "product"."""
+    headers: dict[str, str] = field(default_factory=dict)
+    """Response headers, with lower-case names."""
+
+
+class Section(Shape):
+    """The text under one heading."""
+
+    url: str
+    text: str
+    """Plain text. Each line is one unbroken run of the page, so it can be quoted."""
+    markdown: str
+    trail: tuple[str, ...] = ()
+    """The headings above the text, outermost first."""
+
+
+class PageLink(Shape):
+    url: str
+    text: str = ""
+
+
+class Reading(Shape):
+    """All that is derived from one page. It stands until the page is read again."""
+
+    type: PageType
+    title: str = ""
+    description: str = ""
+    language: str = ""
+    sections: tuple[Section, ...] = ()
+    claims: tuple[Claim, ...] = ()
+    links: tuple[PageLink, ...] = ()
+    """Kept because a 304 has no body to take them from."""
+    recurring: tuple[Section, ...] = ()
+    """The page's share of the site's template."""
+
+
+class PageRecord(Shape):
+    """A page that has been read, in this run or an earlier one."""
+
+    url: str
+    type: PageType
+    body_digest: str
+    reading_digest: str
+    checked_at: datetime
+    """When the site last confirmed this content."""
+    title: str = ""
+    description: str = ""
+    content_type: str = ""
+    group: str = ""
+    etag: str = ""
+    last_modified: str = ""
+
+    @property
+    def id(self) -> str:
+        return digest(self.url)[:12]
+
+
+class SkippedPage(Shape):
+    url: str
+    reason: str
+    may_exist: bool = False
+    """It may hold content that is missing here, so it counts against coverage."""
+
+
+class PageList(Shape):
+    """Every URL that a revision knows of."""
+
+    read: tuple[PageRecord, ...] = ()
+    """The weightiest first, beginning with the home page."""
+    skipped: tuple[SkippedPage, ...] = ()
+    recurring: tuple[Section, ...] = ()
+    """The template's text, each part once. It is published with the home page."""

@@ -1,0 +1,6 @@
+"""How the product names itself."""
+
+from importlib.metadata import version
+
+NAME = "AgentLayer"
+VERSION = version("ai-agent-layer")

@@ -1,0 +1,62 @@
+"""Settings, from `AGENTLAYER_*` variables or a `.env` file. docs/settings.md describes them."""
+
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from platformdirs import user_data_path
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    IPvAnyNetwork,
+    ValidationError,
+)
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from .errors import InvalidInput
+from .urls import typed_url
+
+PREFIX = "AGENTLAYER_"
+
+
+def _split(value: object) -> object:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+BaseUrl = Annotated[str, AfterValidator(lambda url: url and typed_url(url).rstrip("/"))]
+Networks = Annotated[tuple[IPvAnyNetwork, ...], NoDecode, BeforeValidator(_split)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix=PREFIX,
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        str_strip_whitespace=True,
+    )
+
+    home: Folder = Field(default_factory=lambda: user_data_path("agentlayer", appauthor=False))
+    database_url: str = ""
+    public_url: BaseUrl = ""
+    port: int = Field(default=8787, ge=0, le=65535)
+    token_budget: int = Field(default=6000, ge=1000)
+    allow_networks: Networks = ()
+
+    @classmethod
+    def load(cls, **overrides: Any) -> Self:
+        try:
+            return cls(**overrides)
+        except ValidationError as error:
+            raise InvalidInput.of(error, prefix="setting ") from None
+
+    @property
+    def database(self) -> str:
+        return self.database_url or f"sqlite:///{self.home / 'agentlayer.db'}"
+
+    @property
+    def base_url(self) -> str:
+        """The base of published links, for a door that has no request to take it from."""
+        return self.public_url or f"http://127.0.0.1:{self.port}"

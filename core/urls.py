@@ -1,0 +1,82 @@
+"""URLs as people type them, and the slugs made from them."""
+
+import re
+import unicodedata
+from ipaddress import ip_address
+from urllib.parse import unquote, urlsplit
+
+from w3lib.url import safe_url_string
+
+from .errors import InvalidInput
+
+MAX_URL_LENGTH = 2000
+MAX_SLUG_LENGTH = 80
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_HOST = re.compile(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*\.?|[0-9a-f:.]+")
+
+
+def normal_url(url: str) -> str | None:
+    """The one spelling of an absolute web URL, without its fragment. None for anything else."""
+    try:
+        parts = urlsplit(safe_url_string(url))
+        host, port = parts.hostname or "", parts.port
+    except ValueError:
+        return None
+    if parts.scheme not in _DEFAULT_PORTS or "@" in parts.netloc or not _HOST.fullmatch(host):
+        return None
+    place = f"[{host}]" if ":" in host else host
+    if port not in (None, _DEFAULT_PORTS[parts.scheme]):
+        place += f":{port}"
+    normal = parts._replace(netloc=place, path=parts.path or "/", fragment="").geturl()
+    return normal if len(normal) <= MAX_URL_LENGTH else None
+
+
+def typed_url(typed: str) -> str:
+    """A URL from a person, who may leave out the scheme."""
+    text = typed.strip().strip("\ufeff<>\"'").strip()
+    rest = text.partition("://")[2] if "://" in text else text.removeprefix("//")
+    if "@" in rest.partition("/")[0]:
+        raise InvalidInput("A URL must not hold a user name or password.")
+    url = normal_url(text if "://" in text else f"https://{rest}")
+    if not url:
+        raise InvalidInput(f"{text[:100]!r} is not a web address such as https://example.com.")
+    if "://" not in text and _is_local(host_of(url)):
+        return normal_url(f"http://{rest}") or url  # development servers rarely have a certificate
+    return url
+
+
+def _is_local(host: str) -> bool:
+    try:
+        return ip_address(host).is_private
+    except ValueError:
+        return host == "localhost"
+
+
+def host_of(url: str) -> str:
+    return urlsplit(url).hostname or ""
+
+
+def origin_of(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc}"
+
+
+def port_of(url: str) -> int:
+    parts = urlsplit(url)
+    return parts.port or _DEFAULT_PORTS[parts.scheme]
+
+
+def path_segments(url: str) -> list[str]:
+    return [unquote(segment) for segment in urlsplit(url).path.split("/") if segment]
+
+
+def slugify(text: str) -> str:
+    """Lower-case words joined by hyphens. Letters of any script are kept, without Latin accents."""
+    plain = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", text.casefold()))
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", plain))
+    return "-".join(words)[:MAX_SLUG_LENGTH].rstrip("-")
+
+
+def slug_for(url: str) -> str:
+    """`example-com-docs` for https://www.example.com/docs."""
+    return slugify(" ".join([urlsplit(url).netloc.removeprefix("www."), *path_segments(url)]))

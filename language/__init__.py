@@ -1,0 +1,1 @@
+"""Lexicons, and reading numbers, money and durations."""

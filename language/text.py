@@ -1,0 +1,49 @@
+"""Plain text: folding it for comparison, and cutting it into sentences."""
+
+import re
+import unicodedata
+
+_SENTENCE_END = re.compile(r"(?<=[.!?؟।])(?<!\b\w\.)\s+(?![a-z\d])|(?<=[。！？])|\n")
+
+
+class _Folds(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        if character.isdecimal():
+            folded = str(unicodedata.decimal(character))
+        elif code < 0x0400 or 0x1E00 <= code < 0x2000:  # Latin and Greek
+            folded = unicodedata.normalize("NFD", character.lower())[0]
+        else:
+            folded = character.lower()[0]
+        self[code] = folded
+        return folded
+
+
+_FOLDS = _Folds({ord("’"): "'", 0xA0: " "})
+
+
+def fold(text: str) -> str:
+    """Lower case, no accents, ASCII digits. The length is kept, so offsets carry over."""
+    return text.lower() if text.isascii() else text.translate(_FOLDS)
+
+
+def essence(text: str) -> str:
+    """Only the folded letters and digits: equal for two spellings of one name."""
+    return re.sub(r"[\W_]+", "", fold(text))
+
+
+def squash(text: str) -> str:
+    return " ".join(text.split())
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence for part in _SENTENCE_END.split(text) if (sentence := part.strip())]
+
+
+def shorten(text: str, length: int) -> str:
+    """At most `length` characters, cut at a word where the script has words."""
+    if len(text) <= length:
+        return text
+    start = text[: length - 1]
+    whole_words = start.rpartition(" ")[0]
+    return (whole_words if len(whole_words) > length // 2 else start).rstrip(" ,;:") + "…"
