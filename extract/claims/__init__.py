@@ -1,0 +1,1 @@
+"""Extractors: pure functions from a Document and a SiteContext to Claims."""

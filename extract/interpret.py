@@ -1,0 +1,44 @@
+"""From a parsed page to all that is kept of it."""
+
+from ..core.document import Document, Region, SiteContext
+from ..core.page import Page, PageLink, PageType, Reading
+from ..core.urls import origin_of
+from .claims.registry import claims_of
+from .page_types import type_of
+from .reading.parse import parse
+from .reading.sections import sections_of
+from .reading.template import mark_template
+from .site_context import learn_context
+
+
+def interpret(document: Document, context: SiteContext) -> Reading:
+    """Read one page of a site."""
+    mark_template(document, context.template)
+    document.type = type_of(document, context.url)
+    return _reading(document, context)
+
+
+def interpret_alone(page: Page) -> Reading:
+    """Read a page with no site around it."""
+    from .reading.lone_page import mark_boilerplate  # crawls never need trafilatura's import
+
+    document = parse(page)
+    context = learn_context(origin_of(page.url) + "/", [document])
+    document.type = type_of(document, context.url)
+    mark_boilerplate(document, page)
+    return _reading(document, context)
+
+
+def _reading(document: Document, context: SiteContext) -> Reading:
+    own = (block for block in document.blocks if not block.template)
+    recurring = (b for b in document.blocks if b.template and b.region is not Region.NAVIGATION)
+    return Reading(
+        type=document.type,
+        title=document.title if document.type is PageType.HOME else document.heading,
+        description=document.meta.get("description", ""),
+        language=document.language.partition("-")[0] or context.language,
+        sections=sections_of(own, document),
+        claims=claims_of(document, context),
+        links=tuple(PageLink(url=link.url, text=link.text) for link in document.links),
+        recurring=sections_of(recurring, document),
+    )

@@ -1,0 +1,1 @@
+"""From bytes to a Document, its template and its Markdown."""

@@ -1,0 +1,36 @@
+"""Which part of the page an element opens."""
+
+import re
+
+from ...core.document import Node, Region
+
+_BY_TAG = {
+    "nav": Region.NAVIGATION,
+    "aside": Region.ASIDE,
+    "header": Region.HEADER,
+    "footer": Region.FOOTER,
+}
+_BY_ROLE = {
+    "navigation": Region.NAVIGATION,
+    "complementary": Region.ASIDE,
+    "banner": Region.HEADER,
+    "contentinfo": Region.FOOTER,
+}
+_BY_HINT = re.compile(r"(?:^| )(?:site|main|global)?[-_]?(header|footer|nav)(?: |$)")
+
+
+def opens_content(node: Node) -> bool:
+    return node.tag in ("main", "article") or node.attributes.get("role") == "main"
+
+
+def region_of(node: Node, outer: Region, in_content: bool) -> Region:
+    if node.tag == "main":
+        return Region.MAIN
+    if outer is not Region.MAIN or node.tag in ("html", "body"):
+        return outer
+    hint = _BY_HINT.search(node.hints)
+    region = _BY_ROLE.get(node.attributes.get("role", "")) or _BY_TAG.get(
+        hint[1] if hint and node.tag not in _BY_TAG else node.tag, outer
+    )
+    # An article has a header and a footer of its own.
+    return outer if in_content and region in (Region.HEADER, Region.FOOTER) else region
