@@ -1,0 +1,1 @@
+"""From Claims to a graph of entities."""

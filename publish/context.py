@@ -1,0 +1,118 @@
+"""context.json: as much of a site as fits its token budget, and where the rest is."""
+
+import heapq
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ..core.clock import rfc3339
+from ..core.shape import Json, compact_json, known
+from .items import LISTS, company, item
+from .publication import Publication
+from .short_forms import short_form, trimmed
+
+SCHEMA_VERSION = 1
+BYTES_PER_TOKEN = 3
+"""Cautious: English prose has about four, but JSON, URLs and other scripts have fewer."""
+
+_KEY_PAGE_TYPES = ("pricing", "contact", "about", "service", "faq")
+_WEIGHTS = {"products": 4, "services": 2, "policies": 2, "faqs": 2, "pages": 1}
+_COMPANY_SHARE = 0.3
+
+
+@dataclass
+class _List:
+    waiting: Iterator[Json]
+    total: int
+    url: str
+
+
+def estimate_tokens(data: object) -> int:
+    return -(-_size(data) // BYTES_PER_TOKEN)
+
+
+def _size(data: object) -> int:
+    return len(compact_json(data).encode())
+
+
+def context(site: Publication) -> Json:
+    budget = site.token_budget * BYTES_PER_TOKEN
+    revision, links, lists = site.revision, site.links, _lists(site)
+    profile, left_out = _company_within(company(site.knowledge), int(budget * _COMPANY_SHARE))
+    head = {
+        "schemaVersion": SCHEMA_VERSION,
+        "site": links.slug,
+        "url": revision.url,
+        "revision": revision.number,
+        "asOf": rfc3339(revision.as_of),
+        "language": revision.language,
+        "coverage": revision.coverage.to_json(),
+        "notices": profile.pop("notices", []),
+        "company": profile,
+    }
+
+    def whole(chosen: dict[str, list[Json]]) -> Json:
+        omitted = [(kind, count, links.to("company.json")) for kind, count in left_out.items()]
+        omitted += [(k, lists[k].total - len(chosen[k]), lists[k].url) for k in lists]
+        tail = {
+            "actions": [{"name": action.name, "tier": action.tier} for action in site.actions],
+            "omitted": [{"kind": k, "count": n, "url": url} for k, n, url in omitted if n],
+            "links": {
+                "search": links.to("search"),
+                "mcp": links.mcp,
+                "actions": links.to("actions.json"),
+            },
+        }
+        return known(head | chosen | tail)
+
+    frame = _size(whole({kind: [] for kind in lists})) + _size({kind: [] for kind in lists})
+    return whole(_fill(lists, budget - frame))
+
+
+def _lists(site: Publication) -> dict[str, _List]:
+    def entities(kind: str) -> _List:
+        found = site.knowledge.of_type(LISTS[kind])
+        waiting = (short_form(kind, item(entity, site.knowledge)) for entity in found)
+        return _List(waiting, len(found), site.links.to(f"{kind}.json"))
+
+    pages = (
+        known({"title": page.title, "type": page.type, "markdownUrl": site.links.markdown(page)})
+        for page in site.pages.read
+        if page.type in _KEY_PAGE_TYPES or page.type in ("home", "other")
+    )
+    return {kind: entities(kind) for kind in LISTS} | {
+        "pages": _List(pages, len(site.pages.read), site.links.to("pages"))
+    }
+
+
+def _fill(lists: dict[str, _List], room: int) -> dict[str, list[Json]]:
+    """The list that has had least for its weight goes next, so a large one starves no other."""
+    chosen: dict[str, list[Json]] = {kind: [] for kind in lists}
+    turns = [(0.0, kind) for kind in sorted(lists)]
+    while turns:
+        had, kind = heapq.heappop(turns)
+        entry = next(lists[kind].waiting, None)
+        if entry and (size := _size(entry) + 1) <= room:
+            room -= size
+            chosen[kind].append(entry)
+            heapq.heappush(turns, (had + size / _WEIGHTS[kind], kind))
+    return chosen
+
+
+def _company_within(profile: Json, room: int) -> tuple[Json, dict[str, int]]:
+    """Halve the largest field until the rest fits. Also gives how much each field lost."""
+    kept: dict[str, Any] = trimmed(profile)
+    while _size(kept) > room:
+        largest = max(kept, key=lambda field: _size(kept[field]))
+        value = kept.pop(largest)
+        half = len(value) // 2
+        if half and not isinstance(value, str):
+            kept[largest] = (
+                value[:half] if isinstance(value, list) else dict([*value.items()][:half])
+            )
+    lost = {field: _count(value) - _count(kept.get(field, [])) for field, value in profile.items()}
+    return kept, {field: count for field, count in lost.items() if count}
+
+
+def _count(value: Any) -> int:
+    return 1 if isinstance(value, str) else len(value)

@@ -1,0 +1,1 @@
+"""The index of a site, and answers drawn from it."""
