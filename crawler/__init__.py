@@ -1,0 +1,1 @@
+"""Fetching a site with Scrapy."""
