@@ -1,0 +1,1 @@
+"""What agents can do with a site, declared once for REST, MCP and the CLI."""

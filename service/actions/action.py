@@ -1,0 +1,44 @@
+"""How an action is declared. Its JSON Schema, OpenAPI operation and MCP tool derive from this."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic, TypeVar
+
+from ...core.access import Caller, Tier
+from ...core.actions import ActionEvidence
+from ...core.shape import Input, Json, Shape
+from ..runtime import Runtime
+from ..snapshot import Snapshot
+
+Arguments = TypeVar("Arguments", bound=Input)
+
+
+@dataclass(frozen=True)
+class Call:
+    """Who calls an action, and on which site."""
+
+    runtime: Runtime
+    caller: Caller
+    snapshot: Snapshot
+
+
+@dataclass(frozen=True)
+class Action(Generic[Arguments]):
+    name: str
+    description: str
+    """Our own words only. An agent trusts a tool's description, so crawled text stays out."""
+    arguments: type[Arguments]
+    result: type[Shape]
+    run: Callable[[Call, Arguments], Shape]
+    evidence: Callable[[Snapshot], list[ActionEvidence]]
+    """A site offers the action only if this finds some."""
+    tier: Tier = Tier.PUBLIC
+
+    @cached_property
+    def input_schema(self) -> Json:
+        return self.arguments.model_json_schema()
+
+    @cached_property
+    def output_schema(self) -> Json:
+        return self.result.model_json_schema(mode="serialization")

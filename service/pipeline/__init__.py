@@ -1,0 +1,1 @@
+"""A run: crawl, read, merge and publish one revision."""

@@ -1,0 +1,35 @@
+"""A site's published files, for any door."""
+
+from collections.abc import Iterator
+
+from ..core.errors import NotFound
+from ..core.shape import compact_json
+from ..publish.files import JSON_FILES
+from ..publish.llms_txt import llms_full_txt, llms_txt
+from ..publish.publication import Links, Publication
+from .actions.registry import offered_actions
+from .runtime import Runtime
+from .snapshot import Snapshot
+
+FILE_NAMES = (*JSON_FILES, "llms.txt", "llms-full.txt")
+
+
+def publication_of(runtime: Runtime, snapshot: Snapshot, base_url: str) -> Publication:
+    return Publication(
+        links=Links(base_url, snapshot.site.slug),
+        revision=snapshot.revision,
+        knowledge=snapshot.knowledge,
+        pages=snapshot.pages,
+        actions=offered_actions(snapshot),
+        token_budget=runtime.settings.token_budget,
+    )
+
+
+def file_text(snapshot: Snapshot, site: Publication, name: str, offset: int = 0) -> Iterator[str]:
+    if name in JSON_FILES:
+        return iter([compact_json(JSON_FILES[name](site, offset))])
+    if name == "llms.txt":
+        return iter([llms_txt(site)])
+    if name == "llms-full.txt":
+        return llms_full_txt(site, ((page, snapshot.markdown(page)) for page in site.pages.read))
+    raise NotFound(f"There is no file {name!r}. There are {', '.join(FILE_NAMES)}.")

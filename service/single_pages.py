@@ -1,0 +1,66 @@
+"""Reading single pages from files or URLs. Nothing is stored."""
+
+from pathlib import Path
+
+from ..core.clock import now
+from ..core.document import Document
+from ..core.errors import Unreadable
+from ..core.page import Page
+from ..core.settings import Settings
+from ..core.shape import Json, known
+from ..core.site import CrawlConfig
+from ..core.urls import origin_of, typed_url
+from ..extract.interpret import interpret_alone
+from ..extract.reading.parse import parse
+from ..knowledge.build import build_knowledge
+from ..publish.items import LISTS, company, item
+from ..publish.page_markdown import page_markdown
+
+
+def page_from_file(path: Path, url: str | None) -> Page:
+    try:
+        body = path.expanduser().read_bytes()
+    except OSError as error:
+        raise Unreadable(f"{path}: {error.strerror}") from None
+    return Page(typed_url(url) if url else path.absolute().as_uri(), body)
+
+
+class _OnePage:
+    page: Page | None = None
+
+    async def parse(self, page: Page) -> Document:
+        return parse(page)
+
+    def keep(self, page: Page, document: Document) -> None:
+        self.page = page
+
+
+def page_from_web(settings: Settings, typed: str) -> Page:
+    from ..crawler.crawl import crawl  # reading files needs no Scrapy
+    from ..crawler.guard import Guard
+    from ..crawler.plan import CrawlPlan
+
+    url, sink = typed_url(typed), _OnePage()
+    guard = Guard(settings.allow_networks, trusted_origin=origin_of(url))
+    report = crawl(CrawlPlan(url, CrawlConfig(max_pages=1, max_depth=0, delay_ms=0), guard), sink)
+    if not sink.page:
+        raise Unreadable(f"{url}: {report.visits[report.home_url].reason}")
+    return sink.page
+
+
+def extract_page(page: Page) -> Json:
+    reading = interpret_alone(page)
+    knowledge = build_knowledge(reading.claims, {page.url: now()}, {})
+    lists = {
+        name: [item(entity, knowledge) for entity in knowledge.of_type(entity_type)]
+        for name, entity_type in LISTS.items()
+    }
+    head = {
+        "url": page.url,
+        "type": reading.type,
+        "title": reading.title,
+        "language": reading.language,
+        "markdown": page_markdown(reading),
+        "company": company(knowledge),
+    }
+    return known(head | lists)

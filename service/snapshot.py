@@ -1,0 +1,68 @@
+"""One revision of one site, loaded a part at a time. It never changes, so it can be shared."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+from ..core.document import SiteContext
+from ..core.entities import Knowledge
+from ..core.errors import NotFound
+from ..core.page import PageList, PageRecord, Reading, Section
+from ..core.site import Revision, Site
+from ..publish.page_markdown import page_markdown
+from ..search.chunks import Chunk, card, page_chunks
+from ..search.index import FORMAT, Index, build_index
+from ..store.blobs import Blobs
+
+
+class Snapshot:
+    def __init__(self, site: Site, revision: Revision, blobs: Blobs, cache: Path) -> None:
+        self.site, self.revision = site, revision
+        self._blobs, self._cache = blobs, cache
+
+    @cached_property
+    def pages(self) -> PageList:
+        return self._blobs.load(self.revision.pages_digest, PageList)
+
+    @cached_property
+    def knowledge(self) -> Knowledge:
+        return self._blobs.load(self.revision.knowledge_digest, Knowledge)
+
+    @cached_property
+    def context(self) -> SiteContext:
+        return self._blobs.load(self.revision.context_digest, SiteContext)
+
+    @cached_property
+    def index(self) -> Index:
+        path = self._cache / f"{self.revision.number}-{FORMAT}.index"
+        if not path.exists():
+            build_index(path, self._chunks(), self.revision.language)
+            for other in self._cache.glob("*.index"):
+                # The one before stays for readers that have not seen the pointer move.
+                if int(other.name.partition("-")[0]) < self.revision.number - 1:
+                    other.unlink(missing_ok=True)
+        return Index(path, self.revision.language)
+
+    @cached_property
+    def _pages_by_name(self) -> dict[str, PageRecord]:
+        return {name: page for page in self.pages.read for name in (page.id, page.url)}
+
+    def page(self, id_or_url: str) -> PageRecord:
+        if page := self._pages_by_name.get(id_or_url):
+            return page
+        raise NotFound(f"{id_or_url!r} is not among the pages that were read.")
+
+    def reading(self, page: PageRecord) -> Reading:
+        return self._blobs.load(page.reading_digest, Reading)
+
+    def markdown(self, page: PageRecord) -> str:
+        return page_markdown(self.reading(page), self._recurring_with(page))
+
+    def _recurring_with(self, page: PageRecord) -> tuple[Section, ...]:
+        return self.pages.recurring if page.url == self.pages.read[0].url else ()
+
+    def _chunks(self) -> Iterator[Chunk]:
+        yield from map(card, self.knowledge.entities)
+        for page in self.pages.read:
+            yield from page_chunks(page.title, self.reading(page).sections)
+        yield from page_chunks(self.revision.name, self.pages.recurring)
