@@ -1,0 +1,1 @@
+"""The doors: CLI, REST, MCP and Python. They hold no rules."""

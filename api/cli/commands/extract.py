@@ -1,0 +1,73 @@
+"""The command that reads single pages."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from pydantic import ValidationError
+from typer import Argument, Option
+
+from ....core.errors import AgentLayerError, InvalidInput
+from ....core.shape import Json, Shape, known
+from ..common import AsJson
+from ..output import note, say, say_json
+
+app = typer.Typer()
+
+
+class _Wanted(Shape):
+    file: str = ""
+    url: str = ""
+
+
+@app.command(rich_help_panel="Read a site")
+def extract(
+    sources: Annotated[list[str] | None, Argument(metavar="FILE|URL...")] = None,
+    url: Annotated[str, Option(help="The address that a file was saved from.")] = "",
+    listing: Annotated[
+        Path | None,
+        Option("--from", exists=True, dir_okay=False, help='One {"file", "url"} object a line.'),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Read single pages and store nothing. Prints Markdown, or with --json every fact too."""
+    wanted: list[_Wanted | str] = [_from_argument(source, url) for source in sources or ()]
+    if listing:
+        lines = listing.read_text("utf-8-sig", errors="replace").split("\n")
+        wanted += [line for line in lines if line.strip()]
+    elif not wanted:
+        raise InvalidInput("Name a file or a URL, or give a list with --from.")
+    failed = False
+    for result in map(_extract, wanted):
+        failed |= "error" in result
+        if as_json:
+            say_json(result)
+        elif "error" in result:
+            note(f"Error: {result['error']}")
+        else:
+            say(result["markdown"])
+    raise typer.Exit(failed)
+
+
+def _from_argument(source: str, url: str) -> _Wanted:
+    is_file = "://" not in source and (
+        Path(source).exists() or Path(source).suffix.lower() in (".html", ".htm", ".pdf")
+    )
+    return _Wanted(file=source, url=url) if is_file else _Wanted(url=source)
+
+
+def _extract(wanted: _Wanted | str) -> Json:
+    from ....core.settings import Settings
+    from ....service.single_pages import extract_page, page_from_file, page_from_web
+
+    if isinstance(wanted, str):
+        try:
+            wanted = _Wanted.model_validate_json(wanted)
+        except ValidationError as error:
+            return {"error": f"A line of the list cannot be read: {InvalidInput.of(error)}"}
+    try:
+        if wanted.file:
+            return extract_page(page_from_file(Path(wanted.file), wanted.url))
+        return extract_page(page_from_web(Settings.load(), wanted.url))
+    except AgentLayerError as error:
+        return known({"file": wanted.file, "url": wanted.url, "error": str(error)})

@@ -1,0 +1,115 @@
+"""Commands that show what is stored."""
+
+from typing import Annotated
+
+import typer
+
+from ....core.access import LOCAL
+from ....core.clock import rfc3339
+from ..common import AsJson, Slug, local_call, open_runtime
+from ..output import note, plain, say, say_json, say_table
+
+app = typer.Typer()
+PANEL = "Look at sites"
+
+
+@app.command("list", rich_help_panel=PANEL)
+def list_(as_json: AsJson = False) -> None:
+    """List the sites."""
+    from ....service.sites import list_sites
+
+    sites = list_sites(open_runtime(), LOCAL)
+    if as_json:
+        say_json({"sites": [site.to_json() for site in sites]})
+    elif not sites:
+        note("There are no sites yet. Add one with `agentlayer analyse URL`.")
+    else:
+        rows = (
+            (
+                site.slug,
+                site.coverage.pages_read if site.coverage else "-",
+                rfc3339(site.as_of) if site.as_of else "-",
+                site.url,
+            )
+            for site in sites
+        )
+        say_table(("SITE", "PAGES", "READ AT", "URL"), rows)
+
+
+@app.command(rich_help_panel=PANEL)
+def show(site: Slug, as_json: AsJson = False) -> None:
+    """Show a site's knowledge graph as a tree."""
+    from ..tree import tree_lines
+
+    snapshot = local_call(site).snapshot
+    if as_json:
+        knowledge = snapshot.knowledge
+        say_json(
+            {
+                "entities": [entity.to_json() for entity in knowledge.entities],
+                "relations": [relation.to_json() for relation in knowledge.relations],
+            }
+        )
+    else:
+        say("\n".join(tree_lines(snapshot.revision.name, snapshot.knowledge)))
+
+
+@app.command(rich_help_panel=PANEL)
+def pages(site: Slug, as_json: AsJson = False) -> None:
+    """List the pages read, by type, and why others were skipped."""
+    from ....publish.files import page_entry
+    from ....service.publishing import publication_of
+
+    call = local_call(site)
+    published = publication_of(call.runtime, call.snapshot, call.runtime.settings.base_url)
+    read, skipped = published.pages.read, published.pages.skipped
+    if as_json:
+        say_json(
+            {
+                "pages": [page_entry(published, page) for page in read],
+                "skipped": [{"url": page.url, "reason": page.reason} for page in skipped],
+            }
+        )
+        return
+    say_table(("TYPE", "URL"), ((page.type, page.url) for page in read))
+    if skipped:
+        say()
+        say_table(("SKIPPED", "URL"), sorted((page.reason, page.url) for page in skipped))
+
+
+@app.command(rich_help_panel=PANEL)
+def context(
+    site: Slug,
+    file: Annotated[
+        str, typer.Argument(help="Such as products.json or llms.txt.")
+    ] = "context.json",
+    offset: Annotated[int, typer.Option(min=0, help="Where in a long list to begin.")] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Print a published file."""
+    from ....service.publishing import FILE_NAMES, file_text, publication_of
+
+    typed = file.strip().lower()
+    name = next((n for n in FILE_NAMES if typed == n.partition(".")[0]), typed)
+    call = local_call(site)
+    published = publication_of(call.runtime, call.snapshot, call.runtime.settings.base_url)
+    pieces = file_text(call.snapshot, published, name, offset)
+    if as_json and not name.endswith(".json"):
+        say_json({"file": name, "text": "".join(pieces)})
+        return
+    for piece in pieces:
+        print(plain(piece), end="\n" if name.endswith(".json") else "")
+
+
+@app.command(rich_help_panel=PANEL)
+def remove(site: Slug, as_json: AsJson = False) -> None:
+    """Delete a site and all that is stored about it."""
+    from ....service.sites import find_site, remove_site
+
+    runtime = open_runtime()
+    found = find_site(runtime, LOCAL, site)
+    remove_site(runtime, found)
+    if as_json:
+        say_json({"removed": found.slug})
+    else:
+        say(f"Removed {found.slug}.")

@@ -1,0 +1,64 @@
+"""Printing. Results go to stdout; progress and errors go to stderr."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from ...core.errors import AgentLayerError
+from ...core.progress import OnProgress, Progress
+from ...core.shape import Shape, compact_json
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def plain(text: object) -> str:
+    """Without control characters, by which crawled text could drive a terminal."""
+    return _CONTROL.sub("", str(text))
+
+
+def say(text: object = "") -> None:
+    print(plain(text), flush=True)
+
+
+def note(text: object) -> None:
+    print(plain(text), file=sys.stderr, flush=True)
+
+
+def say_json(data: object) -> None:
+    say(compact_json(data.to_json() if isinstance(data, Shape) else data))
+
+
+def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Plain columns, never wrapped or cut, so that URLs can be copied and piped."""
+    lines = [list(headings), *([" ".join(plain(cell).split()) for cell in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        say("  ".join(map(str.ljust, line, widths)).rstrip())
+
+
+@contextmanager
+def progress_bar() -> Iterator[OnProgress]:
+    """Shown on a terminal only. Ctrl-C becomes one clear message."""
+    from rich import console, progress
+
+    terminal = console.Console(stderr=True)
+    bar = progress.Progress(
+        progress.SpinnerColumn(),
+        progress.TextColumn("{task.description}"),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        console=terminal,
+        transient=True,
+        disable=not terminal.is_terminal,
+    )
+    task = bar.add_task("Starting", total=None)
+
+    def show(step: Progress) -> None:
+        bar.update(task, description=step.stage.title(), completed=step.done, total=step.total)
+
+    try:
+        with bar:
+            yield show
+    except KeyboardInterrupt:
+        raise AgentLayerError("Interrupted. What was published before is still whole.") from None

@@ -1,0 +1,1 @@
+"""MCP over stdio and streamable HTTP."""

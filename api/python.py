@@ -1,0 +1,50 @@
+"""The Python API."""
+
+from pathlib import Path
+from typing import Any, Self
+
+from ..core.access import LOCAL
+from ..core.answers import Answer, SearchResults
+from ..core.settings import Settings
+from ..core.shape import known
+from ..core.site import SiteSummary
+from ..service.actions.action import Call
+from ..service.actions.registry import perform
+from ..service.runtime import Runtime
+from ..service.sites import list_sites, open_site, summary_of
+
+
+class AgentLayer:
+    """The product as a library. It shares its data and its settings with the command."""
+
+    def __init__(self, home: str | Path | None = None) -> None:
+        self._runtime = Runtime(Settings.load(**known({"home": home})))
+
+    def analyse(self, url: str, *, slug: str | None = None, **config: Any) -> SiteSummary:
+        """Crawl and publish a site. `config` takes crawl settings such as `max_pages`."""
+        from ..service.pipeline.analyse import Analysis, analyse
+
+        snapshot = analyse(self._runtime, Analysis(url=url, slug=slug, config=config))
+        return summary_of(self._runtime, snapshot.site)
+
+    def sites(self) -> list[SiteSummary]:
+        return list_sites(self._runtime, LOCAL)
+
+    def search(self, site: str, query: str, limit: int = 5) -> SearchResults:
+        return self._call(site, "search_site", query=query, limit=limit)
+
+    def ask(self, site: str, question: str) -> Answer:
+        return self._call(site, "answer_question", question=question)
+
+    def close(self) -> None:
+        self._runtime.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _call(self, site: str, action: str, **arguments: object) -> Any:
+        call = Call(self._runtime, LOCAL, open_site(self._runtime, LOCAL, site))
+        return perform(call, action, arguments)

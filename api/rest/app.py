@@ -1,0 +1,42 @@
+"""The web application."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import FastAPI
+from starlette.routing import Route
+
+from ...core.product import VERSION
+from ...core.urls import host_of
+from ...service.runtime import Runtime
+from ..discovery import modules_of
+from ..mcp.http import McpEndpoint
+from . import routes
+from .cors import OpenCors
+from .dependencies import site_call
+from .hosts import KnownHosts
+from .problems import add_problem_handlers
+
+
+def create_app(runtime: Runtime, base_url: str | None) -> FastAPI:
+    """With no `base_url`, any host is accepted, and links follow the request's."""
+    mcp = McpEndpoint(lambda request: site_call(request, request.path_params["site"]))
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        async with mcp.sessions.run():
+            yield
+
+    # FastAPI's documentation pages load scripts from other hosts.
+    app = FastAPI(
+        title="Agent Layer", version=VERSION, lifespan=lifespan, docs_url=None, redoc_url=None
+    )
+    app.state.runtime, app.state.base_url = runtime, base_url
+    add_problem_handlers(app)
+    for module in modules_of(routes):
+        app.include_router(module.router)
+    app.router.routes += [Route(f"/mcp/{{site}}{end}", mcp, methods=["POST"]) for end in ("", "/")]
+    app.add_middleware(OpenCors)
+    if base_url:
+        app.add_middleware(KnownHosts, public_host=host_of(base_url))
+    return app

@@ -1,0 +1,79 @@
+"""Replies to reads: Markdown when it is asked for, gzip, strong ETags and 304."""
+
+import gzip
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+
+from starlette.requests import Request
+from starlette.responses import Response, StreamingResponse
+
+from ...core.digest import digest
+from ...core.shape import Json, compact_json
+from ...publish.outline import outline
+
+JSON = "application/json"
+MARKDOWN = "text/markdown; charset=utf-8"
+TEXT = "text/plain; charset=utf-8"
+_MIN_GZIP_LENGTH = 500
+_QUALITY = re.compile(r";\s*q=([01](?:\.\d*)?)")
+
+
+def _quality(request: Request, header: str, offer: str) -> float:
+    for choice in request.headers.get(header, "").lower().split(","):
+        if choice.partition(";")[0].strip() == offer:
+            return float(stated[1]) if (stated := _QUALITY.search(choice)) else 1
+    return 0
+
+
+def wants_markdown(request: Request) -> bool:
+    markdown = _quality(request, "accept", "text/markdown")
+    return markdown > 0 and markdown >= _quality(request, "accept", JSON)
+
+
+def json_reply(request: Request, data: Json) -> Response:
+    if wants_markdown(request):
+        return text_reply(request, outline(request.url.path.rpartition("/")[2], data), MARKDOWN)
+    return text_reply(request, compact_json(data), JSON)
+
+
+def text_reply(request: Request, text: str, media_type: str) -> Response:
+    body = text.encode()
+    zipped = len(body) >= _MIN_GZIP_LENGTH and _quality(request, "accept-encoding", "gzip") > 0
+    headers = _headers(digest(media_type.encode() + body), zipped)
+    if _is_fresh(request, headers):
+        return Response(status_code=304, headers=headers)
+    return Response(gzip.compress(body, 5, mtime=0) if zipped else body, 200, headers, media_type)
+
+
+def stream_reply(
+    request: Request, pieces: Iterable[str], media_type: str, version: str
+) -> Response:
+    """For text too long to hold. `version` must change whenever the text does."""
+    zipped = _quality(request, "accept-encoding", "gzip") > 0
+    headers = _headers(digest(media_type + version), zipped)
+    if _is_fresh(request, headers):
+        return Response(status_code=304, headers=headers)
+    body = (piece.encode() for piece in pieces)
+    return StreamingResponse(_gzipped(body) if zipped else body, 200, headers, media_type)
+
+
+def _headers(tag: str, zipped: bool) -> dict[str, str]:
+    # A strong ETag names exact bytes, so the compressed form has its own.
+    return {
+        "ETag": f'"{tag}-gzip"' if zipped else f'"{tag}"',
+        "Cache-Control": "no-cache",
+        "Vary": "Accept, Accept-Encoding",
+        "X-Content-Type-Options": "nosniff",
+    } | ({"Content-Encoding": "gzip"} if zipped else {})
+
+
+def _is_fresh(request: Request, headers: dict[str, str]) -> bool:
+    held = request.headers.get("if-none-match", "").split(",")
+    return any(tag.strip().removeprefix("W/") in (headers["ETag"], "*") for tag in held)
+
+
+def _gzipped(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    compressor = zlib.compressobj(5, wbits=31)
+    yield from filter(None, map(compressor.compress, pieces))
+    yield compressor.flush()
