@@ -1,0 +1,53 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from agentlayer.fixtures.server import serve_demo_site
+from support.html import PROSE, links, page
+from support.installation import Installation
+from support.origin import Origin
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+# A developer's own settings must not reach the tests.
+for name in [name for name in os.environ if name.startswith("AGENTLAYER_")]:
+    del os.environ[name]
+
+
+@pytest.fixture
+def layer(tmp_path):
+    installation = Installation(tmp_path / "home")
+    yield installation
+    installation.close()
+
+
+@pytest.fixture
+def serve():
+    """Serves routes on loopback, under a home page that links to them all."""
+    origins = []
+
+    def start(routes):
+        pages = [path for path in routes if path not in ("*", "/robots.txt", "/sitemap.xml")]
+        origins.append(Origin({"/": page("Larch Cycles", PROSE + links(*pages))} | routes))
+        return origins[-1]
+
+    yield start
+    for origin in origins:
+        origin.close()
+
+
+@pytest.fixture(scope="session")
+def demo_site():
+    with serve_demo_site() as site:
+        yield site
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory, demo_site):
+    """The demo site, analysed under the slug `site`. Tests share it, so they only read."""
+    installation = Installation(tmp_path_factory.mktemp("demo"))
+    installation.analyse(demo_site.url)
+    yield installation
+    installation.close()

@@ -1,0 +1,58 @@
+import pytest
+
+from agentlayer.core.errors import Unreadable
+from agentlayer.core.page import Page
+from agentlayer.extract.reading.parse import parse
+from support.html import extracted, page
+
+
+def markdown(body):
+    return extracted(page("Title", body))["markdown"]
+
+
+def test_code_is_exact():
+    code = '<pre><code class="language-py"><b>if</b> a &lt; 1:\n<i>    </i>b = "```"</code></pre>'
+    assert '````py\nif a < 1:\n    b = "```"\n````' in markdown(code)
+
+
+def test_spanning_cells_are_repeated():
+    table = "<table><tr><th>Frame<th>Size<tr><td rowspan=2>Steel<td>S|M<tr><td>L<tr><td colspan=2>-"
+    assert "| Steel | S\\|M |\n| Steel | L |" in markdown(table)
+
+
+def test_lists_links_and_struck_text():
+    text = markdown('<ul><li>See <a href="fit(1)">fitting </a>now<ul><li><s>€9</s> €7</ul></ul>')
+    assert "- See [fitting](https://larch.example/fit%281%29) now\n  - ~~€9~~ €7" in text
+
+
+def test_text_that_looks_like_markup_stays_text():
+    text = markdown("<p># [a](javascript:x) &lt;script&gt;</p>")
+    assert r"\# \[a\](javascript:x) \<script>" in text
+
+
+def test_planted_text_is_dropped_and_folded_text_is_kept():
+    text = markdown(
+        '<p hidden>Planted</p><button aria-controls="a">More</button><p id="a" hidden>Folded</p>'
+    )
+    assert "Planted" not in text and "Folded" in text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_declared_encodings(encoding):
+    html = page("Café", head=f'<meta charset="{encoding}">').encode(encoding)
+    assert parse(Page("https://larch.example/", html)).title == "Café"
+
+
+def test_a_page_cut_short_by_its_nesting_is_refused():
+    with pytest.raises(Unreadable, match="nested"):
+        markdown("<div>" * 10_000)
+
+
+def test_a_lone_article_loses_what_surrounds_it():
+    story = "".join(
+        f"<p>On day {day} we rode over the pass in the rain, and mended two spokes by the lake.</p>"
+        for day in range(8)
+    )
+    html = f"<body><nav>Home Shop</nav><article><h1>Tour</h1>{story}</article><footer>Legal"
+    text = extracted(html, "https://larch.example/blog/tour")["markdown"]
+    assert "day 7" in text and "Shop" not in text and "Legal" not in text

@@ -1,0 +1,57 @@
+import re
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from agentlayer.core.claims import EntityType
+from agentlayer.publish.context import context, estimate_tokens
+from agentlayer.publish.files import JSON_FILES
+from agentlayer.publish.llms_txt import llms_txt
+from agentlayer.service.publishing import publication_of
+
+
+@pytest.fixture(scope="module")
+def large(demo):
+    """The demo site, three hundred times over."""
+    snapshot = demo.runtime.snapshot(demo.runtime.store.sites.find("site"))
+    site = publication_of(demo.runtime, snapshot, "https://layer.example")
+    entities = [
+        entity.replace(key=f"{entity.key}-{copy}")
+        for copy in range(300)
+        for entity in site.knowledge.entities
+        if entity.type is not EntityType.ORGANISATION or not copy
+    ]
+    pages = [p.replace(url=f"{p.url}?{copy}") for copy in range(300) for p in site.pages.read]
+    return replace(
+        site,
+        knowledge=type(site.knowledge)(entities=entities),
+        pages=site.pages.replace(read=tuple(pages)),
+    )
+
+
+@settings(max_examples=15)
+@given(st.integers(1000, 20_000))
+def test_context_fits_its_budget_and_counts_what_it_left_out(large, budget):
+    index = context(replace(large, token_budget=budget))
+    omitted = {entry["kind"]: entry["count"] for entry in index["omitted"]}
+    assert estimate_tokens(index) <= budget
+    assert len(index.get("products", [])) + omitted["products"] == 1500
+    assert len(index["company"]["locations"]) + omitted.get("locations", 0) == 300
+
+
+def test_no_list_starves_another(large):
+    assert {"products", "services", "policies", "faqs", "pages"} <= context(large).keys()
+
+
+def test_llms_txt_stays_short_and_keeps_every_section(large):
+    text = llms_txt(large)
+    assert len(text) < 50_000
+    assert re.findall("^## (.*)", text, re.MULTILINE)[-1] == "Optional"
+
+
+def test_a_long_list_comes_in_pages(large):
+    first, last = (JSON_FILES["products.json"](large, offset) for offset in (0, 1400))
+    assert first["next"] == "https://layer.example/ai/site/products.json?offset=200"
+    assert (len(last["products"]), "next" in last) == (100, False)

@@ -1,0 +1,1 @@
+"""Real parts that tests are built from."""

@@ -1,0 +1,76 @@
+"""The product with a data folder of its own, driven through any of its doors."""
+
+import os
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from functools import cached_property
+
+from fastapi.testclient import TestClient
+
+from agentlayer.api.rest.app import create_app
+from agentlayer.api.rest.server import Server
+from agentlayer.core.settings import Settings
+from agentlayer.service.pipeline.analyse import Analysis, analyse
+from agentlayer.service.runtime import Runtime
+
+BASE_URL = "http://localhost:8787"
+COMMAND = [sys.executable, "-m", "agentlayer"]
+
+
+class Installation:
+    def __init__(self, home, **settings):
+        self.home = home
+        self.runtime = Runtime(Settings(_env_file=None, home=home, port=0, **settings))
+        self.env = os.environ | {"AGENTLAYER_HOME": str(home)}
+
+    def analyse(self, url, slug="site", visibility=None, **config):
+        config = {"delay_ms": 0, "render": "never"} | config
+        request = Analysis(url=url, slug=slug, visibility=visibility, config=config)
+        return analyse(self.runtime, request)
+
+    @cached_property
+    def client(self):
+        """HTTP without a socket. Use `serving` for MCP, a browser or the server's start-up."""
+        return TestClient(create_app(self.runtime, BASE_URL), base_url=BASE_URL)
+
+    def get(self, name, slug="site", **query):
+        reply = self.client.get(f"/ai/{slug}/{name}", params=query)
+        assert reply.status_code == 200, reply.text
+        return reply.json()
+
+    def ask(self, question, slug="site"):
+        reply = self.client.post(f"/ai/{slug}/actions/answer_question", json={"question": question})
+        assert reply.status_code == 200, reply.text
+        return reply.json()
+
+    def run(self, *arguments):
+        words = [*COMMAND, *map(str, arguments)]
+        return subprocess.run(
+            words, env=self.env, cwd=self.home, capture_output=True, text=True, timeout=300
+        )
+
+    @contextmanager
+    def serving(self):
+        server = Server(self.runtime, "127.0.0.1")
+        thread = threading.Thread(target=server.run)
+        thread.start()
+        try:
+            yield server.url
+        finally:
+            server.uvicorn.should_exit = True
+            thread.join()
+
+    def close(self):
+        self.runtime.close()
+
+
+def paths_read(snapshot):
+    origin = snapshot.revision.url.rstrip("/")
+    return {page.url.removeprefix(origin) for page in snapshot.pages.read}
+
+
+def reasons(snapshot):
+    origin = snapshot.revision.url.rstrip("/")
+    return {page.url.removeprefix(origin): page.reason for page in snapshot.pages.skipped}
