@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.alias_generators import to_camel
@@ -22,10 +22,6 @@ class Shape(BaseModel):
         frozen=True,
         defer_build=True,
     )
-
-    if TYPE_CHECKING:  # Pyright does not see that a frozen model is hashable
-
-        def __hash__(self) -> int: ...
 
     def to_json(self) -> Json:
         return self.model_dump(mode="json", exclude_defaults=True)

@@ -9,7 +9,7 @@ from ..core.site import CrawlConfig
 from ..core.urls import origin_of
 
 _ASSET = re.compile(
-    r"\.(avif|bmp|css|csv|docx?|eot|exe|gif|gz|ico|ics|jpe?g|js|json|mov|mp[34]|pdf|png|pptx?|rar"
+    r"\.(avif|bmp|css|csv|docx?|eot|exe|gif|gz|ico|ics|jpe?g|js|json|mov|mp[34]|png|pptx?|rar"
     r"|rss|svg|tar|tiff?|ttf|txt|wav|web[mp]|woff2?|xlsx?|xml|zip)$",
     re.IGNORECASE,
 )

@@ -28,11 +28,11 @@ def identities(subject: Subject) -> list[str]:
 
 def group_subjects(subjects: Iterable[Subject]) -> list[list[Subject]]:
     """The subjects of each entity, in the order first seen."""
-    order = {subject: number for number, subject in enumerate(dict.fromkeys(subjects))}
-    links: nx.Graph[Subject | str] = nx.Graph()
-    links.add_edges_from((s, identity) for s in order for identity in identities(s))
+    distinct = list(dict.fromkeys(subjects))
+    links: nx.Graph[int | str] = nx.Graph()
+    links.add_edges_from((n, name) for n, s in enumerate(distinct) for name in identities(s))
     return [
-        sorted((node for node in nodes if isinstance(node, Subject)), key=order.__getitem__)
+        [distinct[n] for n in sorted(node for node in nodes if isinstance(node, int))]
         for nodes in nx.connected_components(links)
     ]
 

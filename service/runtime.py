@@ -1,5 +1,6 @@
 """What every use case works with: the settings, the store and recently used revisions."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 
@@ -20,7 +21,7 @@ class Runtime:
             raise Unavailable(f"AGENTLAYER_HOME cannot be used: {error}") from None
         self.settings = settings
         self.store = Store(settings.database)
-        self._open = lru_cache(MAX_OPEN_SNAPSHOTS)(self._load)
+        self._open: Callable[[Site], Snapshot] = lru_cache(MAX_OPEN_SNAPSHOTS)(self._load)
 
     def snapshot(self, site: Site) -> Snapshot:
         """The site's current revision. It does not check who is asking."""
@@ -36,5 +37,4 @@ class Runtime:
         return self.settings.home / "cache" / site.id
 
     def close(self) -> None:
-        self._open.cache_clear()
         self.store.close()

@@ -11,7 +11,7 @@ from .parse import html_tree
 def mark_boilerplate(document: Document, page: Page) -> None:
     """Trafilatura is sure of articles, but drops the prices and lists of other pages."""
     article = ""
-    if document.type is PageType.ARTICLE:
+    if document.type is PageType.ARTICLE and document.nodes:
         article = essence(trafilatura.extract(html_tree(page), include_comments=False) or "")
     for block in document.blocks:
         is_title = block.kind is BlockKind.HEADING and block.level == 1

@@ -11,11 +11,14 @@ from ...language.text import squash
 from .blocks import read_blocks
 from .links import base_url, read_links, resolve
 from .markup import read_markup
+from .pdf import is_pdf, parse_pdf
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 
 
 def parse(page: Page) -> Document:
+    if is_pdf(page):
+        return parse_pdf(page)
     media_type = page.content_type.partition(";")[0].strip().lower()
     if media_type and media_type not in HTML_TYPES:
         raise Unreadable(f"not a page ({media_type})")
