@@ -7,6 +7,8 @@ from enum import StrEnum
 from .claims import Claim
 from .digest import digest
 from .shape import Shape
+from .survey import SiteSurvey
+from .traits import PageTraits
 
 
 class PageType(StrEnum):
@@ -64,6 +66,7 @@ class Reading(Shape):
     claims: tuple[Claim, ...] = ()
     links: tuple[PageLink, ...] = ()
     """Kept because a 304 has no body to take them from."""
+    traits: PageTraits = PageTraits()
     recurring: tuple[Section, ...] = ()
     """The page's share of the site's template."""
 
@@ -102,5 +105,6 @@ class PageList(Shape):
     read: tuple[PageRecord, ...] = ()
     """The weightiest first, beginning with the home page."""
     skipped: tuple[SkippedPage, ...] = ()
+    survey: SiteSurvey = SiteSurvey()
     recurring: tuple[Section, ...] = ()
     """The template's text, each part once. It is published with the home page."""

@@ -44,6 +44,18 @@ class Settings(BaseSettings):
     port: int = Field(default=8787, ge=0, le=65535)
     token_budget: int = Field(default=6000, ge=1000)
     allow_networks: Networks = ()
+    rate_limit: int = Field(default=120, ge=0)
+    trusted_proxies: Networks = ()
+    secret: str = Field(default="", repr=False)
+    llm: str = "none"
+    llm_url: BaseUrl = ""
+    llm_max_calls: int = Field(default=50, ge=0)
+    embeddings: str = "none"
+    embeddings_url: BaseUrl = ""
+    browser_path: str = ""
+    site_credentials: str = Field(default="", repr=False)
+    retention_days: int = Field(default=90, ge=1)
+    library_path: Folder | None = None
 
     @classmethod
     def load(cls, **overrides: Any) -> Self:

@@ -8,6 +8,7 @@ from typing import Protocol
 from ..core.document import Document
 from ..core.page import Page, PageLink, PageRecord
 from ..core.site import CrawlConfig
+from ..core.survey import SiteSurvey
 from .guard import Guard
 
 
@@ -65,3 +66,4 @@ class CrawlReport:
     """Where the start URL led."""
     visits: dict[str, Visit]
     """Every URL of the site that was seen."""
+    survey: SiteSurvey

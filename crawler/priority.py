@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from ..core.page import PageType
 from ..core.urls import path_segments
-from ..extract.page_types import type_by_group, type_by_name, type_by_path
+from ..extract.page_names import type_by_group, type_by_name, type_by_path
 
 _WORTH = {
     PageType.PRICING: 100,

@@ -10,6 +10,7 @@ from ..core.product import NAME
 
 class Robots:
     def __init__(self, url: str, text: str, *, respected: bool) -> None:
+        self.text = text
         self._rules = Protego.parse(text)
         self._respected = respected
         self.sitemaps = [urljoin(url, location) for location in self._rules.sitemaps]

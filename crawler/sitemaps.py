@@ -9,7 +9,7 @@ from lxml.etree import XMLSyntaxError
 from scrapy.utils.sitemap import Sitemap
 
 from ..core.urls import origin_of
-from ..extract.page_types import page_name
+from ..extract.page_names import page_name
 from ..extract.reading.links import resolve
 from .fetching import Fetcher, FetchFailed
 

@@ -11,6 +11,7 @@ from ..core.document import Link
 from ..core.errors import CrawlFailed, Unreadable
 from ..core.page import Page, PageLink
 from ..core.progress import OnProgress, Progress
+from ..core.survey import SiteSurvey
 from ..core.urls import origin_of
 from .fetching import Fetcher, FetchFailed, failure_reason, header, redirect_target
 from .frontier import Candidate
@@ -28,6 +29,7 @@ class SiteSpider(Spider):
         super().__init__()
         self._plan, self._sink, self._on_progress = plan, sink, on_progress
         self._home_url = plan.url
+        self._survey = SiteSurvey()
         self._ledger: Ledger | None = None
         self._failure: Exception | None = None
 
@@ -45,7 +47,7 @@ class SiteSpider(Spider):
     def report(self) -> CrawlReport:
         if self._failure or not self._ledger:
             raise self._failure or CrawlFailed("The crawl stopped before it began.")
-        return CrawlReport(self._home_url, self._ledger.visits())
+        return CrawlReport(self._home_url, self._ledger.visits(), self._survey)
 
     def abandon(self) -> None:
         self._failure = CrawlFailed("The crawl was stopped.")
@@ -68,8 +70,10 @@ class SiteSpider(Spider):
         around = origin_of(self._home_url) if typed_path == "/" else self._home_url
         ledger = Ledger(Scope.around(around, self._plan.config), robots)
         ledger.begin(self._home_url)
-        async for listed in listed_pages(fetcher, ledger.scope.origin, robots.sitemaps):
-            ledger.discover(listed.url, depth=1, group=listed.group)
+        listed = [p async for p in listed_pages(fetcher, ledger.scope.origin, robots.sitemaps)]
+        for page in listed:
+            ledger.discover(page.url, depth=1, group=page.group)
+        self._survey = SiteSurvey(robots_txt=robots.text, sitemap_pages=len(listed))
         await self._visit(ledger, Candidate(self._home_url, 0, "", depth=0), response)
         return ledger
 

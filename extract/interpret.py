@@ -9,6 +9,7 @@ from .reading.parse import parse
 from .reading.sections import sections_of
 from .reading.template import mark_template
 from .site_context import learn_context
+from .traits import traits_of
 
 
 def interpret(document: Document, context: SiteContext) -> Reading:
@@ -40,5 +41,6 @@ def _reading(document: Document, context: SiteContext) -> Reading:
         sections=sections_of(own, document),
         claims=claims_of(document, context),
         links=tuple(PageLink(url=link.url, text=link.text) for link in document.links),
+        traits=traits_of(document),
         recurring=sections_of(recurring, document),
     )

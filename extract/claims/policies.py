@@ -10,7 +10,7 @@ from ...language.durations import find_durations
 from ...language.lexicon import lexicon_for
 from ...language.money import find_money
 from ...language.text import essence, sentences
-from ..page_types import page_name
+from ..page_names import page_name
 from .source import Source
 
 MAX_KEY_POINTS = 6

@@ -10,6 +10,7 @@ from ...core.errors import CrawlFailed
 from ...core.page import PageList, PageRecord, PageType, Reading, Section, SkippedPage
 from ...core.progress import OnProgress, Progress
 from ...core.site import Coverage, Revision, Site
+from ...core.survey import SiteSurvey
 from ...core.urls import host_of
 from ...knowledge.build import build_knowledge
 from ...store.blobs import Blobs
@@ -25,6 +26,7 @@ class Draft:
     context: SiteContext
     as_of: datetime
     previous: Snapshot | None
+    survey: SiteSurvey
     read: dict[str, PageRecord] = field(default_factory=dict)
     skipped: list[SkippedPage] = field(default_factory=list)
 
@@ -56,7 +58,12 @@ def _store_revision(site: Site, draft: Draft) -> Revision:
         checked_at={page.url: page.checked_at for page in read},
         earlier_keys=draft.previous.knowledge.keys if draft.previous else {},
     )
-    pages = PageList(read=tuple(read), skipped=tuple(skipped), recurring=tuple(recurring.values()))
+    pages = PageList(
+        read=tuple(read),
+        skipped=tuple(skipped),
+        survey=draft.survey,
+        recurring=tuple(recurring.values()),
+    )
     owner = knowledge.organisation
     revision = Revision(
         number=site.revision + 1,

@@ -2,20 +2,18 @@
 
 from collections import Counter
 from datetime import datetime
-from functools import partial
 
 from ...core.clock import now
 from ...core.errors import CrawlFailed, Unreadable
-from ...core.page import Page, PageLink, PageRecord, SkippedPage
+from ...core.page import Page, PageRecord, SkippedPage
 from ...core.progress import OnProgress, Progress, ignore_progress
 from ...core.site import Site
-from ...core.urls import origin_of
 from ...crawler.crawl import crawl
-from ...crawler.guard import Guard
-from ...crawler.plan import CrawlPlan, CrawlReport, KnownPage, Outcome
+from ...crawler.plan import CrawlReport, Outcome
 from ...extract.site_context import learn_context
 from ..runtime import Runtime
 from ..snapshot import Snapshot
+from .crawl_plan import crawl_plan
 from .intake import Intake, parse_or_refuse
 from .revision import Draft, publish
 
@@ -26,10 +24,10 @@ def recrawl(runtime: Runtime, site: Site, on_progress: OnProgress = ignore_progr
     previous = runtime.snapshot(site) if site.revision else None
     blobs = runtime.store.blobs(site)
     intake = Intake(blobs)
-    report = crawl(_plan(runtime, site, previous), intake, on_progress)
+    report = crawl(crawl_plan(runtime, site, previous), intake, on_progress)
     _require_a_page(site, report)
     context = previous.context if previous else learn_context(report.home_url, intake)
-    draft = Draft(blobs, context.replace(url=report.home_url), now(), previous)
+    draft = Draft(blobs, context.replace(url=report.home_url), now(), previous, report.survey)
     for record in previous.pages.read if previous else ():
         visit = report.visits.get(record.url)
         if visit and visit.outcome is Outcome.UNCHANGED:
@@ -54,22 +52,10 @@ def rebuild(runtime: Runtime, site: Site, on_progress: OnProgress = ignore_progr
         page = _stored_page(record, blobs.get(record.body_digest))
         intake.keep(page, parse_or_refuse(page))
     context = learn_context(previous.revision.url, intake)
-    draft = Draft(blobs, context, previous.revision.as_of, previous)
+    draft = Draft(blobs, context, previous.revision.as_of, previous, previous.pages.survey)
     draft.skipped = list(previous.pages.skipped)
     _interpret(intake, draft, {p.url: p.checked_at for p in previous.pages.read}, on_progress)
     return publish(runtime, site, draft, on_progress)
-
-
-def _plan(runtime: Runtime, site: Site, previous: Snapshot | None) -> CrawlPlan:
-    guard = Guard(runtime.settings.allow_networks, origin_of(site.url) if site.trusted else "")
-    if not previous:
-        return CrawlPlan(site.url, site.config, guard)
-    known = {p.url: KnownPage(p, partial(_stored_links, previous, p)) for p in previous.pages.read}
-    return CrawlPlan(site.url, site.config, guard, known)
-
-
-def _stored_links(snapshot: Snapshot, page: PageRecord) -> tuple[PageLink, ...]:
-    return snapshot.reading(page).links
 
 
 def _require_a_page(site: Site, report: CrawlReport) -> None:

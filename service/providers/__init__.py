@@ -1,0 +1,1 @@
+"""Optional models. The product works without any."""
