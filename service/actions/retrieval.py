@@ -57,3 +57,4 @@ ANSWER_QUESTION = Action(
     run=answer_question,
     evidence=pages_were_read,
 )
+ACTIONS = (SEARCH_SITE, ANSWER_QUESTION)
