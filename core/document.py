@@ -47,6 +47,17 @@ class Span(NamedTuple):
     node: int
 
 
+class Cell(NamedTuple):
+    """A table's cell, as a range of its block's text."""
+
+    row: int
+    column: int
+    """Its first place in `Block.rows`."""
+    start: int
+    end: int
+    node: int
+
+
 @dataclass(slots=True)
 class Block:
     kind: BlockKind
@@ -61,10 +72,12 @@ class Block:
     """A heading's rank, or how deeply a list item is nested."""
     spans: tuple[Span, ...] = ()
     rows: tuple[tuple[str, ...], ...] = ()
-    """A table's cells. One that spans is repeated."""
+    """A table's cells, with their line breaks. One that spans is repeated."""
     fingerprint: int = 0
     """Equal for the same text in the same position on any page."""
     template: bool = False
+    cells: tuple[Cell, ...] = ()
+    """Where each of a table's cells with text is. `spans` has the elements inside them."""
 
 
 class Link(NamedTuple):
@@ -79,6 +92,24 @@ class Markup(NamedTuple):
     data: Json
     source: str = ""
     """The script that held it, to quote from."""
+
+
+class Script(NamedTuple):
+    """Data embedded in the page: a JSON script, or an inline one that speaks of prices."""
+
+    text: str
+    attributes: dict[str, str]
+
+
+class Control(NamedTuple):
+    """An `input`, `select`, `option`, `button` or `form`, whether or not it is shown."""
+
+    tag: str
+    attributes: dict[str, str]
+    text: str
+    """The label of an option or a button."""
+    node: int
+    """The element itself or, if it is hidden, the nearest one around it that is shown."""
 
 
 @dataclass(slots=True)
@@ -96,6 +127,8 @@ class Document:
     links: list[Link] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
     nodes: list[Node] = field(default_factory=list)
+    scripts: list[Script] = field(default_factory=list)
+    controls: list[Control] = field(default_factory=list)
 
     @property
     def heading(self) -> str:

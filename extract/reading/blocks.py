@@ -6,7 +6,8 @@ from zlib import crc32
 
 from lxml.html import HtmlElement
 
-from ...core.document import Block, BlockKind, Node, Region, Span
+from ...core.document import Block, BlockKind, Control, Node, Region, Span
+from ...language.text import squash
 from . import tables
 from .links import resolve
 from .regions import opens_content, region_of
@@ -17,6 +18,7 @@ _INLINE = frozenset(
     | {"i", "img", "input", "ins", "kbd", "mark", "meta", "nobr", "q", "s", "samp", "small"}
     | {"span", "strike", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr", "link"}
 )
+_CONTROLS = ("input", "select", "option", "button", "form")
 _HEADINGS = {f"h{rank}": rank for rank in range(1, 7)}
 _QUESTION_LEVEL = 7  # below every heading
 _SPACE = re.compile(r"\s+")
@@ -36,11 +38,11 @@ class _Place(NamedTuple):
     """A checksum of the tags from the root down."""
 
 
-def read_blocks(root: HtmlElement, base: str) -> tuple[list[Block], list[Node]]:
+def read_blocks(root: HtmlElement, base: str) -> tuple[list[Block], list[Node], list[Control]]:
     walk = _Walk(base, {str(i) for i in root.xpath("//@aria-controls")})
     walk.element(root, _Place())
     _add_trails(walk.blocks)
-    return walk.blocks, walk.nodes
+    return walk.blocks, walk.nodes, walk.controls
 
 
 class _Walk:
@@ -48,6 +50,7 @@ class _Walk:
         self.base, self.controlled = base, controlled
         self.blocks: list[Block] = []
         self.nodes: list[Node] = []
+        self.controls: list[Control] = []
         self.pieces: list[str] = []
         self.spans: list[Span] = []
         self.length = 0
@@ -62,8 +65,11 @@ class _Walk:
         node = self.node_for(element, tag, outer.node)
         if is_planted(node, self.nodes[outer.node] if self.nodes else None, self.controlled):
             self.flush(outer)  # so that no quote runs across the gap
+            self.controls += [_control(e, outer.node) for e in element.iter(*_CONTROLS)]
             return
         self.nodes.append(node)
+        if tag in _CONTROLS:
+            self.controls.append(_control(element, len(self.nodes) - 1))
         if tag in _INLINE:
             self.inline(element, outer._replace(node=len(self.nodes) - 1))
             return
@@ -136,17 +142,22 @@ class _Walk:
         for caption in table.iterchildren("caption"):
             self.element(caption, place)
         rows = [[self.cell(cell, place) for cell in row] for row in tables.rows_of(table)]
-        lines = (" | ".join(cell.text for cell in row if cell.text) for row in rows)
-        if text := "\n".join(filter(None, lines)):
-            self.add(place._replace(kind=BlockKind.TABLE), text)
-            self.blocks[-1].rows = tables.grid(rows)
+        laid = tables.lay_out(rows)
+        if laid.text:
+            self.add(place._replace(kind=BlockKind.TABLE), laid.text, laid.spans)
+            self.blocks[-1].rows, self.blocks[-1].cells = laid.rows, laid.cells
 
-    def cell(self, element: HtmlElement, place: _Place) -> tables.Cell:
-        first = len(self.blocks)
+    def cell(self, element: HtmlElement, place: _Place) -> tables.Content:
+        first, node = len(self.blocks), len(self.nodes)
         self.element(element, place)
-        text = " ".join(block.text.replace("\n", " ") for block in self.blocks[first:])
+        blocks = self.blocks[first:]
         del self.blocks[first:]
-        return tables.cell_of(element, text)
+        return tables.content_of(element, node, blocks)
+
+
+def _control(element: HtmlElement, node: int) -> Control:
+    label = squash(element.text_content()) if element.tag in ("option", "button") else ""
+    return Control(str(element.tag), dict(element.items()), label, node)
 
 
 def _inside(outer: _Place, node: Node, number: int) -> _Place:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ...core.document import STRUCK_TAGS, Block, BlockKind, Document, Node
-from ...core.markdown import escape, link
+from ...core.markdown import escape, link, one_line
 
 _CODE_TAGS = ("code", "kbd", "samp", "tt")
 _CODE_LANGUAGE = re.compile(r"\blang(?:uage)?-([\w+#]+)")
@@ -45,7 +45,7 @@ def _fence(code: str, least: int) -> str:
 
 
 def _table(rows: tuple[tuple[str, ...], ...]) -> str:
-    lines = [[escape(cell).replace("|", r"\|") for cell in row] for row in rows]
+    lines = [[one_line(cell).replace("|", r"\|") for cell in row] for row in rows]
     lines.insert(1, ["---"] * len(rows[0]))
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 

@@ -12,6 +12,7 @@ from .blocks import read_blocks
 from .links import base_url, read_links, resolve
 from .markup import read_markup
 from .pdf import is_pdf, parse_pdf
+from .scripts import read_scripts
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 
@@ -24,7 +25,7 @@ def parse(page: Page) -> Document:
         raise Unreadable(f"not a page ({media_type})")
     root = html_tree(page)
     base = base_url(root, page.url)
-    blocks, nodes = read_blocks(root, base)
+    blocks, nodes, controls = read_blocks(root, base)
     canonical = (e.get("href", "") for e in root.iter("link") if _is_canonical(e))
     return Document(
         url=page.url,
@@ -37,6 +38,8 @@ def parse(page: Page) -> Document:
         links=read_links(root, base),
         blocks=blocks,
         nodes=nodes,
+        scripts=read_scripts(root),
+        controls=controls,
     )
 
 

@@ -4,13 +4,27 @@ from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
+from ...core.document import Block, Cell, Span
+
 MAX_COLUMNS = 100
 
 
-class Cell(NamedTuple):
+class Content(NamedTuple):
+    """What one `td` or `th` holds, and how many places it covers."""
+
     text: str
+    spans: list[Span]
+    node: int
     columns: int
     rows: int
+
+
+class Table(NamedTuple):
+    text: str
+    """A line for each row."""
+    spans: tuple[Span, ...]
+    rows: tuple[tuple[str, ...], ...]
+    cells: tuple[Cell, ...]
 
 
 def rows_of(table: HtmlElement) -> list[list[HtmlElement]]:
@@ -24,21 +38,47 @@ def holds_data(table: HtmlElement) -> bool:
     return nested is None and len(rows) > 1 and max(map(len, rows)) > 1
 
 
-def cell_of(element: HtmlElement, text: str) -> Cell:
-    spans = (element.get(name, "").strip()[:4] for name in ("colspan", "rowspan"))
-    return Cell(text, *(max(1, int(span)) if span.isdecimal() else 1 for span in spans))
+def content_of(element: HtmlElement, node: int, blocks: list[Block]) -> Content:
+    spans, start = [], 0
+    for block in blocks:
+        spans += _moved(block.spans, start)
+        if block.node != node:
+            spans.append(Span(start, start + len(block.text), block.node))
+        start += len(block.text) + 1
+    covers = (element.get(name, "").strip()[:4] for name in ("colspan", "rowspan"))
+    columns, rows = (max(1, int(count)) if count.isdecimal() else 1 for count in covers)
+    return Content("\n".join(block.text for block in blocks), spans, node, columns, rows)
 
 
-def grid(rows: list[list[Cell]]) -> tuple[tuple[str, ...], ...]:
+def lay_out(rows: list[list[Content]]) -> Table:
     """Rows of equal width, with a spanning cell repeated in each place that it covers."""
     placed: list[dict[int, str]] = [{} for _ in rows]
+    kept: list[dict[int, str]] = []
+    pieces: list[str] = []
+    spans: list[Span] = []
+    cells: list[Cell] = []
     for number, row in enumerate(rows):
         column = 0
-        for cell in row:
+        for content in row:
             while column in placed[number]:
                 column += 1
-            columns = range(column, max(column + 1, min(column + cell.columns, MAX_COLUMNS)))
-            for covered in placed[number : number + cell.rows]:
-                covered.update(dict.fromkeys(columns, cell.text))
-    width = max(max(row, default=0) for row in placed) + 1
-    return tuple(tuple(row.get(n, "") for n in range(width)) for row in placed if any(row.values()))
+            last = max(column + 1, min(column + content.columns, MAX_COLUMNS))
+            for covered in placed[number : number + content.rows]:
+                covered.update(dict.fromkeys(range(column, last), content.text))
+            if content.text:
+                gap = "" if not cells else " | " if cells[-1].row == len(kept) else "\n"
+                start = (cells[-1].end if cells else 0) + len(gap)
+                pieces += [gap, content.text.replace("\n", " ")]
+                spans += _moved(content.spans, start)
+                cells.append(
+                    Cell(len(kept), column, start, start + len(content.text), content.node)
+                )
+        if any(placed[number].values()):
+            kept.append(placed[number])
+    width = max((max(row) for row in kept), default=0) + 1
+    grid = tuple(tuple(row.get(n, "") for n in range(width)) for row in kept)
+    return Table("".join(pieces), tuple(spans), grid, tuple(cells))
+
+
+def _moved(spans: list[Span] | tuple[Span, ...], by: int) -> list[Span]:
+    return [Span(span.start + by, span.end + by, span.node) for span in spans]
