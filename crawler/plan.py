@@ -27,6 +27,10 @@ class CrawlPlan:
     config: CrawlConfig
     guard: Guard
     known: Mapping[str, KnownPage] = field(default_factory=dict)
+    plain_text: bool = False
+    """Plain text and Markdown count as pages too; the sink must be able to parse them."""
+    browser_path: str = ""
+    """The browser to render with, in place of one found on PATH."""
 
 
 class PageSink(Protocol):
