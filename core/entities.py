@@ -27,6 +27,8 @@ class Fact(FieldValue):
     """Best first, and never empty."""
     last_seen: datetime
     rivals: tuple[Rival, ...] = ()
+    stated: "Fact | None" = None
+    """The site's own fact, beneath an owner's correction."""
 
 
 class Entity(Shape):
