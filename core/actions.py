@@ -18,3 +18,10 @@ class OfferedAction(Shape):
     input_schema: Json
     output_schema: Json
     evidence: tuple[ActionEvidence, ...]
+
+
+class ActionRule(Shape):
+    """Who may call an action."""
+
+    tier: Tier
+    enabled: bool

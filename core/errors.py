@@ -1,5 +1,7 @@
 """Expected failures. The doors turn them into exit codes, problem details and `isError`."""
 
+from collections.abc import Mapping, Sequence
+
 from pydantic import ValidationError
 
 
@@ -23,6 +25,24 @@ class InvalidInput(AgentLayerError):
         return cls("; ".join(f"{prefix}{at}: {why}" if at else why for at, why in faults))
 
 
+class Denied(AgentLayerError):
+    """The caller may not do this. `links` are the site's own pages to send a person to instead."""
+
+    def __init__(self, message: str, links: Sequence[Mapping[str, str]] = ()) -> None:
+        super().__init__(message)
+        self.links = links
+
+
+class Unauthenticated(Denied):
+    """There is no key, or it is not valid."""
+
+    status = 401
+
+
+class Forbidden(Denied):
+    status = 403
+
+
 class NotFound(AgentLayerError):
     status = 404
 
@@ -31,6 +51,12 @@ class Clash(AgentLayerError):
     """The request contradicts what is stored, or another process got there first."""
 
     status = 409
+
+
+class Gone(AgentLayerError):
+    """It was there once, and is no longer kept."""
+
+    status = 410
 
 
 class Unreadable(AgentLayerError):

@@ -2,7 +2,7 @@
 
 import shutil
 
-from ..core.access import Caller
+from ..core.access import Caller, Scope
 from ..core.errors import NotFound
 from ..core.site import Site, SiteSummary, Visibility
 from .runtime import Runtime
@@ -10,16 +10,41 @@ from .snapshot import Snapshot
 
 
 def may_read(caller: Caller, site: Site) -> bool:
-    return caller.local or site.visibility is Visibility.PUBLIC
+    return site.visibility is Visibility.PUBLIC or caller.reaches(site.org_id, site.id)
 
 
 def find_site(runtime: Runtime, caller: Caller, slug: str) -> Site:
     """A site that the caller may not see is no different from one that does not exist."""
-    site = runtime.store.sites.find(slug.strip().lower())
+    site = runtime.store.sites.find(_as_stored(slug))
     if not site or not may_read(caller, site):
-        hint = " `agentlayer list` shows the sites." if caller.local else ""
-        raise NotFound(f"There is no site {slug[:100]!r}.{hint}")
+        raise _no_site(caller, slug)
     return site
+
+
+def managed_site(runtime: Runtime, caller: Caller, slug: str, scope: Scope) -> Site:
+    """One of the caller's own sites. Anyone else's is not there, even if it is public."""
+    if not caller.key:
+        caller.require(scope)
+    site = runtime.store.sites.find(_as_stored(slug))
+    if not site or not caller.reaches(site.org_id, site.id):
+        raise _no_site(caller, slug)
+    caller.require(scope)
+    return site
+
+
+def managed_sites(runtime: Runtime, caller: Caller, scope: Scope = Scope.READ) -> list[Site]:
+    caller.require(scope)
+    return [site for site in runtime.store.sites.all() if caller.reaches(site.org_id, site.id)]
+
+
+def _as_stored(slug: str) -> str:
+    # PostgreSQL refuses to compare text that holds a NUL.
+    return slug.strip().lower() if slug.strip().isprintable() else ""
+
+
+def _no_site(caller: Caller, slug: str) -> NotFound:
+    hint = " `agentlayer list` shows the sites." if caller.local else ""
+    return NotFound(f"There is no site {slug[:100]!r}.{hint}")
 
 
 def open_site(runtime: Runtime, caller: Caller, slug: str) -> Snapshot:

@@ -14,8 +14,10 @@ from ..mcp.http import McpEndpoint
 from . import routes
 from .cors import OpenCors
 from .dependencies import site_call
+from .gate import Gate
 from .hosts import KnownHosts
 from .problems import add_problem_handlers
+from .sizes import SizeLimits
 
 
 def create_app(runtime: Runtime, base_url: str | None) -> FastAPI:
@@ -36,6 +38,9 @@ def create_app(runtime: Runtime, base_url: str | None) -> FastAPI:
     for module in modules_of(routes):
         app.include_router(module.router)
     app.router.routes += [Route(f"/mcp/{{site}}{end}", mcp, methods=["POST"]) for end in ("", "/")]
+    # The last added is the first that a request meets.
+    app.add_middleware(SizeLimits)
+    app.add_middleware(Gate, runtime=runtime)
     app.add_middleware(OpenCors)
     if base_url:
         app.add_middleware(KnownHosts, public_host=host_of(base_url))

@@ -8,21 +8,26 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse, Response
 
-from ...core.errors import AgentLayerError
+from ...core.errors import AgentLayerError, Denied
+from ...core.shape import known
+
+MAX_DETAIL_LENGTH = 2000
 
 
-def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
+def problem(
+    status: int, detail: str, headers: Mapping[str, str] | None = None, **members: object
+) -> Response:
     body = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status}
-    return JSONResponse(body | {"detail": detail}, status, headers, "application/problem+json")
+    # The detail may repeat input that UTF-8 cannot hold, such as half a surrogate pair.
+    body["detail"] = detail[:MAX_DETAIL_LENGTH].encode(errors="replace").decode()
+    return JSONResponse(body | known(members), status, headers, "application/problem+json")
 
 
-def add_problem_handlers(app: FastAPI) -> None:
-    for kind in (AgentLayerError, HTTPException, RequestValidationError, Exception):
-        app.add_exception_handler(kind, _as_problem)
-
-
-async def _as_problem(_: Request, error: Exception) -> Response:
+def problem_of(error: Exception) -> Response:
     match error:
+        case Denied():
+            challenge = {"WWW-Authenticate": "Bearer"} if error.status == 401 else None
+            return problem(error.status, str(error), challenge, links=error.links)
         case AgentLayerError():
             return problem(error.status, str(error))
         case HTTPException():
@@ -32,3 +37,11 @@ async def _as_problem(_: Request, error: Exception) -> Response:
             return problem(422, "; ".join(faults))
         case _:
             return problem(500, "Something went wrong. The server's log has the cause.")
+
+
+def add_problem_handlers(app: FastAPI) -> None:
+    async def handle(_: Request, error: Exception) -> Response:
+        return problem_of(error)
+
+    for kind in (AgentLayerError, HTTPException, RequestValidationError, Exception):
+        app.add_exception_handler(kind, handle)

@@ -6,10 +6,10 @@ from ...core.actions import OfferedAction
 from ...core.errors import NotFound
 from ...core.shape import Shape
 from ..snapshot import Snapshot
+from . import retrieval
 from .action import Action, Call
-from .retrieval import ANSWER_QUESTION, SEARCH_SITE
 
-ACTIONS: dict[str, Action[Any]] = {action.name: action for action in (SEARCH_SITE, ANSWER_QUESTION)}
+ACTIONS: dict[str, Action[Any]] = {action.name: action for action in retrieval.ACTIONS}
 
 
 def offered_actions(snapshot: Snapshot) -> tuple[OfferedAction, ...]:

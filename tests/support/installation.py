@@ -22,8 +22,9 @@ COMMAND = [sys.executable, "-m", "agentlayer"]
 class Installation:
     def __init__(self, home, **settings):
         self.home = home
+        settings = {"rate_limit": 0} | settings  # tests make many requests from one address
         self.runtime = Runtime(Settings(_env_file=None, home=home, port=0, **settings))
-        self.env = os.environ | {"AGENTLAYER_HOME": str(home)}
+        self.env = os.environ | {"AGENTLAYER_HOME": str(home), "AGENTLAYER_RATE_LIMIT": "0"}
 
     def analyse(self, url, slug="site", visibility=None, **config):
         config = {"delay_ms": 0, "render": "never"} | config

@@ -1,0 +1,67 @@
+"""What every request passes first: its key is checked, and it counts against a rate limit."""
+
+from anyio.to_thread import run_sync
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from ...core.access import Caller
+from ...core.errors import AgentLayerError
+from ...service.access.keys import authenticate
+from ...service.access.rate_limits import WINDOW_SECONDS, Allowance, RateLimits
+from ...service.runtime import Runtime
+from .problems import problem, problem_of
+from .visitors import visitor_of
+
+_UNLIMITED_PATHS = ("/healthz",)
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, runtime: Runtime) -> None:
+        self._app, self._runtime = app, runtime
+        self._limits = RateLimits(runtime.settings.rate_limit)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        app, request = self._app, HTTPConnection(scope)
+        caller = visitor_of(request, self._runtime.settings.trusted_proxies)
+        scheme, _, token = request.headers.get("authorization", "").partition(" ")
+        if scheme.lower() == "bearer":  # another scheme is meant for a proxy in front
+            try:
+                caller = await run_sync(authenticate, self._runtime, token, caller)
+            except AgentLayerError as error:
+                app = problem_of(error)
+        request.state.caller = caller
+        allowance = None if scope["path"] in _UNLIMITED_PATHS else self._limits.spend(caller)
+        if allowance and not allowance.granted:
+            wait = allowance.seconds_to_reset
+            detail = f"The limit is {allowance.limit} requests a minute. Try again in {wait} s."
+            app = problem(429, detail, {"Retry-After": str(wait)})
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                _add_headers(MutableHeaders(scope=message), caller, allowance)
+            await send(message)
+
+        return await app(scope, receive, send_with_headers)
+
+
+def _add_headers(headers: MutableHeaders, caller: Caller, allowance: Allowance | None) -> None:
+    caching = headers.setdefault("Cache-Control", "no-store")
+    if caller.key and caching != "no-store":
+        # A private site is only ever read with a key, so this keeps it from shared caches.
+        headers["Cache-Control"] = "private, no-cache"
+    headers.setdefault("X-Content-Type-Options", "nosniff")
+    if allowance:
+        left, reset = allowance.remaining, allowance.seconds_to_reset
+        headers.update(
+            {
+                "RateLimit-Policy": f'"default";q={allowance.limit};w={WINDOW_SECONDS}',
+                "RateLimit": f'"default";r={left};t={reset}',
+                # The draft's earlier form, which many clients still read.
+                "RateLimit-Limit": str(allowance.limit),
+                "RateLimit-Remaining": str(left),
+                "RateLimit-Reset": str(reset),
+            }
+        )

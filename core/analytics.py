@@ -1,0 +1,57 @@
+"""What agents read and asked."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Literal
+
+from pydantic import Field
+
+from .shape import Shape
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    """One file read, or one action called."""
+
+    site_id: str
+    at: datetime
+    user_agent: str
+    kind: Literal["file", "action"]
+    name: str
+    size: int
+    """Bytes in the reply, before compression."""
+    unanswered: str = ""
+
+
+class Unanswered(Shape):
+    question: str = Field(description="The most common wording.")
+    count: int
+    last_asked: datetime
+    also_asked_as: tuple[str, ...] = ()
+
+
+class Tally(Shape):
+    name: str
+    requests: int
+
+
+class Day(Shape):
+    day: date
+    requests: int
+
+
+class TokensSaved(Shape):
+    estimate: int
+    method: str
+
+
+class Analytics(Shape):
+    unanswered: tuple[Unanswered, ...] = Field(description="The site's content gaps.")
+    site: str
+    since: date
+    requests: int
+    agents: tuple[Tally, ...] = ()
+    files: tuple[Tally, ...] = ()
+    actions: tuple[Tally, ...] = ()
+    days: tuple[Day, ...] = ()
+    tokens_saved: TokensSaved | None = None

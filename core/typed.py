@@ -1,0 +1,23 @@
+"""Types for the text that people and agents send."""
+
+import re
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
+
+
+def _without_controls(text: str) -> str:
+    if _CONTROL.search(text):
+        raise ValueError("must not hold control characters")
+    return text
+
+
+Line = Annotated[
+    str,
+    Field(max_length=200),
+    AfterValidator(_without_controls),
+    AfterValidator(lambda text: " ".join(text.split())),
+]
+Prose = Annotated[str, Field(max_length=5000), AfterValidator(_without_controls)]

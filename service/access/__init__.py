@@ -1,0 +1,1 @@
+"""Keys, organisations, rate limits, the audit log and analytics."""

@@ -1,0 +1,58 @@
+"""Writing and reading the audit log."""
+
+from ...core.access import Caller, Scope
+from ...core.audit import AuditEntry
+from ...core.clock import now
+from ...core.shape import Json
+from ...core.site import Site
+from ...store.audit import AuditLog
+from ...store.organisations import FIRST_ORGANISATION
+from ..runtime import Runtime
+from .redaction import redact
+
+
+def audit(
+    runtime: Runtime,
+    caller: Caller,
+    event: str,
+    site: Site | None = None,
+    *,
+    target: str = "",
+    details: Json | None = None,
+    org_id: str | None = None,
+) -> None:
+    """It joins the log of `org_id`, else the site's organisation's, else the caller's."""
+    entry = audit_entry(caller, event, site, target, details)
+    AuditLog(runtime.store.database).add([entry.replace(org_id=org_id or entry.org_id)])
+
+
+def audit_entry(
+    caller: Caller, event: str, site: Site | None, target: str, details: Json | None
+) -> AuditEntry:
+    return AuditEntry(
+        at=now(),
+        event=event,
+        org_id=site.org_id if site else caller.org_id or FIRST_ORGANISATION,
+        site=site.slug if site else "",
+        site_id=site.id if site else "",
+        target=target,
+        actor=caller.actor,
+        address=caller.address,
+        user_agent=caller.user_agent,
+        details=redact(details or {}),
+    )
+
+
+def audit_entries(
+    runtime: Runtime,
+    caller: Caller,
+    limit: int,
+    before: int | None = None,
+    site: str | None = None,
+    event: str | None = None,
+) -> list[AuditEntry]:
+    """The newest first. `before` is the id of an entry."""
+    caller.require(Scope.ADMIN)
+    return AuditLog(runtime.store.database).newest(
+        limit, before, org_id=caller.org_id, site_id=caller.site_id, site=site, event=event
+    )

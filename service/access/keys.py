@@ -1,0 +1,162 @@
+"""Making, checking, listing and revoking keys."""
+
+import secrets
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any
+
+from pydantic import Field, field_validator
+
+from ...core.access import ANONYMOUS, LOCAL, Caller, IssuedKey, Key, Organisation, Scope, Tier
+from ...core.clock import now, rfc3339
+from ...core.errors import Clash, Forbidden, InvalidInput, NotFound, Unauthenticated
+from ...core.shape import Input
+from ...core.site import Site
+from ...core.typed import Line
+from ...core.urls import slugify
+from ...store.keys import Keys
+from ...store.organisations import FIRST_ORGANISATION
+from ..runtime import Runtime
+from ..sites import managed_site
+from .audit import audit
+from .secret import signature
+
+PREFIX = "al_"
+_FIRST_KEY_ID = "first"
+
+
+class NewKey(Input):
+    name: Line = ""
+    tier: Tier = Tier.AUTHENTICATED
+    scopes: tuple[Scope, ...] = Field(default=(), max_length=16)
+    site: Line | None = None
+    expires_at: datetime | None = Field(default=None, description="UTC, unless it says otherwise.")
+    rate_limit: int | None = Field(default=None, ge=1, le=10**9, description="Requests a minute.")
+
+    @field_validator("expires_at")
+    @classmethod
+    def _in_the_future(cls, moment: datetime | None) -> datetime | None:
+        if moment is None:
+            return None
+        moment = moment.replace(tzinfo=moment.tzinfo or UTC)
+        if moment <= datetime.now(UTC) or moment.year == datetime.max.year:
+            raise ValueError("must be in the future, and before the year 9999")
+        return moment.astimezone(UTC)
+
+
+def create_key(
+    runtime: Runtime, caller: Caller, request: NewKey, org: str | None = None
+) -> IssuedKey:
+    """Only a local caller may name `org`: a key makes keys for its own organisation."""
+    caller.require(Scope.ADMIN)
+    if caller.key:
+        request = _no_stronger(request, caller, caller.key)
+    site = managed_site(runtime, caller, request.site, Scope.ADMIN) if request.site else None
+    organisations = runtime.store.organisations
+    named = organisations.id_of(slugify(org)) if org and caller.local else caller.org_id
+    owner = organisations.get(named or (site.org_id if site else FIRST_ORGANISATION))
+    if site and site.org_id != owner.id:
+        raise InvalidInput(f"The site {site.slug!r} does not belong to {owner.slug!r}.")
+    if Scope.OPERATOR in request.scopes and (site or owner.id != FIRST_ORGANISATION):
+        raise InvalidInput("An `operator` key belongs to the first organisation, and to no site.")
+    return issue(runtime, caller, request, owner, site)
+
+
+def _no_stronger(request: NewKey, caller: Caller, maker: Key) -> NewKey:
+    """A bound that the request leaves open is the maker's own."""
+    if not maker.tier.covers(request.tier):
+        if "tier" in request.model_fields_set:
+            raise Forbidden(f"A key of the tier `{maker.tier}` cannot make a stronger one.")
+        request = request.replace(tier=maker.tier)
+    for scope in request.scopes:
+        caller.require(scope)
+    bounds: dict[str, Any] = {"site": request.site or maker.site}
+    for name, words in (("expires_at", "lasts longer"), ("rate_limit", "has a higher rate limit")):
+        asked, own = getattr(request, name), getattr(maker, name)
+        if asked and own and asked > own:
+            raise Forbidden(f"A key cannot make one that {words} than itself.")
+        bounds[name] = asked or own
+    return request.replace(**bounds)
+
+
+def issue(
+    runtime: Runtime,
+    caller: Caller,
+    request: NewKey,
+    owner: Organisation,
+    site: Site | None = None,
+    key_id: str | None = None,
+) -> IssuedKey:
+    """It does not check who is asking."""
+    token = PREFIX + secrets.token_hex(24)
+    key = IssuedKey(
+        id=key_id or secrets.token_hex(6),
+        key=token,
+        prefix=token[: len(PREFIX) + 6],
+        name=request.name or "unnamed",
+        tier=request.tier,
+        scopes=tuple(scope for scope in Scope if scope in request.scopes),
+        org=owner.slug,
+        org_id=owner.id,
+        site=site.slug if site else None,
+        site_id=site.id if site else None,
+        created_at=now(),
+        expires_at=request.expires_at,
+        rate_limit=request.rate_limit,
+    )
+    Keys(runtime.store.database).add(key, signature(runtime.settings, token))
+    details = request.to_json() | {"tier": key.tier}
+    audit(runtime, caller, "key.created", site, target=key.id, details=details, org_id=owner.id)
+    return key
+
+
+def first_admin_key(runtime: Runtime) -> IssuedKey | None:
+    """A key that may do everything, unless the installation has had one."""
+    keys = Keys(runtime.store.database).of(FIRST_ORGANISATION)
+    if not any(Scope.OPERATOR in key.scopes for key in keys):
+        request = NewKey(name="admin", tier=Tier.RESTRICTED, scopes=tuple(Scope))
+        owner = runtime.store.organisations.get(FIRST_ORGANISATION)
+        with suppress(Clash):  # the fixed id lets only one of two starting servers make it
+            return issue(runtime, LOCAL, request, owner, key_id=_FIRST_KEY_ID)
+    return None
+
+
+def authenticate(runtime: Runtime, token: str, visitor: Caller = ANONYMOUS) -> Caller:
+    """`visitor` gives the address and the user agent."""
+    digest = signature(runtime.settings, token.strip())
+    key = Keys(runtime.store.database).with_digest(digest)
+    if not key:
+        raise Unauthenticated("This key is not known.")
+    if key.revoked_at:
+        raise Unauthenticated("This key has been revoked.")
+    if key.expires_at and key.expires_at <= datetime.now(UTC):
+        raise Unauthenticated(f"This key expired at {rfc3339(key.expires_at)}.")
+    return replace(visitor, local=False, key=key, tier=key.tier, scopes=key.scopes)
+
+
+def list_keys(runtime: Runtime, caller: Caller) -> list[Key]:
+    caller.require(Scope.ADMIN)
+    keys = Keys(runtime.store.database).of(caller.org_id)
+    return [key for key in keys if caller.reaches(key.org_id, key.site_id)]
+
+
+def find_key(runtime: Runtime, caller: Caller, key_id: str) -> Key:
+    caller.require(Scope.ADMIN)
+    key = Keys(runtime.store.database).with_id(slugify(key_id))
+    if not key or not caller.reaches(key.org_id, key.site_id):
+        raise NotFound("There is no key with that id.")
+    return key
+
+
+def revoke_key(runtime: Runtime, caller: Caller, key_id: str) -> Key:
+    key = find_key(runtime, caller, key_id)
+    for scope in key.scopes:  # or an admin could lock the operator out
+        caller.require(scope)
+    if key.revoked_at:
+        return key
+    at = now()
+    Keys(runtime.store.database).revoke(key, at)
+    site = runtime.store.sites.find(key.site) if key.site else None
+    audit(runtime, caller, "key.revoked", site, target=key.id, org_id=key.org_id)
+    return key.replace(revoked_at=at)

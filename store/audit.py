@@ -1,0 +1,64 @@
+"""The audit log. An entry outlives the site and the key that it names."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    String,
+    Table,
+    Text,
+    delete,
+    insert,
+    select,
+)
+
+from ..core.audit import AuditEntry
+from .database import Database, UtcTime, metadata
+from .organisations import organisations
+
+audit_log = Table(
+    "audit_log",
+    metadata,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("org_id", String(32), ForeignKey(organisations.c.id), nullable=False),
+    Column("site_id", String(32), nullable=False),
+    Column("site", Text, nullable=False),
+    Column("at", UtcTime, nullable=False),
+    Column("event", Text, nullable=False),
+    Column("target", Text, nullable=False),
+    Column("actor", Text, nullable=False),
+    Column("address", Text, nullable=False),
+    Column("user_agent", Text, nullable=False),
+    Column("details", JSON, nullable=False),
+    Index("audit_log_by_org", "org_id", "id"),
+    Index("audit_log_by_time", "at"),
+)
+
+
+class AuditLog:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, entries: Sequence[AuditEntry]) -> None:
+        rows = [{name: value for name, value in entry if name != "id"} for entry in entries]
+        with self._database.write() as connection:
+            connection.execute(insert(audit_log), rows)
+
+    def newest(self, limit: int, before: int | None, **equal: str | None) -> list[AuditEntry]:
+        """`equal` gives the values that columns must have; None accepts any."""
+        query = select(audit_log).filter_by(**{k: v for k, v in equal.items() if v is not None})
+        if before is not None:
+            query = query.where(audit_log.c.id < before)
+        with self._database.read() as connection:
+            rows = connection.execute(query.order_by(audit_log.c.id.desc()).limit(limit))
+            return [AuditEntry.model_validate(dict(row)) for row in rows.mappings()]
+
+    def forget_before(self, moment: datetime) -> None:
+        with self._database.write() as connection:
+            connection.execute(delete(audit_log).where(audit_log.c.at < moment))

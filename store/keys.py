@@ -1,0 +1,80 @@
+"""API keys. Only their digests are kept."""
+
+from datetime import datetime
+
+from sqlalchemy import (
+    JSON,
+    Column,
+    ColumnElement,
+    ForeignKey,
+    Integer,
+    String,
+    Table,
+    Text,
+    insert,
+    select,
+    update,
+)
+from sqlalchemy.exc import IntegrityError
+
+from ..core.access import Key
+from ..core.errors import Clash
+from .database import Database, UtcTime, metadata
+from .organisations import organisations
+from .sites import sites
+
+keys = Table(
+    "keys",
+    metadata,
+    Column("id", String(32), primary_key=True),
+    Column("org_id", String(32), ForeignKey(organisations.c.id), nullable=False),
+    Column("site_id", String(32), ForeignKey(sites.c.id, ondelete="CASCADE")),
+    Column("digest", String(64), nullable=False, unique=True),
+    Column("prefix", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("tier", Text, nullable=False),
+    Column("scopes", JSON, nullable=False),
+    Column("rate_limit", Integer),
+    Column("created_at", UtcTime, nullable=False),
+    Column("expires_at", UtcTime),
+    Column("revoked_at", UtcTime),
+)
+
+_NAMED = (
+    select(keys, organisations.c.slug.label("org"), sites.c.slug.label("site"))
+    .join(organisations, organisations.c.id == keys.c.org_id)
+    .outerjoin(sites, sites.c.id == keys.c.site_id)
+    .order_by(keys.c.created_at, keys.c.id)
+)
+
+
+class Keys:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, key: Key, digest: str) -> None:
+        row = {name: value for name, value in key if name in keys.c}
+        try:
+            with self._database.write() as connection:
+                connection.execute(insert(keys).values(row | {"digest": digest}))
+        except IntegrityError:
+            raise Clash("Another process made this key, or removed its site.") from None
+
+    def with_digest(self, digest: str) -> Key | None:
+        return next(iter(self._where(keys.c.digest == digest)), None)
+
+    def with_id(self, key_id: str) -> Key | None:
+        return next(iter(self._where(keys.c.id == key_id)), None)
+
+    def of(self, org_id: str | None) -> list[Key]:
+        """With no organisation, every key."""
+        return self._where(keys.c.org_id == org_id) if org_id else self._where()
+
+    def revoke(self, key: Key, at: datetime) -> None:
+        with self._database.write() as connection:
+            connection.execute(update(keys).where(keys.c.id == key.id).values(revoked_at=at))
+
+    def _where(self, *conditions: ColumnElement[bool]) -> list[Key]:
+        with self._database.read() as connection:
+            rows = connection.execute(_NAMED.where(*conditions)).mappings()
+            return [Key.model_validate(dict(row)) for row in rows]

@@ -1,0 +1,74 @@
+"""The requests that write actions have recorded."""
+
+from collections.abc import Callable
+
+from sqlalchemy import (
+    JSON,
+    Column,
+    Connection,
+    Integer,
+    Select,
+    String,
+    Table,
+    Text,
+    UniqueConstraint,
+    insert,
+    select,
+)
+from sqlalchemy.exc import IntegrityError
+
+from ..core.site import Site
+from ..core.submissions import Submission
+from .database import Database, UtcTime, metadata
+from .sites import scope_of, site_scope
+
+submissions = Table(
+    "submissions",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("id", String(32), nullable=False, unique=True),
+    *site_scope(),
+    Column("action", Text, nullable=False),
+    Column("actor", Text, nullable=False),
+    Column("idempotency_key", Text),
+    Column("at", UtcTime, nullable=False),
+    Column("arguments", JSON, nullable=False),
+    Column("items", JSON, nullable=False),
+    UniqueConstraint("site_id", "actor", "idempotency_key"),
+)
+
+
+class Submissions:
+    def __init__(self, database: Database, site: Site) -> None:
+        self._database, self._site = database, site
+        self._own = select(submissions).where(submissions.c.site_id == site.id)
+
+    def add(self, submission: Submission, also: Callable[[Connection], object]) -> bool:
+        """False if its idempotency key is taken. `also` joins the transaction."""
+        row = submission.model_dump(by_alias=False, exclude={"site"})
+        row["items"] = [item.to_json() for item in submission.items]
+        try:
+            with self._database.write() as connection:
+                connection.execute(insert(submissions).values(scope_of(self._site) | row))
+                also(connection)
+        except IntegrityError:
+            return False
+        return True
+
+    def sent_before(self, actor: str, idempotency_key: str) -> Submission | None:
+        query = self._own.filter_by(actor=actor, idempotency_key=idempotency_key)
+        return next(iter(self._load(query)), None)
+
+    def newest(self, limit: int, before: str | None = None) -> list[Submission]:
+        """`before` is the id of a submission."""
+        query = self._own.order_by(submissions.c.number.desc()).limit(limit)
+        if before:
+            other = submissions.alias()
+            edge = select(other.c.number).filter_by(id=before, site_id=self._site.id)
+            query = query.where(submissions.c.number < edge.scalar_subquery())
+        return self._load(query)
+
+    def _load(self, query: Select) -> list[Submission]:
+        with self._database.read() as connection:
+            rows = connection.execute(query).mappings()
+            return [Submission.model_validate({**row, "site": self._site.slug}) for row in rows]
