@@ -4,4 +4,19 @@ from .shape import Shape
 
 
 class PageTraits(Shape):
+    is_html: bool = True
+    title: str = ""
+    """The text of its `title` element."""
+    has_heading: bool = False
+    """It has a first-rank heading."""
+    declares_language: bool = False
+    has_cart: bool = False
+    has_form: bool = False
+    """It has a form that sends something, other than a cart."""
     markup_types: tuple[str, ...] = ()
+    markup_faults: tuple[str, ...] = ()
+    """What is wrong with its markup, such as "a price is not a plain number"."""
+    marked_up: tuple[str, ...] = ()
+    """Which parts of a business or an offer its markup gives, such as "offer.price"."""
+    payment: str = ""
+    """A sentence that names ways to pay."""

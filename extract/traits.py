@@ -1,10 +1,87 @@
 """Noting how a page is made, for the readiness score."""
 
-from ..core.document import Document
+import re
+from collections.abc import Iterator
+
+from ..core.document import BlockKind, Document
 from ..core.traits import PageTraits
-from .schema_org import top_items
+from ..language.lexicon import lexicon_for
+from ..language.text import sentences, shorten
+from .schema_org import Item, top_items
+
+_OFFERED = {"Product", "ProductGroup", "Service", "SoftwareApplication", "WebApplication"}
+_BUSINESS = re.compile(r"Organization|Business|Corporation|Store$")
+_PLAIN_NUMBER = re.compile(r"\d+(\.\d+)?")
+_CART = re.compile(r"add[-_]?to[-_]?(cart|basket|bag)|(cart|basket)/add", re.IGNORECASE)
+_MAX_DEPTH = 6
 
 
 def traits_of(document: Document) -> PageTraits:
-    types = {name for item in top_items(document) for name in item.types}
-    return PageTraits(markup_types=tuple(sorted(types)))
+    items = list(top_items(document))
+    has_cart = any(_CART.search(" ".join(c.attributes.values())) for c in document.controls)
+    return PageTraits(
+        is_html=bool(document.nodes),
+        title=document.title,
+        has_heading=any(b.kind is BlockKind.HEADING and b.level == 1 for b in document.blocks),
+        declares_language=bool(document.language),
+        has_cart=has_cart or any(_CART.search(link.url) for link in document.links),
+        has_form=any(_asks_for_contact(control.attributes) for control in document.controls),
+        markup_types=tuple(sorted({name for item in items for name in item.types})),
+        markup_faults=tuple(sorted(set(_faults(document, items)))),
+        marked_up=tuple(sorted({part for item in items for part in _parts(item)})),
+        payment=_payment(document),
+    )
+
+
+def _asks_for_contact(attributes: dict[str, str]) -> bool:
+    named = f"{attributes.get('type', '')} {attributes.get('name', '')}".lower()
+    return "mail" in named or "phone" in named or named.startswith("tel ")
+
+
+def _within(item: Item, depth: int = 0) -> Iterator[Item]:
+    yield item
+    for name in item.data if depth < _MAX_DEPTH else ():
+        for inner in item.items(name):
+            yield from _within(inner, depth + 1)
+
+
+def _faults(document: Document, items: list[Item]) -> Iterator[str]:
+    if getattr(document, "malformed_markup", 0):
+        yield "a JSON-LD script is not valid JSON"
+    for item in items:
+        if item.types & _OFFERED and not item.text("name"):
+            yield "a product or service has no name"
+        for part in _within(item) if item.types & _OFFERED else ():
+            price, currency = part.text("price"), part.text("priceCurrency")
+            if price and not _PLAIN_NUMBER.fullmatch(price):
+                yield "a price is not a plain number such as 1200.50"
+            if currency and not re.fullmatch("[A-Z]{3}", currency):
+                yield "a currency is not an ISO code such as EUR"
+
+
+def _parts(item: Item) -> Iterator[str]:
+    given = {name for part in _within(item) for name in part.data if part.texts(name)}
+    if item.types & _OFFERED:
+        wanted = {"price": {"price", "lowPrice"}, "currency": {"priceCurrency"}}
+        wanted |= {"name": {"name"}, "availability": {"availability"}}
+        yield from (f"offer.{part}" for part, names in wanted.items() if names & given)
+    elif _is_business(item):
+        wanted = {"contact": {"telephone", "email"}, "address": {"streetAddress", "address"}}
+        wanted |= {"name": {"name"}, "hours": {"openingHours", "opens"}}
+        yield from (f"business.{part}" for part, names in wanted.items() if names & given)
+
+
+def _is_business(item: Item) -> bool:
+    """Hundreds of types descend from LocalBusiness, so its properties count as well."""
+    if item.types & {"Person", "Event", "ContactPoint"}:
+        return False
+    return any(map(_BUSINESS.search, item.types)) or bool({"address", "telephone"} & {*item.data})
+
+
+def _payment(document: Document) -> str:
+    lexicon = lexicon_for(document.language)
+    blocks = (b.text for b in document.blocks if lexicon.mentions("payment_methods", b.text))
+    found = (
+        s for text in blocks for s in sentences(text) if lexicon.mentions("payment_methods", s)
+    )
+    return shorten(next(found, ""), 200)

@@ -1,15 +1,18 @@
 """llms.txt, as llmstxt.org describes it, and llms-full.txt."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from ..core.clock import rfc3339
+from ..core.entities import Knowledge
 from ..core.markdown import link, one_line
 from ..core.page import PageRecord, PageType
+from ..core.site import Revision
 from ..language.text import shorten
 from .items import LISTS
 from .publication import Publication
 
 MAX_LENGTH = 49_000
+_STARTER_LINKS = 8
 _SECTIONS = {
     "Main pages": (PageType.HOME, PageType.ABOUT, PageType.CONTACT, PageType.PRICING),
     "Policies and questions": (PageType.POLICY, PageType.FAQ),
@@ -51,13 +54,29 @@ def llms_full_txt(site: Publication, pages: Iterable[tuple[PageRecord, str]]) ->
         yield f"\n---\n\nSource: {page.url}\n\n{markdown}"
 
 
-def _introduction(site: Publication) -> str:
-    revision, organisation = site.revision, site.knowledge.organisation
-    about = organisation.text("description") if organisation else ""
-    read, known = revision.coverage.pages_read, revision.coverage.pages_known
+def starter_llms_txt(revision: Revision, knowledge: Knowledge, pages: Sequence[PageRecord]) -> str:
+    """A short one that links to the site's own pages, so it needs no other file."""
+    parts = [_heading(revision, knowledge)]
+    for heading, types in _SECTIONS.items():
+        own = [page for page in pages if page.type in types][:_STARTER_LINKS]
+        parts += [f"\n## {heading}\n\n"] if own else []
+        parts += [_entry(page.title or page.url, page.url, page.description) for page in own]
+    return "".join(parts)
+
+
+def _heading(revision: Revision, knowledge: Knowledge) -> str:
+    about = knowledge.organisation.text("description") if knowledge.organisation else ""
     return (
         f"# {one_line(shorten(revision.name, 200))}\n\n"
-        f"> {one_line(shorten(about, 500)) or f'What {revision.url} says, for agents.'}\n\n"
+        f"> {one_line(shorten(about, 500)) or f'What {revision.url} says, for agents.'}\n"
+    )
+
+
+def _introduction(site: Publication) -> str:
+    revision = site.revision
+    read, known = revision.coverage.pages_read, revision.coverage.pages_known
+    return (
+        f"{_heading(revision, site.knowledge)}\n"
         f"Read from {revision.url} on {rfc3339(revision.as_of)}: {read} of {known} known pages.\n"
     )
 
@@ -69,7 +88,8 @@ def _data_links(site: Publication) -> Iterator[str]:
     for name, entity_type in LISTS.items():
         if count := site.revision.counts.get(entity_type):
             yield _entry(f"{name}.json", to(f"{name}.json"), f"{count} in all")
-    yield _entry("actions.json", to("actions.json"), "Search, questions and other actions")
+    if site.actions:
+        yield _entry("actions.json", to("actions.json"), "Search, questions and other actions")
     yield _entry("pages", to("pages"), "Every page that was read, also those not listed below")
 
 

@@ -1,0 +1,39 @@
+"""The published files, for the owner's own domain."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..common import AsJson, Slug, local_call
+from ..output import note, say, say_json
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel="Serve agents")
+def export(
+    site: Slug,
+    folder: Annotated[Path, typer.Argument(help="Where to write. It is made if need be.")],
+    base_url: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Where the folder will be served; else the site's root."),
+    ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace files that no export wrote.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Write llms.txt, the JSON files and each page's Markdown, for any static host."""
+    from ....service.export import export_site
+
+    call = local_call(site)
+    done = export_site(call.runtime, call.snapshot, folder, base_url, force)
+    if as_json:
+        say_json(done)
+        return
+    say(f"Wrote {len(done.files)} files to {done.folder}, to be served at {done.base_url}/.")
+    if done.removed:
+        say(f"Files of an earlier export that were removed: {len(done.removed)}.")
+    if not call.runtime.settings.public_url:
+        note("Search, actions and MCP need a server. Set AGENTLAYER_PUBLIC_URL to link to yours.")

@@ -1,0 +1,1 @@
+"""The readiness score: pure checks over one revision, a file for each group."""

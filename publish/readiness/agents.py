@@ -1,0 +1,114 @@
+"""Agent compatibility: whether agents are let in, shown the way, and able to act."""
+
+from protego import Protego
+
+from ...core.readiness import Example, Snippet
+from ...core.urls import origin_of
+from ..llms_txt import starter_llms_txt
+from .check import Check, Finding, could_not_check, found, listed, not_applicable, share
+from .inspection import Inspection, Kind
+from .questions import way_to_ask
+
+ANSWERING_AGENTS = (
+    "OAI-SearchBot",
+    "ChatGPT-User",
+    "Claude-SearchBot",
+    "Claude-User",
+    "PerplexityBot",
+    "Perplexity-User",
+    "Googlebot",
+    "Bingbot",
+)
+"""They fetch pages to answer people. Refusing a crawler that only trains models costs nothing."""
+_PAGES_TRIED = 50
+
+
+def _robots(site: Inspection) -> Finding:
+    rules, place = Protego.parse(site.survey.robots_txt), f"{origin_of(site.url)}/robots.txt"
+    urls = [page.url for page in site.page_list.read[:_PAGES_TRIED]]
+    barred = {
+        agent: count
+        for agent in ANSWERING_AGENTS
+        if (count := sum(not rules.can_fetch(url, agent) for url in urls))
+    }
+    faults = [
+        Example(url=place, note=f"{agent} is barred from {count} of {len(urls)} main pages")
+        for agent, count in barred.items()
+    ]
+    fix = (
+        f"Remove the Disallow rules that bar {listed(barred)} from public pages." if barred else ""
+    )
+    return share(faults, len(ANSWERING_AGENTS), "answering agents may read the site", fix)
+
+
+def _bot_checks(site: Inspection) -> Finding:
+    challenged, read = site.survey.bot_checks, len(site.page_list.read)
+    return found(
+        read / (read + challenged),
+        f"Pages that answered with a bot check: {challenged}.",
+        "Let verified agents past the firewall's challenge on public pages.",
+    )
+
+
+def _llms_txt(site: Inspection) -> Finding:
+    own = site.survey.llms_txt
+    if not own or not own.links:
+        place = own.url if own else f"{origin_of(site.url)}/llms.txt"
+        text = starter_llms_txt(site.revision, site.knowledge, site.pages)
+        return found(
+            0.25 if own else 0,
+            "llms.txt links to no page of the site." if own else "The site has no llms.txt.",
+            "Publish this as /llms.txt, or use the fuller one that `agentlayer export` writes.",
+            snippets=[Snippet(url=place, text=text)],
+        )
+    broken = [Example(url=url, note="broken") for url in own.broken_links]
+    titled = own.text.lstrip("\ufeff \r\n").startswith("# ")
+    working = 1 - len(broken) / max(own.working_links + len(broken), 1)
+    fixes = ["Mend or remove the broken links in llms.txt."] if broken else []
+    fixes += [] if titled else ['Begin llms.txt with "# " and the site\'s name.']
+    text = f"Links in llms.txt: {own.links}, of which broken: {len(broken)}."
+    return found(0.25 + 0.25 * titled + 0.5 * working, text, " ".join(fixes), broken)
+
+
+def _markdown(site: Inspection) -> Finding:
+    if site.survey.offers_markdown:
+        return found(1, "The site offers Markdown versions of its pages.")
+    return found(
+        0,
+        "No page links to a Markdown version, and none is sent when asked for.",
+        "Serve a Markdown version of each page, and link to it from llms.txt or with "
+        '<link rel="alternate" type="text/markdown">. `agentlayer export` writes them.',
+    )
+
+
+def _missing_pages(site: Inspection) -> Finding:
+    if site.survey.soft_404:
+        fix = "Answer 404 for a page that does not exist, so that agents do not quote the error."
+        return found(0, "A page that does not exist is answered with status 200.", fix)
+    return found(1, "No missing page was passed off as a real one.")
+
+
+def _cart(site: Inspection) -> Finding:
+    if Kind.SHOP not in site.kinds:
+        return not_applicable("The site is not a shop.")
+    if url := next((url for url, traits in site.traits.items() if traits.has_cart), ""):
+        return found(1, f"A product can be put in a cart at {url}")
+    return could_not_check("No cart is in the HTML. Only using the site would show if it has one.")
+
+
+def _enquiry(site: Inspection) -> Finding:
+    if url := way_to_ask(site):
+        return found(1, f"A form, a booking link or an address to write to is at {url}")
+    fix = "Add a contact form or a booking link, so that an agent has somewhere to send its user."
+    return found(0, "No form, booking link, e-mail address or phone number was found.", fix)
+
+
+CHECKS = (
+    Check("robots", "robots.txt lets AI agents in", 4, _robots),
+    Check("bot_checks", "No bot check stands in the way", 2, _bot_checks),
+    Check("llms_txt", "llms.txt shows the way", 3, _llms_txt),
+    Check("markdown", "Pages have Markdown versions", 2, _markdown),
+    Check("missing_pages", "Missing pages say so", 1, _missing_pages),
+    Check("cart", "Products can be ordered", 1, _cart),
+    Check("enquiry", "Customers can get in touch", 1, _enquiry),
+)

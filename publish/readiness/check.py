@@ -1,0 +1,74 @@
+"""How a check is declared, and what it finds."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from ...core.readiness import CheckEvidence, CheckStatus, Example, Snippet
+from .inspection import Inspection
+
+MAX_EXAMPLES = 10
+
+
+@dataclass(frozen=True)
+class Finding:
+    score: float | None
+    evidence: CheckEvidence
+    fix: str = ""
+    snippets: tuple[Snippet, ...] = ()
+    unscored: CheckStatus = CheckStatus.NOT_APPLICABLE
+    """Why there is no score, if there is none."""
+
+    @property
+    def status(self) -> CheckStatus:
+        if self.score is None:
+            return self.unscored
+        return {1: CheckStatus.PASSED, 0: CheckStatus.FAILED}.get(self.score, CheckStatus.PARTIAL)
+
+
+@dataclass(frozen=True)
+class Check:
+    id: str
+    title: str
+    weight: int
+    run: Callable[[Inspection], Finding]
+
+
+def not_applicable(why: str) -> Finding:
+    return Finding(None, CheckEvidence(text=why))
+
+
+def could_not_check(why: str) -> Finding:
+    return Finding(None, CheckEvidence(text=why), unscored=CheckStatus.COULD_NOT_CHECK)
+
+
+def found(
+    score: float,
+    text: str,
+    fix: str = "",
+    examples: Iterable[Example] = (),
+    snippets: Iterable[Snippet] = (),
+) -> Finding:
+    evidence = CheckEvidence(text=text, examples=tuple(islice(examples, MAX_EXAMPLES)))
+    return Finding(score, evidence, fix, tuple(islice(snippets, MAX_EXAMPLES)))
+
+
+def share(
+    faults: Sequence[Example], total: int, what: str, fix: str, snippets: Iterable[Snippet] = ()
+) -> Finding:
+    """The share of `total` that is not at fault. `what` goes on from "3 of 4"."""
+    if not total:
+        return not_applicable("No page that was read is of this kind.")
+    passed = total - len(faults)
+    evidence = CheckEvidence(
+        text=f"{passed} of {total} {what}.",
+        passed=passed,
+        total=total,
+        examples=tuple(faults[:MAX_EXAMPLES]),
+    )
+    return Finding(passed / total, evidence, fix, tuple(islice(snippets, MAX_EXAMPLES)))
+
+
+def listed(words: Iterable[str]) -> str:
+    *first, last = words
+    return f"{', '.join(first)} and {last}" if first else last

@@ -1,0 +1,58 @@
+"""Content quality: whether the pages say what customers ask, and say what they are."""
+
+from collections import Counter
+
+from ...core.readiness import Example
+from .check import Check, Finding, not_applicable, share
+from .inspection import Inspection, stated
+from .questions import answerability
+
+
+def _answers(site: Inspection) -> Finding:
+    asked = [q for q in answerability(site).questions if q.answerable is not None]
+    open_ = [Example(url=site.url, note=q.question) for q in asked if not q.answerable]
+    fix = "Answer these in plain words, with figures, on a page that the home page links to: "
+    fix += " ".join(question.note for question in open_)
+    return share(open_, len(asked), "standard questions can be answered", fix)
+
+
+def _titles(site: Inspection) -> Finding:
+    titles = {page.url: site.traits[page.url].title for page in site.pages}
+    uses = Counter(titles.values())
+    faults = [
+        Example(url=url, note=f"shared by {uses[title]} pages: {title}" if title else "no title")
+        for url, title in titles.items()
+        if not title or uses[title] > 1
+    ]
+    fix = "Give each page a <title> that names what is on it and that no other page has."
+    return share(faults, len(titles), "pages have a title of their own", fix)
+
+
+def _headings(site: Inspection) -> Finding:
+    faults = [Example(url=p.url) for p in site.pages if not site.traits[p.url].has_heading]
+    fix = "Put each page's subject in an <h1>. Agents cut a page into sections at its headings."
+    return share(faults, len(site.pages), "pages have a main heading", fix)
+
+
+def _descriptions(site: Inspection) -> Finding:
+    faults = [Example(url=page.url) for page in site.pages if not page.description]
+    fix = 'Sum up each page in one sentence, in <meta name="description">.'
+    return share(faults, len(site.pages), "pages have a description", fix)
+
+
+def _offer_details(site: Inspection) -> Finding:
+    if not site.products:
+        return not_applicable("The site shows no products.")
+    bare = (p for p in site.products if not stated(p, "description", "specs"))
+    faults = [Example(url=product.url, note=product.name) for product in bare]
+    fix = "Describe each product on its own page, or list its specifications in a table."
+    return share(faults, len(site.products), "products are described", fix)
+
+
+CHECKS = (
+    Check("answerability", "Standard questions are answered", 5, _answers),
+    Check("titles", "Pages have their own titles", 2, _titles),
+    Check("headings", "Pages have a main heading", 1, _headings),
+    Check("descriptions", "Pages have a description", 1, _descriptions),
+    Check("product_details", "Products are described", 2, _offer_details),
+)

@@ -1,0 +1,120 @@
+"""Machine readability: whether a program can find the pages and read their facts."""
+
+from collections import defaultdict
+
+from ...core.claims import EntityType
+from ...core.entities import Entity
+from ...core.page import PageType
+from ...core.readiness import Example
+from .check import Check, Finding, found, listed, not_applicable, share
+from .inspection import Inspection, stated
+from .json_ld import business_snippet, faq_snippet, offer_snippet
+
+_BUSINESS_PARTS = {"contact": ("phones", "emails"), "address": ("street",), "hours": ("hours",)}
+_OFFER_PARTS = {"price": "price", "currency": "price", "availability": "availability"}
+
+
+def _without_javascript(site: Inspection) -> Finding:
+    scripted = sorted(site.survey.needs_javascript)
+    total = len({page.url for page in site.pages} | set(scripted))
+    fix = "Render these pages on the server, or pre-render them. Most agents run no JavaScript."
+    faults = [Example(url=url) for url in scripted]
+    return share(faults, total, "pages show their content without JavaScript", fix)
+
+
+def _valid_markup(site: Inspection) -> Finding:
+    marked = {url: t for url, t in site.traits.items() if t.markup_types or t.markup_faults}
+    if not marked:
+        return not_applicable("No page has markup to validate.")
+    faults = [
+        Example(url=url, note="; ".join(traits.markup_faults))
+        for url, traits in marked.items()
+        if traits.markup_faults
+    ]
+    causes = sorted({fault for traits in marked.values() for fault in traits.markup_faults})
+    fix = f"Mend the markup where {'; where '.join(causes)}."
+    return share(faults, len(marked), "pages with markup have no fault in it", fix)
+
+
+def _business_markup(site: Inspection) -> Finding:
+    """Markup is only asked to say what the pages say."""
+    wanted = ["name", *(part for part, fields in _BUSINESS_PARTS.items() if site.company(*fields))]
+    given = {part for traits in site.traits.values() for part in traits.marked_up}
+    missing = [part for part in wanted if f"business.{part}" not in given]
+    if not missing:
+        return found(1, f"Markup gives the business's {listed(wanted)}.")
+    return found(
+        1 - len(missing) / len(wanted),
+        f"No markup gives the business's {listed(missing)}.",
+        "Put this JSON-LD on the home page, in place of any that describes the business.",
+        [Example(url=site.url)],
+        [business_snippet(site)],
+    )
+
+
+def _offer_markup(site: Inspection) -> Finding:
+    own = {page.url for page in site.pages if page.type in (PageType.PRODUCT, PageType.SERVICE)}
+    offers: dict[str, Entity] = {}
+    for offer in (*site.products, *site.services):
+        if offer.url in own:
+            offers.setdefault(offer.url, offer)
+    if not offers:
+        return not_applicable("No product or service has a page of its own.")
+
+    def missing(offer: Entity) -> list[str]:
+        wanted = ["name", *(part for part, field in _OFFER_PARTS.items() if stated(offer, field))]
+        return [part for part in wanted if f"offer.{part}" not in site.traits[offer.url].marked_up]
+
+    lacking = [(offer, parts) for offer in offers.values() if (parts := missing(offer))]
+    return share(
+        [Example(url=offer.url, note=f"no {listed(parts)} in markup") for offer, parts in lacking],
+        len(offers),
+        "product and service pages have complete markup",
+        "Add JSON-LD with the name, price, currency and availability to each of these pages.",
+        (offer_snippet(offer) for offer, _ in lacking),
+    )
+
+
+def _faq_markup(site: Inspection) -> Finding:
+    faqs: dict[str, list[Entity]] = defaultdict(list)
+    for faq in site.knowledge.of_type(EntityType.FAQ):
+        if faq.url in site.traits:
+            faqs[faq.url].append(faq)
+    if not faqs:
+        return not_applicable("The site has no questions and answers.")
+    bare = [url for url in sorted(faqs) if "FAQPage" not in site.traits[url].markup_types]
+    return share(
+        [Example(url=url) for url in bare],
+        len(faqs),
+        "pages with questions and answers mark them up",
+        "Add FAQPage JSON-LD to each of these pages.",
+        (faq_snippet(url, faqs[url]) for url in bare),
+    )
+
+
+def _language(site: Inspection) -> Finding:
+    faults = [Example(url=p.url) for p in site.pages if not site.traits[p.url].declares_language]
+    fix = f'Name the language on each page: <html lang="{site.revision.language or "en"}">.'
+    return share(faults, len(site.pages), "pages declare their language", fix)
+
+
+def _sitemap(site: Inspection) -> Finding:
+    survey = site.survey
+    broken = [Example(url=url, note="cannot be read") for url in survey.broken_sitemaps]
+    if not survey.sitemap_pages:
+        fix = "List every page in /sitemap.xml, and name that file in robots.txt."
+        return found(0, "No sitemap lists the site's pages.", fix, broken)
+    text = f"URLs in the sitemaps: {survey.sitemap_pages}."
+    fix = "Mend these sitemaps, or stop naming them in robots.txt and the sitemap index."
+    return found(0.5 if broken else 1, text, fix, broken)
+
+
+CHECKS = (
+    Check("no_javascript", "Content needs no JavaScript", 4, _without_javascript),
+    Check("valid_markup", "Markup is valid", 2, _valid_markup),
+    Check("business_markup", "The business is marked up", 2, _business_markup),
+    Check("offer_markup", "Products and services are marked up", 3, _offer_markup),
+    Check("faq_markup", "Questions are marked up", 1, _faq_markup),
+    Check("language", "Pages declare their language", 1, _language),
+    Check("sitemap", "A sitemap lists the pages", 2, _sitemap),
+)

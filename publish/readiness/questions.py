@@ -1,0 +1,104 @@
+"""The standard questions for each kind of business, and where a site answers them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from ...core.entities import Entity, Fact
+from ...core.page import PageType
+from ...core.readiness import Answerability, StandardQuestion
+from ...core.values import CompanyLink, Limit
+from .inspection import Inspection, Kind, source_of, stated
+
+MOST = 0.8
+_TIME_UNITS = ("hours", "days", "business_days", "weeks", "months", "years")
+
+Where = Callable[[Inspection], str]
+"""The URL of an answer, or nothing."""
+
+
+class _Question(NamedTuple):
+    text: str
+    where: Where
+    kinds: tuple[Kind, ...] = ()
+    """Empty if it is asked of every site."""
+    in_prose: bool = False
+    """Its answer is found by the words of the site's language."""
+
+
+def _first(facts: Iterable[Fact]) -> str:
+    return next(map(source_of, facts), "")
+
+
+def _company(*fields: str) -> Where:
+    return lambda site: _first(site.company(*fields))
+
+
+def _most(offers: Sequence[Entity], *fields: str) -> str:
+    urls = [url for offer in offers if (url := _first(stated(offer, *fields)))]
+    return urls[0] if urls and len(urls) >= MOST * len(offers) else ""
+
+
+def _policy(*kinds: str) -> Where:
+    return lambda site: next((p.url for kind in kinds if (p := site.policy(kind))), "")
+
+
+def _limit(kind: str, *, of_time: bool) -> Where:
+    def fits(fact: Fact) -> bool:
+        return isinstance(fact.value, Limit) and (fact.value.unit in _TIME_UNITS) == of_time
+
+    return lambda site: _first(filter(fits, stated(site.policy(kind), "limits")))
+
+
+def _about(site: Inspection) -> str:
+    pages = (page.url for page in site.pages if page.type is PageType.ABOUT)
+    return _first(site.company("description")) or next(pages, "")
+
+
+def _payment(site: Inspection) -> str:
+    return next((url for url, traits in site.traits.items() if traits.payment), "")
+
+
+def way_to_ask(site: Inspection) -> str:
+    links = (f for f in site.company("links") if isinstance(f.value, CompanyLink))
+    booking = (f for f in links if str(f.value).startswith(("booking", "quote")))
+    forms = (page.url for page in site.pages if site.traits[page.url].has_form)
+    return _first(booking) or next(forms, "") or _first(site.company("emails", "phones"))
+
+
+_SHOP, _GOODS = (Kind.SHOP,), (Kind.SHOP, Kind.CATALOGUE)
+_PLANS, _SERVICES = (Kind.SUBSCRIPTION,), (Kind.SERVICES,)
+_PRICE = ("price", "priceNote")
+_QUESTIONS = (
+    _Question("What does this business do?", _about),
+    _Question("How do I reach a person?", _company("emails", "phones")),
+    _Question("Where is the business based?", _company("street", "city"), in_prose=True),
+    _Question("What happens to my personal data?", _policy("privacy"), in_prose=True),
+    _Question("What do the products cost?", lambda s: _most(s.products, *_PRICE), _GOODS),
+    _Question("Is it in stock?", lambda s: _most(s.products, "availability"), _SHOP, True),
+    _Question("What does delivery cost?", _limit("shipping", of_time=False), _SHOP, True),
+    _Question("How long does delivery take?", _limit("shipping", of_time=True), _SHOP, True),
+    _Question("How long do I have to return it?", _limit("returns", of_time=True), _SHOP, True),
+    _Question(
+        "How long is the warranty?", _limit("warranty", of_time=True), (Kind.CATALOGUE,), True
+    ),
+    _Question("How can I pay?", _payment, (*_SHOP, *_PLANS), True),
+    _Question("What do the plans cost?", lambda s: _most(s.plans, *_PRICE), _PLANS, True),
+    _Question("How do I cancel a plan?", _policy("cancellation", "terms"), _PLANS, True),
+    _Question("What do the services cost?", lambda s: _most(s.services, *_PRICE), _SERVICES, True),
+    _Question(
+        "How do I book or get a quote?", way_to_ask, (*_SERVICES, Kind.LOCAL, Kind.CATALOGUE)
+    ),
+    _Question("When are you open?", _company("hours", "hoursNotes"), (Kind.LOCAL,), True),
+)
+
+
+def answerability(site: Inspection) -> Answerability:
+    def asked(question: _Question) -> StandardQuestion:
+        url = question.where(site)
+        unknown = not url and question.in_prose and not site.reads_prose
+        answerable = None if unknown else bool(url)
+        return StandardQuestion(question=question.text, answerable=answerable, url=url)
+
+    fitting = (q for q in _QUESTIONS if not q.kinds or set(q.kinds) & set(site.kinds))
+    kinds = tuple(kind.value for kind in site.kinds)
+    return Answerability(kinds=kinds, questions=tuple(map(asked, fitting)))

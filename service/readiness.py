@@ -1,0 +1,33 @@
+"""Scoring a revision, and keeping the score. Callers have already checked who is asking."""
+
+from ..core.readiness import Readiness, Score
+from ..core.site import Site
+from ..publish.readiness.inspection import Inspection
+from ..publish.readiness.scoring import METHOD, assess
+from ..store.scores import Scores
+from .runtime import Runtime
+from .snapshot import Snapshot
+
+MAX_HISTORY = 400
+
+
+def record_score(runtime: Runtime, snapshot: Snapshot) -> Readiness:
+    """A revision is scored once by each method."""
+    scores = Scores(runtime.store.database)
+    stored = scores.report(snapshot.site, snapshot.revision.number)
+    if stored and stored.method == METHOD:
+        return stored
+    traits = {page.url: snapshot.reading(page).traits for page in snapshot.pages.read}
+    readiness = assess(Inspection(snapshot.revision, snapshot.knowledge, snapshot.pages, traits))
+    scores.record(snapshot.site, readiness)
+    return readiness
+
+
+def readiness_of(runtime: Runtime, snapshot: Snapshot) -> Readiness:
+    readiness = record_score(runtime, snapshot)
+    history = Scores(runtime.store.database).latest(snapshot.site, MAX_HISTORY)
+    return readiness.replace(history=tuple(reversed(history)))
+
+
+def latest_score(runtime: Runtime, site: Site) -> Score | None:
+    return next(iter(Scores(runtime.store.database).latest(site, 1)), None)
