@@ -1,21 +1,42 @@
-"""Reading amounts of money in text."""
+"""Reading amounts of money in text, in any locale's separators and digits."""
 
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cache
 from typing import NamedTuple
 
-from babel.numbers import get_currency_symbol, get_territory_currencies, list_currencies
+from babel.numbers import get_currency_precision
 from price_parser import Price
 
 from ..core.values import Money
+from .currencies import SIGNS, currency_for
 from .text import fold
 
-_SYMBOLS = {"€": "EUR", "£": "GBP", "₹": "INR", "$": "USD", "¥": "JPY"}
-_NUMBER = r"\d{1,3}(?:[.,' ]\d{3}){1,4}(?:[.,]\d{1,2})?|\d{1,12}(?:[.,]\d{1,2})?"
-_SIGN = rf"[{''.join(_SYMBOLS)}]|\b[A-Z]{{3}}\b"
-_MONEY = re.compile(rf"({_SIGN}) ?({_NUMBER})(?!\d)|(?<![\w.,-])({_NUMBER}) ?({_SIGN})")
+_LETTER = "A-Za-zÀ-ɏЀ-ӿ"
+_GAP = r"[ \xa0\u202f\u2009\u200e\u200f]{0,3}"
+_CENTS = r"(?:[.,٫]\d{1,2}(?!\d)|[.,][-–—]{1,2}(?!\d))"
+_SPACED = r"[1-9]\d{0,2}(?:[ \xa0\u202f\u2009]\d{3}){1,3}(?!\d)"
+_NUMBER = (
+    rf"(?:\d{{1,2}}(?:,\d\d){{1,3}},\d{{3}}(?!\d){_CENTS}?"  # lakhs
+    rf"|(?!0)\d{{1,3}}(?:[.,'’٬،，]\d{{3}}){{1,4}}(?!\d){_CENTS}?"
+    rf"|\d{{1,12}}(?:[.,٫]\d{{1,6}}|{_CENTS})?)(?!\d)"
+)
+_ANY_NUMBER = rf"(?:{_SPACED}{_CENTS}?|{_NUMBER})"
+_AMOUNT = re.compile(rf"(?<![\d.,]){_ANY_NUMBER}|(?<=\D[.,]){_ANY_NUMBER}")
+_UNSPACED_AMOUNT = re.compile(_NUMBER)
+_SIGN = "|".join(map(re.escape, SIGNS)) + "|[A-Z]{3}"
+_SIGN_BEFORE = re.compile(rf"(?:(?<![{_LETTER}])({_SIGN})|([$€£¥₹])){_GAP}\Z")
+_SIGN_AFTER = re.compile(rf"{_GAP}(?:({_SIGN})(?![{_LETTER}])|([$€£¥₹]))")
+_CODE_AFTER = re.compile(rf"{_GAP}([A-Z]{{3}})\b(?! ?[$€£]?\d)")
+_CODE_BEFORE = re.compile(r"\b([A-Z]{3}) \Z")
+_OPENS_AMOUNT = re.compile(rf"\d|{_GAP}\d[\d.,]*[.,]\d\d(?!\d|{_GAP}(?:{_SIGN}))")
+_CENTS_AFTER_SIGN = re.compile(r"(?<=\d€)\d\d(?![\d.,]|\s?€)")
+_MAGNITUDE = re.compile(
+    r"(?:[kKMB]|m|bn)\b|\s?(?:[MmBb]illi[oóa]\w*|[Mm]illon\w*|[Mm]il(?:ion|hõ|hã|joen)\w*"
+    r"|trillion|Mio\b|Mrd\b|bn\b|lakhs?\b|crores?\b|%|万|億|亿|میلیون)"
+)
+_SEPARATORS = str.maketrans({"'": "", "’": "", "٬": ",", "،": ",", "，": ",", "٫": "."})
+_LONGEST_SIGN = 12
 
 
 class FoundMoney(NamedTuple):
@@ -24,24 +45,68 @@ class FoundMoney(NamedTuple):
     end: int
 
 
-def find_money(text: str, country: str = "") -> Iterator[FoundMoney]:
-    """Every number with a currency beside it. A bare number may be a model number."""
-    for match in _MONEY.finditer(text):
-        currency = currency_for(match[1] or match[4], country)
-        amount = read_amount(match[2] or match[3])
-        if currency and amount is not None:
-            yield FoundMoney(Money(amount=amount, currency=currency), *match.span())
+def find_money(text: str, place: str = "") -> Iterator[FoundMoney]:
+    """Every number with a currency beside it. A bare number may be a model number.
+
+    `place` is the site's country, or the code of the currency that it is known to use.
+    """
+    position = taken = 0
+    while number := _AMOUNT.search(text, position):
+        found = _signed_before(text, number, taken, place) or _signed_after(text, number, place)
+        position = found.end if found else number.end()
+        if found:
+            taken = found.end
+            if not _MAGNITUDE.match(text, found.end):  # "$2 million" is news, not a price
+                yield found
 
 
-def read_amount(written: str) -> Decimal | None:
+def _signed_before(text: str, number: re.Match[str], taken: int, place: str) -> FoundMoney | None:
+    sign = _SIGN_BEFORE.search(text, max(taken, number.start() - _LONGEST_SIGN), number.start())
+    currency = currency_for(sign[1] or sign[2], place) if sign else ""
+    if not sign or not currency:
+        return None
+    if sign[0].strip() in ("$", "£") and " " in number[0] and currency in ("USD", "GBP"):
+        number = _UNSPACED_AMOUNT.match(text, number.start()) or number  # "$10 100 users"
+    start, end = sign.start(), number.end()
+    if (code := _CODE_AFTER.match(text, end)) and currency_for(code[1], place):
+        currency, end = currency_for(code[1], place), code.end()
+    elif (code := _CODE_BEFORE.search(text, max(taken, start - 4), start)) and currency_for(code[1]):
+        currency, start = currency_for(code[1]), code.start()
+    return _found(read_amount(number[0], currency), currency, start, end)
+
+
+def _signed_after(text: str, number: re.Match[str], place: str) -> FoundMoney | None:
+    sign = _SIGN_AFTER.match(text, number.end())
+    currency = currency_for(sign[1] or sign[2], place) if sign else ""
+    if not sign or not currency or text[: number.start()][-1:].isupper():
+        return None
+    amount, end = read_amount(number[0], currency), sign.end()
+    if number[0].isdecimal() and amount and (cents := _CENTS_AFTER_SIGN.match(text, end)):
+        return _found(amount + Decimal(cents[0]) / 100, currency, number.start(), cents.end())
+    if sign[0][0].isspace() and _OPENS_AMOUNT.match(text, end):
+        return None  # in "Menu 2 €15" the sign belongs to what follows
+    if (code := _CODE_AFTER.match(text, end)) and currency_for(code[1]):
+        currency, end = currency_for(code[1]), code.end()
+    return _found(amount, currency, number.start(), end)
+
+
+def _found(amount: Decimal | None, currency: str, start: int, end: int) -> FoundMoney | None:
+    if amount is None:
+        return None
+    return FoundMoney(Money(amount=amount, currency=currency), start, end)
+
+
+def read_amount(written: str, currency: str = "") -> Decimal | None:
     """A number with any locale's separators: 1,200 and 1.200,00 are both twelve hundred."""
-    return Price.fromstring(fold(written).replace("'", "")).amount
+    plain = re.sub(r"[.,][-–—]+$|\s", "", fold(written.translate(_SEPARATORS)))
+    if sum(map(str.isdecimal, plain)) > 17:
+        return None
+    thousandths = re.fullmatch(r"(\d+)([.,])\d{3,}", plain)
+    if thousandths and (int(thousandths[1]) == 0 or get_currency_precision(currency) == 3):
+        return Price.fromstring(plain, decimal_separator=thousandths[2]).amount
+    return Price.fromstring(plain).amount
 
 
-@cache
-def currency_for(sign: str, country: str = "") -> str:
-    """The ISO code for a symbol or code. What "$" means depends on the country."""
-    if sign not in _SYMBOLS:
-        return sign if sign in list_currencies() else ""
-    local = get_territory_currencies(country) if country else []
-    return next((c for c in local if get_currency_symbol(c, "en").endswith(sign)), _SYMBOLS[sign])
+def read_bare_amount(text: str, currency: str = "") -> Decimal | None:
+    """The amount, if the text is a number and nothing else."""
+    return read_amount(text, currency) if _AMOUNT.fullmatch(text) else None
