@@ -86,6 +86,8 @@ class PageRecord(Shape):
     group: str = ""
     etag: str = ""
     last_modified: str = ""
+    missing: bool = False
+    """One run found it gone. It stands until a second run agrees."""
 
     @property
     def id(self) -> str:

@@ -2,11 +2,26 @@
 
 from datetime import datetime
 from enum import StrEnum
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
+from .errors import InvalidInput
+from .progress import Progress
 from .shape import Input, Shape
+from .urls import typed_url
+
+_HOUR_MS = 3_600_000
+
+
+def _web_url(typed: str) -> str:
+    try:
+        return typed_url(typed)
+    except InvalidInput as error:
+        raise ValueError(str(error)) from None  # so that the message names the field
+
+
+WebUrl = Annotated[str, AfterValidator(_web_url)]
 
 
 class Visibility(StrEnum):
@@ -25,6 +40,11 @@ class CrawlConfig(Input):
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     respect_robots: bool = True
+    recrawl_interval_ms: int = Field(default=6 * _HOUR_MS, ge=60_000, le=366 * 24 * _HOUR_MS)
+    webhooks: dict[str, WebUrl] = Field(default_factory=dict, max_length=20)
+    """Where submissions go: by the action's name, else `default`."""
+    use_llm: bool = True
+    """Whether the installation's model, if it has one, may fill gaps."""
 
 
 class Site(Shape):
@@ -62,6 +82,18 @@ class Revision(Shape):
     knowledge_digest: str
     context_digest: str
     language: str = ""
+    record_digest: str = ""
+    """The `SiteRecord`: what the site itself says, beneath any corrections."""
+    start_url: str = ""
+    stamp: str = ""
+    """Names the extractors and settings that made the claims."""
+    scope: str = ""
+    """Names the settings that decided which pages could be found."""
+    template_pages: int = 0
+    """How many pages the template was learnt from."""
+    warning: str = ""
+    """Why the run was flagged."""
+    vanishing_since: datetime | None = None
 
 
 class SiteSummary(Shape):
@@ -74,3 +106,29 @@ class SiteSummary(Shape):
     coverage: Coverage | None = None
     entities: dict[str, int] = Field(default_factory=dict)
     """How many of each type."""
+    score: float | None = None
+    grade: str = ""
+    warning: str = ""
+    """Why the last run was flagged."""
+
+
+class SiteStatus(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    READY = "ready"
+    ERROR = "error"
+
+
+class SiteDetails(SiteSummary):
+    """A site as its own organisation sees it."""
+
+    status: SiteStatus
+    config: dict[str, object]
+    """Every crawl setting, defaults included."""
+    created_at: datetime
+    progress: Progress | None = None
+    last_error: str = ""
+    last_run_at: datetime | None = None
+    next_run_at: datetime | None = None
+    webhook_secret: str = ""
+    """Signs what is sent to `config.webhooks`."""

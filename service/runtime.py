@@ -1,6 +1,5 @@
 """What every use case works with: the settings, the store and recently used revisions."""
 
-from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 
@@ -8,6 +7,7 @@ from ..core.errors import NotFound, Unavailable
 from ..core.settings import Settings
 from ..core.site import Site
 from ..store.store import Store
+from .access.recorder import Recorder
 from .snapshot import Snapshot
 
 MAX_OPEN_SNAPSHOTS = 32
@@ -21,13 +21,15 @@ class Runtime:
             raise Unavailable(f"AGENTLAYER_HOME cannot be used: {error}") from None
         self.settings = settings
         self.store = Store(settings.database)
-        self._open: Callable[[Site], Snapshot] = lru_cache(MAX_OPEN_SNAPSHOTS)(self._load)
+        self.recorder = Recorder(settings, self.store.database)
+        self._open = lru_cache(MAX_OPEN_SNAPSHOTS)(self._load)
 
     def snapshot(self, site: Site) -> Snapshot:
         """The site's current revision. It does not check who is asking."""
-        return self._open(site)
+        return self._open(site.to_bytes())
 
-    def _load(self, site: Site) -> Snapshot:
+    def _load(self, site_json: bytes) -> Snapshot:
+        site = Site.model_validate_json(site_json)
         revision = self.store.revisions.current(site)
         if not revision:
             raise NotFound(f"The site {site.slug!r} has not been read yet.")
@@ -37,4 +39,5 @@ class Runtime:
         return self.settings.home / "cache" / site.id
 
     def close(self) -> None:
+        self.recorder.close()
         self.store.close()

@@ -3,15 +3,24 @@
 import zlib
 from typing import TypeVar
 
-from sqlalchemy import Column, LargeBinary, PrimaryKeyConstraint, String, Table, insert, select
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy import (
+    Column,
+    Connection,
+    LargeBinary,
+    PrimaryKeyConstraint,
+    String,
+    Table,
+    delete,
+    insert,
+    select,
+)
 
 from ..core.digest import digest
-from ..core.errors import Clash, NotFound
+from ..core.errors import NotFound
 from ..core.shape import Shape
 from ..core.site import Site
 from .database import Database, metadata
-from .sites import scope_of, site_scope
+from .sites import hold_site, scope_of, site_scope
 
 BATCH_SIZE = 50
 S = TypeVar("S", bound=Shape)
@@ -43,20 +52,32 @@ class Blobs:
         return name
 
     def flush(self) -> None:
-        try:
+        if self._unwritten:
             with self._database.write() as connection:
-                stored = select(blobs.c.digest).where(
-                    self._own, blobs.c.digest.in_(self._unwritten)
-                )
-                rows = [
-                    {**scope_of(self._site), "digest": name, "content": self._unwritten[name]}
-                    for name in self._unwritten.keys() - set(connection.scalars(stored))
-                ]
-                if rows:
-                    connection.execute(insert(blobs), rows)
-        except IntegrityError:
-            raise Clash(f"Another process changed or removed {self._site.slug!r}.") from None
+                self.flush_within(connection)
+
+    def flush_within(self, connection: Connection) -> None:
+        hold_site(connection, self._site)
+        stored = select(blobs.c.digest).where(self._own, blobs.c.digest.in_(self._unwritten))
+        rows = [
+            {**scope_of(self._site), "digest": name, "content": self._unwritten[name]}
+            for name in self._unwritten.keys() - set(connection.scalars(stored))
+        ]
+        if rows:
+            connection.execute(insert(blobs), rows)
         self._unwritten.clear()
+
+    def keep_only(self, wanted: set[str], revision: int) -> None:
+        """Delete the rest, for as long as `revision` is current. The caller holds the lease."""
+        with self._database.read() as connection:
+            stored = connection.scalars(select(blobs.c.digest).where(self._own))
+            unused = list(set(stored) - wanted)
+        for start in range(0, len(unused), BATCH_SIZE):
+            batch = blobs.c.digest.in_(unused[start : start + BATCH_SIZE])
+            with self._database.write() as connection:
+                if hold_site(connection, self._site) != revision:
+                    return
+                connection.execute(delete(blobs).where(self._own, batch))
 
     def get(self, name: str) -> bytes:
         content = self._unwritten.get(name)

@@ -4,8 +4,10 @@ from sqlalchemy import (
     JSON,
     Boolean,
     Column,
+    Connection,
     ForeignKey,
     Integer,
+    PrimaryKeyConstraint,
     String,
     Table,
     Text,
@@ -46,8 +48,35 @@ def site_scope() -> list[Column]:
     ]
 
 
+site_runs = Table(
+    "site_runs",
+    metadata,
+    *site_scope(),
+    Column("job", String(32)),
+    Column("wants_crawl", Boolean, nullable=False, default=False),
+    Column("wants_rebuild", Boolean, nullable=False, default=False),
+    Column("accept_removals", Boolean, nullable=False, default=False),
+    Column("holder", String(32)),
+    Column("held_until", UtcTime),
+    Column("progress", JSON(none_as_null=True)),
+    Column("last_error", Text, nullable=False, default=""),
+    Column("crawled_at", UtcTime),
+    PrimaryKeyConstraint("site_id"),
+)
+"""One row for each site. `runs.py` works on it."""
+
+
 def scope_of(site: Site) -> Json:
     return {"org_id": site.org_id, "site_id": site.id}
+
+
+def hold_site(connection: Connection, site: Site) -> int:
+    """Make other writers to this site wait for the transaction. Gives the current revision."""
+    query = select(sites.c.revision).where(sites.c.id == site.id).with_for_update(key_share=True)
+    revision = connection.scalar(query)
+    if revision is None:
+        raise Clash(f"Another process removed {site.slug!r}.")
+    return revision
 
 
 class Sites:
@@ -59,6 +88,11 @@ class Sites:
             row = connection.execute(select(sites).where(sites.c.slug == slug)).mappings().first()
         return Site.model_validate(dict(row)) if row else None
 
+    def get(self, site_id: str) -> Site | None:
+        with self._database.read() as connection:
+            row = connection.execute(select(sites).where(sites.c.id == site_id)).mappings().first()
+        return Site.model_validate(dict(row)) if row else None
+
     def all(self) -> list[Site]:
         with self._database.read() as connection:
             rows = connection.execute(select(sites).order_by(sites.c.slug)).mappings()
@@ -68,13 +102,19 @@ class Sites:
         try:
             with self._database.write() as connection:
                 connection.execute(insert(sites).values(_row(site)))
+                connection.execute(insert(site_runs).values(scope_of(site)))
         except IntegrityError:
             raise Clash(f"The slug {site.slug!r} is taken.") from None
 
     def save_settings(self, site: Site) -> None:
-        settings = {k: _row(site)[k] for k in ("name", "visibility", "config", "trusted")}
-        with self._database.write() as connection:
-            connection.execute(update(sites).where(sites.c.id == site.id).values(settings))
+        row = _row(site)
+        names = ("slug", "url", "name", "visibility", "config", "trusted")
+        change = update(sites).where(sites.c.id == site.id).values({k: row[k] for k in names})
+        try:
+            with self._database.write() as connection:
+                connection.execute(change)
+        except IntegrityError:
+            raise Clash(f"The slug {site.slug!r} is taken.") from None
 
     def remove(self, site: Site) -> None:
         with self._database.write() as connection:

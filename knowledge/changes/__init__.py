@@ -1,0 +1,1 @@
+"""The difference of two graphs, and which of it is worth an alert."""

@@ -1,0 +1,101 @@
+"""What differs between two graphs, fact by fact."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from ...core.changes import ChangeType
+from ...core.entities import Entity, Fact, Knowledge
+from ...core.record import Slot
+from ...core.values import FIELDS, CompanyLink, Holds, Limit, Money, Variant, value_text
+from .likeness import same, same_terms, similarity
+
+_MAX_COMPARISONS = 2500
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Difference:
+    type: ChangeType
+    entity: Entity
+    """As it is now, or was last."""
+    before: Fact | None = None
+    after: Fact | None = None
+    """With neither fact, the entity as a whole came or went."""
+    by_site: bool = True
+    """False where only our view changed: other pages were read, or could not be."""
+
+    @property
+    def fact(self) -> Fact | None:
+        return self.after or self.before
+
+    @property
+    def field(self) -> str:
+        return self.fact.field if self.fact else ""
+
+    @property
+    def slot(self) -> Slot:
+        return self.entity.key, self.field, self.fact.part if self.fact else ""
+
+
+def differences(before: Knowledge, after: Knowledge) -> Iterator[Difference]:
+    for entity in after.entities:
+        if earlier := before.by_key.get(entity.key):
+            yield from _of_entity(earlier, entity)
+        else:
+            yield Difference(ChangeType.ADDED, entity)
+    for entity in before.entities:
+        if entity.key not in after.by_key:
+            yield Difference(ChangeType.REMOVED, entity)
+
+
+def best_pairs(
+    lost: Sequence[T], gained: Sequence[T], score: Callable[[T, T], float]
+) -> tuple[list[tuple[T, T]], list[T], list[T]]:
+    """The pairs that score above zero, best first; then what is left of each side."""
+    if len(lost) * len(gained) > _MAX_COMPARISONS:
+        return [], list(lost), list(gained)
+    scores = [(-score(a, b), i, j) for i, a in enumerate(lost) for j, b in enumerate(gained)]
+    old, new = dict(enumerate(lost)), dict(enumerate(gained))
+    pairs = [
+        (old.pop(i), new.pop(j))
+        for rank, i, j in sorted(scores)
+        if rank < 0 and i in old and j in new
+    ]
+    return pairs, list(old.values()), list(new.values())
+
+
+def _of_entity(before: Entity, after: Entity) -> Iterator[Difference]:
+    for field in dict.fromkeys(fact.field for fact in (*after.facts, *before.facts)):
+        old = {fact.part: fact for fact in before.facts_of(field)}
+        new = {fact.part: fact for fact in after.facts_of(field)}
+        pairs = [(old.pop(part), new.pop(part)) for part in list(new) if part in old]
+        lost, gained = list(old.values()), list(new.values())
+        if FIELDS[field].holds is Holds.LIST:
+            successions, lost, gained = best_pairs(lost, gained, _succession)
+            pairs += successions
+        for was, now in pairs:
+            if not same(was.value, now.value):
+                yield Difference(ChangeType.CHANGED, after, was, now)
+        yield from (Difference(ChangeType.ADDED, after, after=fact) for fact in gained)
+        yield from (Difference(ChangeType.REMOVED, after, before=fact) for fact in lost)
+
+
+def _succession(was: Fact, now: Fact) -> float:
+    """How likely it is that one value of a list took the other's place."""
+    alike = similarity(value_text(was.value), value_text(now.value))
+    match was.value, now.value:
+        case Limit() as old, Limit() as new:
+            wording = similarity(was.evidence[0].quote, now.evidence[0].quote)
+            related = old.kind == new.kind or wording > 0.6
+            return related * (alike + wording + same_terms(old, new))
+        case Variant() as old, Variant() as new:
+            return float(bool(old.sku) and old.sku == new.sku)
+        case Money() as old, Money() as new:
+            return (old.per == new.per) * (1 + alike) + 2 * same_terms(old, new)
+        case CompanyLink() as old, CompanyLink() as new:
+            return (old.kind == new.kind) * (1 + alike)
+        case _ if was.field in ("emails", "phones", "notices"):
+            return 1 + alike
+        case _:
+            return alike if alike >= 0.5 else 0

@@ -1,0 +1,229 @@
+"""From differences to events. One real change is one event, however many facts it touches."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from ...core.changes import ChangeType, Quotes, Severity
+from ...core.claims import EntityType
+from ...core.entities import Entity, Fact, Knowledge
+from ...core.values import Limit, Money, Value, Variant, value_json
+from ...language.text import shorten
+from .difference import Difference
+from .likeness import words
+from .severity import severity_of
+from .wording import Rewording, overlap
+
+MAX_WORDING_LENGTH = 2000
+_FOLLOWS = {
+    "listPrice": "price",
+    "priceNote": "price",
+    "postalCode": "street",
+    "city": "street",
+    "country": "street",
+}
+"""Fields whose change is part of another's, when both change at once."""
+_RETELLS = ("answer", "keyPoints", "description", "notices", "hoursNotes", "doesNotOffer")
+_WEEK = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su")
+
+
+@dataclass(frozen=True)
+class Event:
+    """A change, before it is given a site, a time and an id."""
+
+    entity: Entity
+    type: ChangeType
+    severity: Severity
+    url: str
+    quotes: Quotes
+    field: str = ""
+    part: str = ""
+    before: object = None
+    after: object = None
+    topic: tuple[object, ...] = ()
+    """Equal for two events that tell of one change."""
+
+
+def events_of(
+    found: Sequence[Difference],
+    before: Knowledge,
+    after: Knowledge,
+    rewordings: Mapping[str, Rewording],
+) -> list[Event]:
+    """The gravest first."""
+    rated = [(d, severity_of(d, before.by_key.get(d.entity.key))) for d in found]
+    events = [
+        event
+        for difference, severity in rated
+        if difference.field != "hours"
+        for event in _events(difference, severity, after)
+    ]
+    events += _of_hours([pair for pair in rated if pair[0].field == "hours"])
+    events = [e for e in events if e.field != "keyPoints" or e.url not in rewordings]
+    events += _of_wording(rewordings, after, events)
+    events.sort(key=lambda event: list(Severity).index(event.severity))
+    return list(_each_once(events))
+
+
+def quote_of(fact: Fact | None) -> str:
+    return fact.evidence[0].quote if fact else ""
+
+
+def _events(difference: Difference, severity: Severity, graph: Knowledge) -> Iterator[Event]:
+    entity, before, after = difference.entity, difference.before, difference.after
+    if not difference.fact:
+        quote = quote_of(entity.fact("name") or next(iter(entity.facts), None))
+        quotes = (
+            Quotes(after=quote) if difference.type is ChangeType.ADDED else Quotes(before=quote)
+        )
+        yield Event(entity, difference.type, severity, entity.url, quotes)
+        return
+    url = difference.fact.evidence[0].url or entity.url
+    quotes = Quotes(before=quote_of(before), after=quote_of(after))
+    was, now = (fact.value if fact else None for fact in (before, after))
+    for field, old, new in _aspects(difference.field, was, now):
+        yield Event(
+            entity,
+            difference.type,
+            severity,
+            url,
+            quotes,
+            field,
+            part=_part(difference.fact),
+            before=None if old is None else value_json(old),
+            after=None if new is None else value_json(new),
+            topic=_topic(entity, graph, field, old, new),
+        )
+
+
+def _aspects(
+    field: str, was: Value | None, now: Value | None
+) -> list[tuple[str, Value | None, Value | None]]:
+    """A variant's price or stock is reported as a price or as stock."""
+    if isinstance(was, Variant) and isinstance(now, Variant):
+        both: list[tuple[str, Value | None, Value | None]] = [
+            ("price", was.price, now.price),
+            ("availability", was.availability or None, now.availability or None),
+        ]
+        return [aspect for aspect in both if aspect[1] != aspect[2]] or [(field, was, now)]
+    return [(field, was, now)]
+
+
+def _part(fact: Fact) -> str:
+    match fact.value:
+        case Variant(name=name):
+            return name
+        case Limit(kind=kind, condition=condition):
+            return f"{kind} ({condition})" if condition else kind
+        case _:
+            return fact.part if fact.field in ("specs", "facts", "otherPrices") else ""
+
+
+def _topic(
+    entity: Entity, graph: Knowledge, field: str, was: Value | None, now: Value | None
+) -> tuple[object, ...]:
+    figures = tuple(map(_figure, (was, now)))
+    if field in ("emails", "phones"):
+        return field, figures
+    if field == "limits":
+        limit = now or was
+        scope = limit.kind if was and now and isinstance(limit, Limit) else (entity.key, limit)
+        return field, scope, figures
+    if field in ("price", "otherPrices"):
+        # A product's price is often its first plan's. Two plans are still two changes.
+        plans = [key for key, whole in graph.parents.items() if whole == entity.key]
+        prices = ((key, graph.by_key[key].fact("price")) for key in plans)
+        key = next((key for key, price in prices if price and price.value == now), entity.key)
+        return "price", key, figures
+    return (field, entity.key, figures) if field == "availability" else ()
+
+
+def _figure(value: Value | None) -> object:
+    if isinstance(value, Limit):
+        return value.min, value.value, value.unit
+    return (value.amount, value.currency) if isinstance(value, Money) else value
+
+
+def _of_hours(rated: list[tuple[Difference, Severity]]) -> Iterator[Event]:
+    """A week's hours are one thing, and a firm's hours are often its one location's too."""
+    by_entity: dict[tuple[str, Severity], list[Difference]] = {}
+    for difference, severity in rated:
+        by_entity.setdefault((difference.entity.key, severity), []).append(difference)
+    told: list[dict[str, object]] = []
+    for (_, severity), days in by_entity.items():
+        before, after = _week(d.before for d in days), _week(d.after for d in days)
+        outcome = dict.fromkeys(before) | after
+        if any(outcome.items() <= other.items() for other in told):
+            continue
+        told.append(outcome)
+        types = {day.type for day in days}
+        first = next((day for day in days if day.type is ChangeType.CHANGED), days[0])
+        entity = first.entity
+        yield Event(
+            entity,
+            types.pop() if len(types) == 1 else ChangeType.CHANGED,
+            severity,
+            (first.fact and first.fact.evidence[0].url) or entity.url,
+            Quotes(before=quote_of(first.before), after=quote_of(first.after)),
+            "hours",
+            part=entity.name if entity.type is EntityType.LOCATION else "",
+            before=before or None,
+            after=after or None,
+        )
+
+
+def _week(facts: Iterable[Fact | None]) -> dict[str, object]:
+    days = {fact.part: fact.value for fact in facts if fact}
+    return {day: days[day] for day in _WEEK if day in days}
+
+
+def _of_wording(
+    rewordings: Mapping[str, Rewording], graph: Knowledge, others: list[Event]
+) -> Iterator[Event]:
+    told = [e.quotes for e in others if e.severity is Severity.CRITICAL and e.field == "limits"]
+    quotes = [quote for pair in told for quote in (pair.before, pair.after)]
+    for url, rewording in rewordings.items():
+        edits = [e for e in rewording.edits if not any(overlap(s, q) for s in e for q in quotes)]
+        if edits and (policy := _policy_at(graph, url)):
+            before, after = (
+                shorten(" ".join(filter(None, side)), MAX_WORDING_LENGTH) or None
+                for side in zip(*edits, strict=True)
+            )
+            yield Event(
+                policy,
+                ChangeType.CHANGED,
+                Severity.CRITICAL,
+                url,
+                Quotes(before=edits[0][0], after=edits[0][1]),
+                "wording",
+                before=before,
+                after=after,
+                topic=("wording", words(before or ""), words(after or "")),
+            )
+
+
+def _policy_at(graph: Knowledge, url: str) -> Entity | None:
+    policies = graph.of_type(EntityType.POLICY)
+    citing = (p for p in policies if any(e.url == url for f in p.facts for e in f.evidence))
+    return next((policy for policy in policies if policy.url == url), next(citing, None))
+
+
+def _each_once(events: list[Event]) -> Iterator[Event]:
+    alerts = [event for event in events if event.severity is not Severity.INFO]
+    touched = {(event.entity.key, event.field) for event in alerts}
+    figures = [event for event in alerts if event.field in ("price", "limits", "hours", "phones")]
+    new_hours = any(event.field == "hours" for event in alerts)
+    told: set[tuple[object, ...]] = set()
+    for event in events:
+        if event.topic in told or (event.entity.key, _FOLLOWS.get(event.field, "-")) in touched:
+            continue
+        if event.topic:
+            told.add(event.topic)
+        retold = event.field in _RETELLS and any(_retells(event, other) for other in figures)
+        is_echo = retold or (new_hours and event.field == "hoursNotes")
+        yield replace(event, severity=Severity.INFO) if is_echo else event
+
+
+def _retells(text: Event, figure: Event) -> bool:
+    """The text changed because it holds the figure that changed."""
+    sides = ((text.before, figure.quotes.before), (text.after, figure.quotes.after))
+    return all(overlap(str(said), quote) if quote else not said for said, quote in sides)

@@ -1,0 +1,54 @@
+"""When two values say the same thing."""
+
+import re
+from difflib import SequenceMatcher
+
+from ...core.values import Limit, Money, Statement, Value, Variant
+from ...language.text import fold, sentences
+
+_MAX_STAMP_WORDS = 14
+_MACHINE_STAMP = re.compile(
+    r"\d:\d\d:\d\d|\d-\d\dt\d\d:|\d[.,]\d+ ?(?:m?s|sec\w*|sek\w*)\b|\b(?=\d*[a-f])[0-9a-f]{16,}\b"
+)
+
+
+def words(text: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\w+|[%$€£¥]", fold(text)))
+
+
+def is_stamp(sentence: str) -> bool:
+    """A clock, a timing or a request id, which differs on every visit."""
+    return len(words(sentence)) <= _MAX_STAMP_WORDS and bool(_MACHINE_STAMP.search(fold(sentence)))
+
+
+def similarity(one: str, other: str) -> float:
+    first, second = words(one), words(other)
+    if max(len(first), len(second)) < 4:  # a name, an address, or a script without spaces
+        first, second = tuple(fold(one)[:400]), tuple(fold(other)[:400])
+    return SequenceMatcher(None, first[:400], second[:400], autojunk=False).ratio()
+
+
+def same(one: Value, other: Value) -> bool:
+    """Apart from case, punctuation, timestamps and the order of sentences."""
+    if one == other:
+        return True
+    if isinstance(one, str | Statement) and isinstance(other, str | Statement):
+        return words(str(one)) == words(str(other)) or _gist(str(one)) == _gist(str(other))
+    return isinstance(one, tuple) and isinstance(other, tuple) and sorted(one) == sorted(other)
+
+
+def same_terms(one: Value | None, other: Value | None) -> bool:
+    """The same to a customer, though perhaps under another label."""
+    if isinstance(one, Money) and isinstance(other, Money):
+        bases = ((one.currency, other.currency), (one.per, other.per), (one.tax, other.tax))
+        amounts = (one.amount, one.max_amount) == (other.amount, other.max_amount)
+        return amounts and all(a == b for a, b in bases if a and b)
+    if isinstance(one, Limit) and isinstance(other, Limit):
+        return (one.value, one.min, one.unit) == (other.value, other.min, other.unit)
+    if isinstance(one, Variant) and isinstance(other, Variant):
+        return same_terms(one.price, other.price) and one.availability == other.availability
+    return one is other if one is None or other is None else same(one, other)
+
+
+def _gist(text: str) -> list[tuple[str, ...]]:
+    return sorted(words(sentence) for sentence in sentences(text) if not is_stamp(sentence))

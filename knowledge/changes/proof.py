@@ -1,0 +1,143 @@
+"""Which differences the site made, and whether what went missing is proved gone."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from ...core.changes import ChangeType
+from ...core.claims import Method
+from ...core.entities import Entity, Fact, Knowledge
+from ...core.record import SiteRecord
+from .difference import Difference, differences
+from .likeness import same_terms
+from .wording import Rewording
+
+_ADDRESS = ("street", "postalCode", "city", "country")
+_GO_TOGETHER = {
+    "price": ("listPrice", "otherPrices", "priceNote"),
+    "hours": ("hours", "hoursNotes"),
+    "street": _ADDRESS,
+}
+"""When the first changes, what is missing of the others was replaced rather than overlooked."""
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """What one run saw."""
+
+    knowledge: Knowledge
+    had_nothing_changed: Knowledge
+    """What the same run would have found if every page still said what it said before."""
+    unchecked: Collection[str] = ()
+    """Pages that stand though this run could not confirm them."""
+    gone: Collection[str] = ()
+    """Pages that this run and an earlier one both found gone."""
+    unread: Collection[str] = ()
+    """Pages that exist, but have never been read."""
+    known_before: Collection[str] = ()
+
+
+def settle(
+    record: SiteRecord, seen: Sighting, rewordings: Mapping[str, Rewording]
+) -> tuple[SiteRecord, list[Difference]]:
+    """The new record, and the differences that are now beyond doubt."""
+    found = list(differences(record.knowledge, seen.knowledge))
+    doubted = set(record.doubted)
+    replaced = {
+        (difference.entity.key, field)
+        for difference in found
+        if difference.type is ChangeType.CHANGED
+        for field in _GO_TOGETHER.get(difference.field, ())
+    }
+    proved: list[Difference] = []
+    held: list[Difference] = []
+    for difference in found:
+        if difference.type is not ChangeType.REMOVED:
+            proved.append(replace(difference, by_site=_is_news(difference, seen)))
+            continue
+        sources = _sources(difference)
+        if difference.slot in doubted:
+            is_proved = not any(url in seen.unchecked for url in sources)
+        elif not _would_remain(difference, seen.had_nothing_changed):
+            proved.append(replace(difference, by_site=False))
+            continue
+        else:
+            is_proved = (
+                all(url in seen.gone for url in sources)
+                or (difference.entity.key, difference.field) in replaced
+                or _was_reworded(difference.before, rewordings)
+            )
+        if is_proved:
+            # It may only have left a listing: its own page is there, unread.
+            proved.append(replace(difference, by_site=difference.entity.url not in seen.unread))
+        else:
+            held.append(difference)
+    return _holding(seen.knowledge, record.knowledge, held), proved
+
+
+def rederived(record: SiteRecord, knowledge: Knowledge) -> SiteRecord:
+    """The same pages, read by other extractors. What was in doubt is still in doubt."""
+    doubted = set(record.doubted)
+    found = differences(record.knowledge, knowledge) if doubted else ()
+    held = [d for d in found if d.type is ChangeType.REMOVED and d.slot in doubted]
+    renewed = _holding(knowledge, record.knowledge, held)
+    return renewed.replace(doubted_wording=record.doubted_wording)
+
+
+def sources_of(facts: Iterable[Fact]) -> set[str]:
+    return {evidence.url for fact in facts for evidence in fact.evidence}
+
+
+def _sources(difference: Difference) -> set[str]:
+    return sources_of([difference.before] if difference.before else difference.entity.facts)
+
+
+def _is_news(difference: Difference, seen: Sighting) -> bool:
+    entity, after = difference.entity, difference.after
+    anyway = seen.had_nothing_changed.by_key.get(entity.key)
+    if not after:
+        only_listed = entity.url in seen.known_before and entity.url in seen.unread
+        return not anyway and not only_listed
+    if len({_by_model(fact) for fact in (difference.before, after)}) > 1:
+        return False
+    facts = anyway.facts_of(after.field) if anyway else ()
+    return not any(f.part == after.part and same_terms(f.value, after.value) for f in facts)
+
+
+def _by_model(fact: Fact | None) -> bool:
+    """What a model finds varies with the model, so it is compared only with its own kind."""
+    return bool(fact and fact.evidence[0].method is Method.MODEL)
+
+
+def _would_remain(difference: Difference, knowledge: Knowledge) -> bool:
+    key, field, part = difference.slot
+    entity = knowledge.by_key.get(key)
+    if not entity or _by_model(difference.before):
+        return False
+    return not field or any(fact.part == part for fact in entity.facts_of(field))
+
+
+def _was_reworded(fact: Fact | None, rewordings: Mapping[str, Rewording]) -> bool:
+    cited = fact.evidence[0] if fact else None
+    return bool(cited and cited.url in rewordings and rewordings[cited.url].took(cited.quote))
+
+
+def _holding(current: Knowledge, before: Knowledge, held: list[Difference]) -> SiteRecord:
+    if not held:
+        return SiteRecord(knowledge=current)
+    entities: dict[str, Entity] = dict(current.by_key)
+    for difference in held:
+        entity = entities.setdefault(difference.entity.key, difference.entity)
+        if difference.before:
+            entities[entity.key] = entity.replace(facts=(*entity.facts, difference.before))
+    kept = entities.keys() - current.by_key.keys()
+    relations = (
+        relation
+        for relation in before.relations
+        if (ends := {relation.source, relation.target}) & kept and ends <= entities.keys()
+    )
+    knowledge = Knowledge(
+        entities=tuple(entities.values()),
+        relations=(*current.relations, *relations),
+        keys=current.keys,
+    )
+    return SiteRecord(knowledge=knowledge, doubted=tuple(difference.slot for difference in held))

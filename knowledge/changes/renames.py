@@ -1,0 +1,82 @@
+"""An entity that went while its likeness came was renamed or moved, and keeps its key."""
+
+from collections.abc import Callable, Hashable
+
+from ...core.claims import EntityType
+from ...core.entities import Entity, Knowledge
+from ...core.values import Money
+from .likeness import similarity, words
+
+_OFFERS = (EntityType.PRODUCT, EntityType.SERVICE)
+Mark = Callable[[Entity], Hashable | None]
+
+
+def keep_keys(before: Knowledge, after: Knowledge) -> Knowledge:
+    ever_given = set(before.keys.values())
+    lost = [entity for entity in before.entities if entity.key not in after.by_key]
+    gained = [entity for entity in after.entities if entity.key not in ever_given]
+    earlier_key: dict[str, str] = {}
+    for mark in (_name_and_page, _name, _page_and_price, _answer, _sole_of_its_kind):
+        old, new = _unique(lost, mark), _unique(gained, mark)
+        for shared in old.keys() & new.keys():
+            if _may_be_one(old[shared], new[shared]):
+                earlier_key[new[shared].key] = old[shared].key
+        taken = set(earlier_key.values())
+        lost = [entity for entity in lost if entity.key not in taken]
+        gained = [entity for entity in gained if entity.key not in earlier_key]
+    return _rekeyed(after, earlier_key) if earlier_key else after
+
+
+def _unique(entities: list[Entity], mark: Mark) -> dict[Hashable, Entity]:
+    marked: dict[Hashable, list[Entity]] = {}
+    for entity in entities:
+        marked.setdefault(mark(entity), []).append(entity)
+    return {m: found[0] for m, found in marked.items() if m is not None and len(found) == 1}
+
+
+def _name_and_page(entity: Entity) -> Hashable | None:
+    return (words(entity.name), entity.url) if entity.type in _OFFERS else None
+
+
+def _name(entity: Entity) -> Hashable | None:
+    return words(entity.name) if entity.type in _OFFERS else None
+
+
+def _page_and_price(entity: Entity) -> Hashable | None:
+    price = entity.fact("price")
+    amount = price.value.amount if price and isinstance(price.value, Money) else None
+    return (entity.url, amount) if entity.type in _OFFERS else None
+
+
+def _answer(entity: Entity) -> Hashable | None:
+    return words(entity.text("answer")) or None
+
+
+def _sole_of_its_kind(entity: Entity) -> Hashable | None:
+    is_firm = entity.type in (EntityType.ORGANISATION, EntityType.LOCATION)
+    return entity.type if is_firm else None
+
+
+def _may_be_one(old: Entity, new: Entity) -> bool:
+    if old.type not in _OFFERS:
+        return True
+    codes = [(old.text(field), new.text(field)) for field in ("sku", "gtin")]
+    if any(was and now and was != now for was, now in codes):
+        return False
+    numbers = [{w for w in words(e.name) if any(map(str.isdigit, w))} for e in (old, new)]
+    if all(numbers) and numbers[0] != numbers[1]:  # another model or size
+        return False
+    return bool(old.fact("price")) or similarity(old.name, new.name) >= 0.5
+
+
+def _rekeyed(knowledge: Knowledge, earlier_key: dict[str, str]) -> Knowledge:
+    def kept(key: str) -> str:
+        return earlier_key.get(key, key)
+
+    return Knowledge(
+        entities=tuple(entity.replace(key=kept(entity.key)) for entity in knowledge.entities),
+        relations=tuple(
+            r.replace(source=kept(r.source), target=kept(r.target)) for r in knowledge.relations
+        ),
+        keys={identity: kept(key) for identity, key in knowledge.keys.items()},
+    )

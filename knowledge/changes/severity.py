@@ -1,0 +1,60 @@
+"""How much a difference matters to a customer."""
+
+from ...core.changes import ChangeType, Severity
+from ...core.claims import EntityType
+from ...core.entities import Entity
+from ...core.values import Money, Variant
+from .difference import Difference
+from .likeness import same_terms
+
+_TERMS_OF_TRADE = (EntityType.PRODUCT, EntityType.SERVICE, EntityType.POLICY)
+_CRITICAL = ("price", "listPrice", "otherPrices", "availability", "variants", "limits")
+_NOTABLE = (
+    *("notices", "hours", "hoursNotes", "answer"),
+    *("emails", "phones", "street", "postalCode", "city"),
+)
+
+
+def severity_of(difference: Difference, earlier: Entity | None) -> Severity:
+    before, after = difference.before, difference.after
+    if not difference.by_site:
+        return Severity.INFO
+    if not difference.field:
+        return _of_entity(difference)
+    if before and after and same_terms(before.value, after.value):
+        return Severity.INFO
+    if earlier and _only_reordered(difference, earlier):
+        return Severity.INFO
+    if difference.field == "variants" and not before:
+        return Severity.INFO
+    # Which points count as key varies with the others, so only an edit to one says much.
+    if difference.field in _CRITICAL or (difference.field == "keyPoints" and before and after):
+        return Severity.CRITICAL
+    return Severity.NOTABLE if difference.field in _NOTABLE else Severity.INFO
+
+
+def _of_entity(difference: Difference) -> Severity:
+    if difference.entity.type in _TERMS_OF_TRADE:
+        return Severity.CRITICAL if difference.type is ChangeType.REMOVED else Severity.NOTABLE
+    return Severity.NOTABLE if difference.entity.type is EntityType.LOCATION else Severity.INFO
+
+
+def _only_reordered(difference: Difference, earlier: Entity) -> bool:
+    """The page offers the same things, and leads with another of them."""
+    before, after, entity = difference.before, difference.after, difference.entity
+    if difference.field in ("price", "otherPrices"):
+        return _amounts(earlier) == _amounts(entity) and len(_amounts(entity)) > 1
+    if difference.field == "availability" and before and after and (now := _variants(entity)):
+        offered = {variant.availability for variant in now}
+        return now == _variants(earlier) and {before.value, after.value} <= offered
+    return False
+
+
+def _variants(entity: Entity) -> set[Variant]:
+    return {fact.value for fact in entity.facts if isinstance(fact.value, Variant)}
+
+
+def _amounts(entity: Entity) -> set[object]:
+    values = [fact.value for fact in entity.facts if fact.field in ("price", "otherPrices")]
+    values += [variant.price for variant in _variants(entity) if variant.price]
+    return {value.amount for value in values if isinstance(value, Money)}

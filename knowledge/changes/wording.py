@@ -1,0 +1,102 @@
+"""A policy's wording, compared sentence by sentence."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+
+from ...core.page import PageType, Reading, Section
+from ...language.text import essence, sentences
+from .difference import best_pairs
+from .likeness import is_stamp, similarity, words
+
+_MIN_CLAUSE_LETTERS = 20
+_MIN_UNSPACED_LETTERS = 10
+_MAX_DATELINE_WORDS = 9
+_YEAR = re.compile(r"(?<!\d)(19|20)\d\d(?!\d)")
+
+
+@dataclass(frozen=True)
+class Rewording:
+    edits: tuple[tuple[str, str], ...]
+    """Sentences before and after. One side is empty where a sentence came or went."""
+
+    def took(self, quote: str) -> bool:
+        return any(overlap(before, quote) for before, _ in self.edits)
+
+
+def overlap(one: str, other: str) -> bool:
+    first, second = essence(one), essence(other)
+    return bool(first and second) and (first in second or second in first)
+
+
+def compare_wording(
+    reread: Mapping[str, tuple[Reading, Reading]],
+    doubted: Mapping[str, tuple[str, ...]],
+    unchecked: Collection[str],
+) -> tuple[dict[str, Rewording], dict[str, tuple[str, ...]]]:
+    """Each policy page's edits, and the sentences whose absence a second run must confirm."""
+    policies = [
+        url for url, (old, new) in reread.items() if old.type == new.type == PageType.POLICY
+    ]
+    banners = _banners(reread) if policies else set()
+    rewordings: dict[str, Rewording] = {}
+    still_doubted = {url: lost for url, lost in doubted.items() if url in unchecked}
+    for url in sorted({*policies, *doubted} - still_doubted.keys()):
+        missed_before, lost, gained = list(doubted.get(url, ())), [], []
+        if url in reread:
+            old, new = reread[url]
+            lost = [s for s in _clauses_not_in(new, old) if _shape(s) not in banners]
+            gained = [s for s in _clauses_not_in(old, new) if _shape(s) not in banners]
+            gained = [s for s in gained if not any(overlap(s, back) for back in missed_before)]
+            text = _text_of(new)
+            missed_before = [s for s in missed_before if essence(s) not in text]
+        if lost and not gained and not missed_before:
+            still_doubted[url] = tuple(lost)
+        elif edits := _edits(missed_before + lost, gained):
+            rewordings[url] = Rewording(edits)
+    return rewordings, still_doubted
+
+
+def _edits(lost: list[str], gained: list[str]) -> tuple[tuple[str, str], ...]:
+    pairs, lost, gained = best_pairs(lost, gained, lambda a, b: similarity(a, b) - 0.3)
+    return (*pairs, *((s, "") for s in lost), *(("", s) for s in gained))
+
+
+def _banners(reread: Mapping[str, tuple[Reading, Reading]]) -> set[str]:
+    """Text that also came to or left two pages of other kinds belongs to the site's frame."""
+    seen: Counter[str] = Counter()
+    for old, new in reread.values():
+        if new.type is not PageType.POLICY:
+            seen.update({_shape(s) for s in _clauses_not_in(new, old) + _clauses_not_in(old, new)})
+    return {shape for shape, pages in seen.items() if pages >= 2}
+
+
+def _shape(sentence: str) -> str:
+    return re.sub(r"\d+", "0", essence(sentence))
+
+
+def _clauses_not_in(other: Reading, reading: Reading) -> list[str]:
+    text = _text_of(other)
+    own = dict.fromkeys(_sentences(reading.sections))
+    return [sentence for sentence in own if _is_clause(sentence) and essence(sentence) not in text]
+
+
+def _text_of(reading: Reading) -> str:
+    sections = (*reading.sections, *reading.recurring)
+    headings = (heading for section in sections for heading in section.trail)
+    return essence(" ".join([*(section.text for section in sections), *headings]))
+
+
+def _sentences(sections: Iterable[Section]) -> Iterable[str]:
+    return (sentence for section in sections for sentence in sentences(section.text))
+
+
+def _is_clause(sentence: str) -> bool:
+    """Not a label, a timestamp or a "last updated" line."""
+    count, letters = len(words(sentence)), essence(sentence)
+    if is_stamp(sentence) or (count <= _MAX_DATELINE_WORDS and _YEAR.search(sentence)):
+        return False
+    if " " not in sentence and not letters.isascii():
+        return len(letters) >= _MIN_UNSPACED_LETTERS
+    return count >= 4 and len(letters) >= _MIN_CLAUSE_LETTERS

@@ -1,0 +1,1 @@
+"""Webhooks: subscribing, queueing and sending."""

@@ -1,0 +1,149 @@
+"""The change feeds: one for each site, and one for each organisation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Column,
+    ColumnElement,
+    Connection,
+    ForeignKey,
+    Index,
+    PrimaryKeyConstraint,
+    String,
+    Table,
+    Text,
+    delete,
+    func,
+    insert,
+    or_,
+    select,
+    update,
+)
+
+from ..core.changes import Change, ChangeQuery
+from ..core.site import Site
+from .database import Database, UtcTime, metadata
+from .organisations import organisations
+from .sites import scope_of, site_scope, sites
+
+changes = Table(
+    "changes",
+    metadata,
+    *site_scope(),
+    Column("site_position", BigInteger, nullable=False),
+    Column("org_position", BigInteger, nullable=False),
+    Column("at", UtcTime, nullable=False),
+    Column("entity", Text, nullable=False),
+    Column("severity", Text, nullable=False),
+    Column("event", JSON, nullable=False),
+    PrimaryKeyConstraint("site_id", "site_position"),
+    Index("changes_by_org", "org_id", "org_position"),
+)
+
+feeds = Table(
+    "feeds",
+    metadata,
+    Column("id", String(32), primary_key=True),
+    Column("org_id", String(32), ForeignKey(organisations.c.id), nullable=False),
+    Column("site_id", String(32), ForeignKey(sites.c.id, ondelete="CASCADE")),
+    Column("head", BigInteger, nullable=False),
+    Column("expired", BigInteger, nullable=False),
+)
+
+
+@dataclass(frozen=True)
+class Feed:
+    org_id: str
+    site_id: str | None = None
+
+    @property
+    def id(self) -> str:
+        return self.site_id or self.org_id
+
+    @property
+    def position(self) -> Column[int]:
+        return changes.c.site_position if self.site_id else changes.c.org_position
+
+    @property
+    def rows(self) -> ColumnElement[bool]:
+        return (changes.c.site_id if self.site_id else changes.c.org_id) == self.id
+
+
+class Changes:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, connection: Connection, site: Site, events: Sequence[Change]) -> None:
+        if not events:
+            return
+        # Writers take turns, so no event can appear behind a cursor that is already given out.
+        owner = select(organisations.c.id).where(organisations.c.id == site.org_id)
+        connection.execute(owner.with_for_update(key_share=True))
+        in_site = _reserve(connection, Feed(site.org_id, site.id), len(events))
+        in_org = _reserve(connection, Feed(site.org_id), len(events))
+        rows = [
+            scope_of(site)
+            | {"site_position": in_site + n, "org_position": in_org + n, "event": event.to_json()}
+            | {"at": event.at, "entity": event.entity, "severity": event.severity.value}
+            for n, event in enumerate(events, 1)
+        ]
+        connection.execute(insert(changes), rows)
+
+    def span(self, feed: Feed) -> tuple[int, int]:
+        """The last position that has expired, and the last that has been given."""
+        query = select(feeds.c.expired, feeds.c.head).where(feeds.c.id == feed.id)
+        with self._database.read() as connection:
+            row = connection.execute(query).first()
+        return (row.expired, row.head) if row else (0, 0)
+
+    def between(
+        self, feed: Feed, after: int, head: int, query: ChangeQuery, *, newest_first: bool = False
+    ) -> list[tuple[int, Change]]:
+        """One more than the limit, if there is one."""
+        found = (
+            select(feed.position, changes.c.event, sites.c.slug)
+            .join(sites, sites.c.id == changes.c.site_id)
+            .where(feed.rows, feed.position > after, feed.position <= head, *_filters(query))
+            .order_by(feed.position.desc() if newest_first else feed.position)
+            .limit(query.limit + 1)
+        )
+        with self._database.read() as connection:
+            return [
+                (position, Change.model_validate(event | {"site": slug}))
+                for position, event, slug in connection.execute(found)
+            ]
+
+    def expire(self, site: Site, before: datetime) -> None:
+        old = (changes.c.site_id == site.id) & (changes.c.at < before)
+        with self._database.write() as connection:
+            for feed in (Feed(site.org_id, site.id), Feed(site.org_id)):
+                if last := connection.scalar(select(func.max(feed.position)).where(old)):
+                    behind = (feeds.c.id == feed.id) & (feeds.c.expired < last)
+                    connection.execute(update(feeds).where(behind).values(expired=last))
+            connection.execute(delete(changes).where(old))
+
+
+def _reserve(connection: Connection, feed: Feed, count: int) -> int:
+    head = connection.scalar(select(feeds.c.head).where(feeds.c.id == feed.id))
+    if head is None:
+        row = {"id": feed.id, "org_id": feed.org_id, "site_id": feed.site_id}
+        connection.execute(insert(feeds).values(**row, head=count, expired=0))
+        return 0
+    connection.execute(update(feeds).where(feeds.c.id == feed.id).values(head=head + count))
+    return head
+
+
+def _filters(query: ChangeQuery) -> list[ColumnElement[bool]]:
+    filters: list[ColumnElement[bool]] = [changes.c.severity.in_(query.severity.and_worse)]
+    if entity := query.entity.lower().rstrip("/"):
+        of_type = changes.c.entity.startswith(f"{entity}/", autoescape=True)
+        filters.append(or_(changes.c.entity == entity, of_type))
+    if query.since:
+        filters.append(changes.c.at >= query.since)
+    if query.until:
+        filters.append(changes.c.at < query.until)
+    return filters
