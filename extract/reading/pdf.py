@@ -5,6 +5,7 @@ from contextlib import closing
 from zlib import crc32
 
 import pypdfium2
+from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY
 
 from ...core.document import Block, BlockKind, Document
 from ...core.errors import Unreadable
@@ -13,6 +14,7 @@ from ...core.urls import path_segments
 from ...language.text import squash
 
 MAX_PAGES = 300
+_LINE_END_HYPHEN = "\ufffe"  # PDFium's mark where it joined a word that was split across lines
 _PDFIUM = threading.Lock()  # PDFium is not thread-safe, even across documents
 
 
@@ -20,19 +22,41 @@ def is_pdf(page: Page) -> bool:
     return page.body.startswith(b"%PDF-")
 
 
-def parse_pdf(page: Page) -> Document:
+def parse_pdf(page: Page, max_pages: int = MAX_PAGES) -> Document:
+    """Each page with text is one block, whose `level` is the page's number."""
     try:
         with _PDFIUM, closing(pypdfium2.PdfDocument(page.body)) as pdf:
-            if len(pdf) > MAX_PAGES:
-                raise Unreadable(f"a PDF of more than {MAX_PAGES} pages")
-            title = squash(pdf.get_metadata_value("Title"))
-            texts = [sheet.get_textpage().get_text_bounded() for sheet in pdf]
-    except pypdfium2.PdfiumError:
-        raise Unreadable("an encrypted or broken PDF") from None
+            if len(pdf) > max_pages:
+                raise Unreadable(f"a PDF of more than {max_pages} pages")
+            title, author = (squash(pdf.get_metadata_value(key)) for key in ("Title", "Author"))
+            texts = [_text_of(sheet) for sheet in pdf]
+    except pypdfium2.PdfiumError as error:
+        locked = error.err_code in (FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY)
+        raise Unreadable("an encrypted PDF" if locked else "a broken PDF") from None
     blocks = [
-        Block(BlockKind.PARAGRAPH, text, trail=(f"Page {n}",), fingerprint=crc32(text.encode()))
-        for n, lines in enumerate(texts, 1)
-        if (text := "\n".join(filter(None, map(squash, lines.splitlines()))))
+        Block(
+            BlockKind.PARAGRAPH,
+            text,
+            trail=(f"Page {number}",),
+            level=number,
+            fingerprint=crc32(text.encode()),
+        )
+        for number, text in enumerate(texts, 1)
+        if text
     ]
-    name = "".join(path_segments(page.url)[-1:])
-    return Document(url=page.url, group=page.group, title=title or name, blocks=blocks)
+    if not blocks:
+        raise Unreadable("a PDF without text, probably scanned")
+    return Document(
+        url=page.url,
+        group=page.group,
+        title=title or "".join(path_segments(page.url)[-1:]),
+        meta={"author": author} if author else {},
+        blocks=blocks,
+    )
+
+
+def _text_of(sheet: pypdfium2.PdfPage) -> str:
+    with closing(sheet):
+        text = sheet.get_textpage().get_text_range()
+    whole_words = text.replace(_LINE_END_HYPHEN, "")
+    return "\n".join(filter(None, map(squash, whole_words.splitlines())))

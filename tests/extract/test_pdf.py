@@ -10,4 +10,4 @@ def test_a_linked_pdf_is_read_and_a_broken_one_is_named(layer, serve):
     }
     snapshot = layer.analyse(serve(routes).url)
     assert "19 kg" in layer.get("search", q="tandem")["results"][0]["text"]
-    assert reasons(snapshot) == {"/torn.pdf": "an encrypted or broken PDF"}
+    assert reasons(snapshot) == {"/torn.pdf": "a broken PDF"}

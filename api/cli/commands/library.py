@@ -1,0 +1,160 @@
+"""The source library's commands."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from importlib.resources import files
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from ....core.shape import Shape
+from ....library import requests
+from ..common import AsJson
+from ..output import progress_bar, say, say_json
+
+if TYPE_CHECKING:
+    from ....library.library import Library
+
+app = typer.Typer()
+library = typer.Typer(help="Keep pages and books locally, and read them by section.")
+app.add_typer(library, name="library", no_args_is_help=True, rich_help_panel="Research")
+
+Source = Annotated[str, Argument(help="An id, a URL or a path, as `search` shows them.")]
+Query = Annotated[
+    list[str], Argument(help='Words, "a phrase", "two words"p3, -word, ext:, dir: and site:.')
+]
+Offset = Annotated[int, Option(min=0, help="Where to go on from, as the last reply said.")]
+# So that -word reaches the query, and -h does not claim -hash.
+TAKES_QUERY = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+
+
+def _opened() -> "AbstractContextManager[Library]":
+    from ....core.settings import Settings
+    from ....library.library import open_library
+
+    return open_library(Settings.load(), trusted=True)
+
+
+def _show(as_json: bool, ask: "Callable[[Library], Shape]") -> None:
+    from ..library_text import lines_of
+
+    with _opened() as opened:
+        reply = ask(opened)
+    if as_json:
+        say_json(reply)
+    else:
+        say("\n".join(lines_of(reply)))
+
+
+def _query(words: list[str]) -> str:
+    """Among several arguments, one with spaces was a phrase before the shell took its quotes."""
+    quoted = (f'"{word}"' if " " in word and '"' not in word else word for word in words)
+    return " ".join(quoted) if len(words) > 1 else words[0]
+
+
+@library.command(context_settings=TAKES_QUERY)
+def search(
+    query: Query,
+    limit: Annotated[int, Option(help="The most sources to show.")] = 8,
+    offset: Offset = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Rank the stored sources, each with its best sections."""
+    request = requests.Search.parse({"query": _query(query), "limit": limit, "offset": offset})
+    _show(as_json, lambda opened: opened.search(request))
+
+
+@library.command(context_settings=TAKES_QUERY)
+def hits(source: Source, query: Query, offset: Offset = 0, as_json: AsJson = False) -> None:
+    """List the pages, chapters or sections of one source that match."""
+    request = requests.Hits.parse({"source": source, "query": _query(query), "offset": offset})
+    _show(as_json, lambda opened: opened.hits(request))
+
+
+@library.command()
+def get(
+    url: Annotated[str, Argument(help="A web page, or the id of anything stored.")],
+    refresh: Annotated[bool, Option("--refresh", help="Check the page now.")] = False,
+    offset: Offset = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Show a table of contents, fetching the page only if needed."""
+    request = requests.Get.parse({"url": url, "refresh": refresh, "offset": offset})
+    _show(as_json, lambda opened: opened.get(request))
+
+
+@library.command()
+def read(
+    source: Source,
+    locators: Annotated[list[str] | None, Argument(help="Such as 3, 5-7, p12, ch4 or s9.")] = None,
+    grep: Annotated[str, Option(help="Show only the text around this query's matches.")] = "",
+    offset: Offset = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Read parts of a stored source."""
+    asked = {"source": source, "locators": " ".join(locators or ()), "grep": grep, "offset": offset}
+    _show(as_json, lambda opened: opened.read(requests.Read.parse(asked)))
+
+
+@library.command("list")
+def list_(offset: Offset = 0, as_json: AsJson = False) -> None:
+    """List what is stored, last read first."""
+    _show(as_json, lambda opened: opened.list(offset))
+
+
+@library.command()
+def stats(
+    since: Annotated[str, Argument(help="Such as 24h, 7d or 2026-03-01.")] = "",
+    limit: Annotated[int, Option(min=1, max=1000, help="The most entries in each list.")] = 10,
+    as_json: AsJson = False,
+) -> None:
+    """Show what was searched and read."""
+    _show(as_json, lambda opened: opened.stats(since, limit))
+
+
+@library.command()
+def add(
+    place: Annotated[str, Argument(metavar="FOLDER|FILE|URL")],
+    max_pages: Annotated[int, Option(help="The page budget for a site.")] = 200,
+    delay_ms: Annotated[int, Option(help="The pause between requests to a site.")] = 250,
+    offset: Offset = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Index a folder of books, or crawl a documentation site. Run it again to update."""
+
+    def run(opened: "Library") -> Shape:
+        with progress_bar() as on_progress:
+            return opened.add(place, max_pages, delay_ms, offset, on_progress)
+
+    _show(as_json, run)
+
+
+@library.command()
+def remove(source: Source, as_json: AsJson = False) -> None:
+    """Take one source out of the library. A file itself is left alone."""
+    with _opened() as opened:
+        removed = opened.remove(source.strip()).address
+    if as_json:
+        say_json({"removed": removed})
+    else:
+        say(f"Removed {removed}.")
+
+
+@library.command()
+def skill(as_json: AsJson = False) -> None:
+    """Print the skill that teaches an agent to use the library."""
+    text = (files("agentlayer.library") / "SKILL.md").read_text("utf-8")
+    if as_json:
+        say_json({"skill": text})
+    else:
+        say(text.rstrip())
+
+
+@library.command()
+def mcp(as_json: AsJson = False) -> None:
+    """Offer the library as MCP tools on stdio, which is always JSON."""
+    from ....core.settings import Settings
+    from ...mcp.library import serve_library
+
+    serve_library(Settings.load())

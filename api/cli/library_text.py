@@ -1,0 +1,83 @@
+"""The library's replies as text for a terminal."""
+
+from collections.abc import Iterator
+
+from ...core.shape import Shape
+from ...library import replies
+
+
+def lines_of(reply: Shape) -> Iterator[str]:
+    if isinstance(reply, replies.Cited):
+        yield from _source(reply)
+    yield from _body(reply)
+    if more := getattr(reply, "more", None):
+        yield f"\n{more.omitted} more. Go on with --offset {more.next_offset}."
+
+
+def _body(reply: Shape) -> Iterator[str]:
+    match reply:
+        case replies.SearchReply():
+            yield from _results(reply)
+        case replies.HitsReply():
+            yield from map(_hit, reply.hits) if reply.hits else ["No match in this source."]
+        case replies.Contents():
+            yield from (f"  {_place(e)}: {e.heading} ({e.characters})" for e in reply.contents)
+        case replies.ReadReply():
+            yield from map(_passage, reply.passages) if reply.passages else ["Nothing to show."]
+        case replies.Listing():
+            yield from (line for source in reply.sources for line in _source(source))
+            if not reply.sources:
+                yield "The library is empty. Add to it with `library add` or `library get`."
+        case replies.Added():
+            yield f"Read {reply.read}, unchanged {reply.unchanged}, dropped {reply.dropped}."
+            yield from (f"Skipped {entry.source}: {entry.reason}" for entry in reply.skipped)
+        case replies.Stats():
+            yield from _stats(reply)
+
+
+def _source(source: replies.Cited) -> Iterator[str]:
+    yield f"[{source.id}] {source.title}" + (f", by {source.author}" if source.author else "")
+    yield f"  {source.source}"
+    if source.warning:
+        yield f"  Warning: {source.warning}"
+
+
+def _results(reply: replies.SearchReply) -> Iterator[str]:
+    if reply.reason:
+        yield reply.reason
+    for result in reply.results:
+        yield from _source(result)
+        yield from (f"  Copy: {copy}" for copy in result.copies)
+        yield f"  Sections that match: {result.hits}"
+        yield from map(_hit, result.sections)
+        yield ""
+
+
+def _place(at: replies.Hit | replies.Entry | replies.Passage) -> str:
+    return at.locator if at.locator.startswith("section") else f"{at.locator} (s{at.section})"
+
+
+def _hit(hit: replies.Hit) -> str:
+    return f"  {_place(hit)}: {hit.heading}".rstrip(": ") + f"\n      {hit.snippet}"
+
+
+def _passage(passage: replies.Passage) -> str:
+    citation = ", ".join(filter(None, (passage.title, passage.author, _place(passage))))
+    return f"\n── {citation} ──\n{passage.text}"
+
+
+def _stats(stats: replies.Stats) -> Iterator[str]:
+    yield f"Searches: {stats.searches}. Gets and reads: {stats.reads}."
+    if stats.served_offline is not None:
+        yield f"Served without going online: {stats.served_offline:.0%}."
+    lists = {
+        "Sources used most": stats.sources,
+        "Words searched": stats.words,
+        "Searches that found nothing": stats.found_nothing,
+    }
+    for heading, entries in lists.items():
+        if entries:
+            yield f"\n{heading}"
+            yield from (f"  {entry.count:>5}  {entry.name}" for entry in entries)
+    if stats.omitted:
+        yield f"\n{stats.omitted} rarer entries are left out. Raise --limit to see them."

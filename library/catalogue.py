@@ -1,0 +1,111 @@
+"""Storing and fetching sources and their parts."""
+
+import sqlite3
+import time
+from collections.abc import Iterable
+
+from ..core.digest import digest
+from .database import PARTS_PER_SOURCE, rows_of
+from .sources import Content, Part, Source
+from .word_index import WordIndex
+
+
+class Catalogue:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+        self.index = WordIndex(connection)
+
+    def at(self, address: str) -> Source | None:
+        alias = "(SELECT source_id FROM aliases WHERE address = ?1)"
+        found = self._sources(f"WHERE address = ?1 OR id = {alias} ORDER BY address != ?1", address)
+        return found[0] if found else None
+
+    def with_ids(self, ids: Iterable[int]) -> list[Source]:
+        return self._sources("WHERE id IN (SELECT value FROM json_each(?))", str(list(ids)))
+
+    def all(self) -> list[Source]:
+        """Last read first."""
+        return self._sources("ORDER BY used_at DESC")
+
+    def is_empty(self) -> bool:
+        return not self._connection.execute("SELECT 1 FROM parts LIMIT 1").fetchone()
+
+    def _sources(self, where: str, *values: object) -> list[Source]:
+        rows = self._connection.execute(f"SELECT id, record FROM sources {where}", values)
+        return [Source.model_validate_json(record).replace(id=id_) for id_, record in rows]
+
+    def parts(self, source: Source) -> list[Part]:
+        return self._parts(*rows_of(source.id))
+
+    def part(self, source: Source, number: int) -> Part:
+        row = rows_of(source.id)[0] + number
+        return self._parts(row, row)[0]
+
+    def _parts(self, first: int, last: int) -> list[Part]:
+        rows = self._connection.execute(
+            "SELECT id % ?, place, heading, markdown, coalesce(text, markdown) FROM parts"
+            " WHERE id BETWEEN ? AND ? ORDER BY id",
+            (PARTS_PER_SOURCE, first, last),
+        )
+        return [Part(*row) for row in rows]
+
+    def links(self, source: Source) -> list[str]:
+        """A page's links, kept because a 304 has no body to take them from."""
+        query = "SELECT links FROM sources WHERE id = ?"
+        return self._connection.execute(query, (source.id,)).fetchone()[0].split()
+
+    def store(self, source: Source, content: Content, links: Iterable[str] = ()) -> Source:
+        source = source.replace(
+            title=content.title or source.title,
+            author=content.author,
+            unit=content.unit,
+            sections=len(content.parts),
+            digest=digest(" ".join(content.words)),
+        )
+        with self._connection:
+            source = self._save(source)
+            self._drop_parts(source)
+            first = rows_of(source.id)[0]
+            self._connection.execute(
+                "UPDATE sources SET links = ? WHERE id = ?", (" ".join(links), source.id)
+            )
+            self._connection.executemany(
+                "INSERT INTO parts VALUES (?1, ?2, ?3, ?4, nullif(?5, ?4))",
+                ((first + part.number, *part[1:]) for part in content.parts),
+            )
+            self.index.add(source, content)
+        return source
+
+    def update(self, source: Source) -> Source:
+        """Change what is known about a source, and leave its text."""
+        with self._connection:
+            return self._save(source)
+
+    def _save(self, source: Source) -> Source:
+        (id_,) = self._connection.execute(
+            "INSERT INTO sources (address, record, links, used_at) VALUES (?1, ?2, '', ?3)"
+            " ON CONFLICT (address) DO UPDATE SET record = ?2 RETURNING id",
+            (source.address, source.replace(id=0).to_bytes().decode(), time.time()),
+        ).fetchone()
+        return source.replace(id=id_)
+
+    def add_alias(self, address: str, source: Source) -> None:
+        """Remember that an address redirects to the source."""
+        with self._connection:
+            self._connection.execute("REPLACE INTO aliases VALUES (?, ?)", (address, source.id))
+
+    def mark_read(self, source: Source) -> None:
+        with self._connection:
+            self._connection.execute(
+                "UPDATE sources SET used_at = ? WHERE id = ?", (time.time(), source.id)
+            )
+
+    def drop(self, source: Source) -> None:
+        with self._connection:
+            self._drop_parts(source)
+            self._connection.execute("DELETE FROM aliases WHERE source_id = ?", (source.id,))
+            self._connection.execute("DELETE FROM sources WHERE id = ?", (source.id,))
+
+    def _drop_parts(self, source: Source) -> None:
+        self._connection.execute("DELETE FROM parts WHERE id BETWEEN ? AND ?", rows_of(source.id))
+        self.index.remove(source)

@@ -1,0 +1,105 @@
+"""Adding a folder of books: only what changed is read, and what is gone is dropped."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from ..core.clock import now
+from ..core.errors import NotFound, Unreadable
+from ..core.page import Page
+from ..core.progress import OnProgress, Progress
+from .catalogue import Catalogue
+from .formats import FORMATS
+from .query import format_named
+from .sources import Content, Source, file_version
+from .tally import Tally
+
+MAX_FILE_BYTES = 500 * 2**20
+_MIN_FILES_FOR_WORKERS = 16
+
+
+def add_folder(catalogue: Catalogue, folder: Path, on_progress: OnProgress) -> Tally:
+    if not folder.exists():
+        raise NotFound(f"There is no file or folder {folder}.")
+    tally = Tally()
+    stored = {s.address: s for s in catalogue.all() if Path(s.address).is_relative_to(folder)}
+    changed: dict[Path, str] = {}
+    for path in _files(folder, tally):
+        known, version = stored.pop(str(path), None), file_version(path)
+        if format_named(path.suffix) not in FORMATS:
+            tally.skip(str(path), "not a supported format")
+        elif not known or known.version != version:
+            changed[path] = version
+        elif known.failure:
+            tally.skip(known.address, known.failure)
+        else:
+            tally.unchanged += 1
+    for done, (path, result) in enumerate(zip(changed, _read_all(list(changed)), strict=True), 1):
+        _record(catalogue, tally, path, changed[path], result)
+        on_progress(Progress(stage="reading", done=done, total=len(changed)))
+    for source in stored.values():
+        if not file_version(Path(source.address)):
+            catalogue.drop(source)
+            tally.dropped += 1
+    return tally
+
+
+def _files(folder: Path, tally: Tally) -> Iterator[Path]:
+    if folder.is_file():
+        yield folder
+        return
+    walk = os.walk(folder, onerror=lambda error: tally.skip(error.filename, str(error.strerror)))
+    for parent, folders, names in walk:
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for path in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
+            printable = os.fsencode(path).decode(errors="replace")
+            if printable != str(path):
+                tally.skip(printable, "its name is not UTF-8")
+            elif path.is_file():
+                yield path
+
+
+def _read_all(paths: list[Path]) -> Iterator[Content | Unreadable | OSError]:
+    if len(paths) < _MIN_FILES_FOR_WORKERS:
+        yield from map(_read, paths)
+        return
+    workers = ProcessPoolExecutor()
+    try:
+        yield from workers.map(_read, paths)
+    finally:
+        workers.shutdown(cancel_futures=True)
+
+
+def _read(path: Path) -> Content | Unreadable | OSError:
+    """One bad file never stops the others, whatever it breaks."""
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            return Unreadable(f"larger than {MAX_FILE_BYTES // 2**20} MiB")
+        content = FORMATS[format_named(path.suffix)](Page(path.as_uri(), path.read_bytes()))
+    except (Unreadable, OSError) as error:
+        return error
+    except Exception as error:
+        return Unreadable(f"could not be read ({type(error).__name__})")
+    return content if content.parts else Unreadable("no text")
+
+
+def _record(
+    catalogue: Catalogue, tally: Tally, path: Path, version: str, result: Content | Exception
+) -> None:
+    source = Source(
+        address=str(path),
+        format=format_named(path.suffix),
+        title=path.stem,
+        version=version,
+        checked_at=now(),
+    )
+    if isinstance(result, Content):
+        catalogue.store(source, result)
+        tally.read += 1
+    elif isinstance(result, OSError):  # not remembered: mending permissions changes no version
+        tally.skip(source.address, str(result.strerror))
+    else:
+        before = catalogue.at(source.address) or source
+        catalogue.update(before.replace(version=version, failure=str(result), failed_at=now()))
+        tally.skip(source.address, str(result))

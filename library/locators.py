@@ -1,0 +1,36 @@
+"""Locators: how a place in a source is cited, and asked for."""
+
+import re
+
+from ..core.errors import InvalidInput, NotFound
+from .sources import Part, Source, Unit
+
+_NUMBER = r"(?:([a-z]+)\.? ?)?([0-9]{1,7})"
+_LOCATOR = re.compile(rf"{_NUMBER}(?: ?[-–] ?{_NUMBER})?[ ,;]*")
+_UNITS = {"pp": Unit.PAGE} | {
+    f"{unit}s"[:length]: unit for unit in Unit for length in range(1, len(unit) + 2)
+}
+
+
+def locator_of(source: Source, part: Part) -> str:
+    return f"{source.unit} {part.place}"
+
+
+def parts_at(source: Source, parts: list[Part], typed: str) -> list[Part]:
+    """For locators such as "page 12", "ch3", "s5-7" or a bare number in the source's own unit."""
+    text = " ".join(typed.lower().split())
+    if _LOCATOR.sub("", text) or any(m[1] and m[1] not in _UNITS for m in _LOCATOR.finditer(text)):
+        raise InvalidInput(f'{text[:80]!r} is no locator. Write "{source.unit} 3", "3-5" or "s12".')
+    chosen: dict[int, Part] = {}
+    for match in _LOCATOR.finditer(text):
+        unit = _UNITS.get(match[1], source.unit)
+        if unit not in (source.unit, Unit.SECTION):
+            raise InvalidInput(f"This source has {source.unit}s, not {unit}s.")
+        places = [part.number if unit is Unit.SECTION else part.place for part in parts]
+        first, last = sorted((int(match[2]), int(match[4] or match[2])))
+        found = {p.number: p for p, at in zip(parts, places, strict=True) if first <= at <= last}
+        if not found:
+            asked = match[0].strip(" ,;")
+            raise NotFound(f"There is no text at {asked!r}. The last {unit} is {places[-1]}.")
+        chosen |= found
+    return list(chosen.values())

@@ -1,0 +1,45 @@
+"""What can be asked of the library. The CLI and the MCP tools share these."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ..core.shape import Input
+
+_QUERY = (
+    'All words must occur, in any form. "a phrase" is exact; "two words"p3 allows 3 words '
+    "between; -word excludes; ext:epub, dir:PATH and site:HOST narrow."
+)
+Offset = Annotated[int, Field(ge=0, description="The `nextOffset` of the reply before.")]
+SourceName = Annotated[
+    str, Field(min_length=1, max_length=4096, description="The `id` or `source` of a result.")
+]
+
+
+class Search(Input):
+    query: str = Field(description=_QUERY)
+    limit: int = Field(default=8, ge=1, le=25, description="The most sources to return.")
+    offset: Offset = 0
+
+
+class Hits(Input):
+    source: SourceName
+    query: str = Field(description=_QUERY)
+    offset: Offset = 0
+
+
+class Get(Input):
+    url: str = Field(min_length=1, max_length=4096, description="A URL, or a stored book's id.")
+    refresh: bool = Field(default=False, description="Check the page now, even if it is fresh.")
+    offset: Offset = 0
+
+
+class Read(Input):
+    source: SourceName
+    locators: str = Field(
+        default="",
+        max_length=500,
+        description='Such as "page 12", "chapter 3" or "section 4-6, section 9".',
+    )
+    grep: str = Field(default="", description="Return only the text around this query's matches.")
+    offset: Offset = 0

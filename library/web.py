@@ -1,0 +1,167 @@
+"""Fetching pages into the library, through the crawler and its guard."""
+
+from contextlib import suppress
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+
+from ..core.clock import now
+from ..core.document import Document
+from ..core.errors import CrawlFailed
+from ..core.page import Page, PageLink, PageRecord, PageType
+from ..core.progress import OnProgress, ignore_progress
+from ..core.settings import Settings
+from ..core.site import CrawlConfig
+from ..core.urls import origin_of
+from ..crawler.crawl import crawl
+from ..crawler.guard import Guard
+from ..crawler.plan import CrawlPlan, CrawlReport, KnownPage, Outcome
+from ..extract.reading.parse import parse
+from ..extract.reading.pdf import is_pdf
+from ..extract.reading.template import learn_template, mark_template
+from .catalogue import Catalogue
+from .formats import by_page, markdown_document, text_document
+from .sectioning import content_of
+from .sources import Source, Unit
+from .tally import Tally
+
+NEARLY_EMPTY_LENGTH = 100
+_TEMPLATE_SAMPLE = 40
+_REFUSALS = (Outcome.GONE, Outcome.FAILED, Outcome.WITHHELD)
+
+
+class Web:
+    def __init__(self, catalogue: Catalogue, settings: Settings, trusted: bool) -> None:
+        self._catalogue, self._settings, self._trusted = catalogue, settings, trusted
+
+    def get_page(self, url: str) -> Source:
+        """A page that cannot be had now stays as it is stored, marked as failed."""
+        stored = self._catalogue.at(url)
+        config = CrawlConfig(max_pages=1, max_depth=0, delay_ms=0)
+        try:
+            report = self._crawl(url, config, [stored] if stored else [], ignore_progress)
+            visit = report.visits[report.home_url]
+            if visit.outcome not in (Outcome.READ, Outcome.UNCHANGED):
+                raise CrawlFailed(f"{url} could not be read: {visit.reason}")
+        except CrawlFailed as error:
+            if not stored:
+                raise
+            return self._failed(stored, str(error).rstrip("."))
+        page = self._catalogue.at(report.home_url)
+        assert page
+        if page.address != url:
+            if stored:
+                self._catalogue.drop(stored)
+            self._catalogue.add_alias(url, page)
+        return page
+
+    def add_site(self, url: str, max_pages: int, delay_ms: int, on_progress: OnProgress) -> Tally:
+        config = CrawlConfig.parse({"max_pages": max_pages, "delay_ms": delay_ms, "max_depth": 20})
+        pages = [source for source in self._catalogue.all() if not source.is_file]
+        own = [page for page in pages if origin_of(page.address) == origin_of(url)]
+        tally = Tally()
+        for address, visit in self._crawl(url, config, own, on_progress).visits.items():
+            if visit.outcome is Outcome.READ:
+                tally.read += 1
+            elif visit.outcome is Outcome.UNCHANGED:
+                tally.unchanged += 1
+            elif visit.outcome is not Outcome.MOVED:
+                tally.skip(address, visit.reason)
+        if not tally.read + tally.unchanged:
+            reason = "".join(entry.reason for entry in tally.skipped[:1])
+            raise CrawlFailed(f"No page of {url} could be read: {reason}.")
+        return tally
+
+    def _crawl(
+        self, url: str, config: CrawlConfig, stored: list[Source], on_progress: OnProgress
+    ) -> CrawlReport:
+        guard = Guard(self._settings.allow_networks, origin_of(url) if self._trusted else "")
+        known = {page.address: self._known(page) for page in stored}
+        plan = CrawlPlan(
+            url, config, guard, known, plain_text=True, browser_path=self._settings.browser_path
+        )
+        shelf = _Shelf(self._catalogue)
+        report = crawl(plan, shelf, on_progress)
+        shelf.flush()
+        for page in stored:
+            visit = report.visits.get(page.address)
+            if visit and visit.outcome is Outcome.UNCHANGED:
+                self._catalogue.update(page.replace(checked_at=now(), failure="", failed_at=None))
+            elif visit and visit.outcome in _REFUSALS:
+                self._failed(page, visit.reason)
+        return report
+
+    def _known(self, page: Source) -> KnownPage:
+        record = PageRecord(
+            url=page.address,
+            type=PageType.DOCS,
+            body_digest=page.digest,
+            reading_digest=page.digest,
+            checked_at=page.checked_at,
+            etag=page.version,
+            last_modified=page.last_modified,
+        )
+        return KnownPage(record, lambda: [PageLink(url=u) for u in self._catalogue.links(page)])
+
+    def _failed(self, page: Source, reason: str) -> Source:
+        return self._catalogue.update(page.replace(failure=reason, failed_at=now()))
+
+
+class _Shelf:
+    """Stores pages as they come. The first few wait, until they have shown the site's template."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self._waiting: list[tuple[Page, Document]] = []
+        self._template: frozenset[int] | None = None
+
+    async def parse(self, page: Page) -> Document:
+        read = {"md": markdown_document, "txt": text_document}.get(_format(page), parse)
+        return read(page)
+
+    def keep(self, page: Page, document: Document) -> None:
+        self._waiting.append((page, document))
+        if self._template is not None or len(self._waiting) >= _TEMPLATE_SAMPLE:
+            self.flush()
+
+    def flush(self) -> None:
+        if self._template is None:
+            self._template = learn_template([document for _, document in self._waiting])
+        for page, document in self._waiting:
+            mark_template(document, self._template)
+            self._store(page, document)
+        self._waiting.clear()
+
+    def _store(self, page: Page, document: Document) -> None:
+        own = [(0, document, document.content() or document.blocks)]
+        content = by_page(document) if is_pdf(page) else content_of(document, Unit.SECTION, own)
+        source = Source(
+            address=page.url,
+            format=_format(page),
+            checked_at=now(),
+            version=page.headers.get("etag", ""),
+            last_modified=page.headers.get("last-modified", ""),
+            changed_at=_changed_at(page, document),
+            nearly_empty=sum(len(part.text) for part in content.parts) < NEARLY_EMPTY_LENGTH,
+        )
+        self._catalogue.store(source, content, (link.url for link in document.links))
+
+
+def _format(page: Page) -> str:
+    media_type = page.content_type.partition(";")[0].strip().lower()
+    if media_type in ("text/markdown", "text/plain"):
+        is_markdown = media_type == "text/markdown" or page.url.endswith((".md", "/llms.txt"))
+        return "md" if is_markdown else "txt"
+    return "pdf" if is_pdf(page) else "html"
+
+
+def _changed_at(page: Page, document: Document) -> datetime | None:
+    """The page's own word comes first: many servers date every reply as new."""
+    stated = (
+        (datetime.fromisoformat, document.meta.get("article:modified_time", "")),
+        (parsedate_to_datetime, page.headers.get("last-modified", "")),
+    )
+    for read, text in stated:
+        with suppress(ValueError):
+            moment = read(text)
+            return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+    return None

@@ -1,0 +1,36 @@
+import anyio
+from mcp import Client, StdioServerParameters
+
+from support.installation import COMMAND
+
+
+def test_the_command_line(layer, books):
+    assert "Read 6" in layer.run("library", "add", books).stdout
+    found = layer.run("library", "search", "spare spoke", "-hub").stdout
+    assert "Touring, by Ida Moss" in found and "chapter 1" in found
+    malformed = layer.run("library", "search", '"open')
+    assert (malformed.returncode, "never closed" in malformed.stderr) == (2, True)
+
+
+def test_mcp_tools_read_only_what_was_added(layer, library, books, serve):
+    library.add(str(books / "touring.epub"))
+    site = serve({})
+
+    async def research():
+        arguments = [*COMMAND[1:], "library", "mcp"]
+        server = StdioServerParameters(command=COMMAND[0], args=arguments, env=layer.env)
+        async with Client(server) as client:
+            assert len((await client.list_tools()).tools) == 4
+            found = await client.call_tool("library_search", {"query": "camps"})
+            book = found.structured_content["results"][0]["id"]
+            read = await client.call_tool("library_read", {"source": book, "locators": "ch2"})
+            assert read.structured_content["passages"][0]["text"] == "Wild camps."
+            for tool, refused in [
+                ("library_read", {"source": str(books / "notes.txt")}),
+                ("library_get", {"url": (books / "notes.txt").as_uri()}),
+                ("library_get", {"url": site.url}),
+            ]:
+                assert (await client.call_tool(tool, refused)).is_error
+
+    anyio.run(research)
+    assert site.requests == []
