@@ -8,6 +8,7 @@ from typing import NamedTuple
 from .page import PageType
 from .shape import Json, Shape
 
+CODE_TAGS = ("code", "kbd", "samp", "tt")
 STRUCK_TAGS = ("del", "s", "strike")
 
 
@@ -129,6 +130,8 @@ class Document:
     nodes: list[Node] = field(default_factory=list)
     scripts: list[Script] = field(default_factory=list)
     controls: list[Control] = field(default_factory=list)
+    malformed_markup: int = 0
+    """How many of its JSON-LD scripts are not JSON."""
 
     @property
     def heading(self) -> str:

@@ -1,17 +1,20 @@
 """Walking a page's elements into a flat list of blocks."""
 
 import re
+from sys import intern
 from typing import NamedTuple
 from zlib import crc32
 
 from lxml.html import HtmlElement
 
-from ...core.document import Block, BlockKind, Control, Node, Region, Span
+from ...core.document import CODE_TAGS, Block, BlockKind, Control, Node, Region, Span
 from ...language.text import squash
 from . import tables
 from .links import resolve
+from .outline import QUESTION_LEVEL, add_trails, mark_labels
 from .regions import opens_content, region_of
-from .visibility import NEVER_SHOWN, is_planted
+from .spacing import are_apart
+from .visibility import NEVER_SHOWN, Visibility, show_fallbacks
 
 _INLINE = frozenset(
     {"a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font"}
@@ -20,15 +23,20 @@ _INLINE = frozenset(
 )
 _CONTROLS = ("input", "select", "option", "button", "form")
 _HEADINGS = {f"h{rank}": rank for rank in range(1, 7)}
-_QUESTION_LEVEL = 7  # below every heading
+_BOXES = ("span", "a", "time", "small", "del", "s", "ins", "strong", "b")
+"""Inline elements that sites often lay out apart from their neighbours."""
+_BULKY = ("srcset", "data-srcset", "sizes")
+_GUTTER = re.compile(r"\b(?:linenos?|line-?number|ln|lnt)(?: |$)")
 _SPACE = re.compile(r"\s+")
-_INVISIBLE = re.compile("[\u00ad\u200b\ufeff\x00-\x08\x0e-\x1b\x7f]")
+_INVISIBLE = re.compile(
+    "[\u00ad\u200b\ufeff\x00-\x08\x0e-\x1b\x7f\ue000-\uf8ff\U000e0000-\U000e007f]"
+)
+"""Soft hyphens, controls, icon glyphs, and tag characters, which can spell a hidden message."""
 
 
 class _Place(NamedTuple):
     """What text inherits from the elements around it."""
 
-    node: int = -1
     holder: int = -1
     kind: BlockKind = BlockKind.PARAGRAPH
     level: int = 0
@@ -39,77 +47,126 @@ class _Place(NamedTuple):
 
 
 def read_blocks(root: HtmlElement, base: str) -> tuple[list[Block], list[Node], list[Control]]:
-    walk = _Walk(base, {str(i) for i in root.xpath("//@aria-controls")})
-    walk.element(root, _Place())
-    _add_trails(walk.blocks)
+    show_fallbacks(root)
+    walk = _Walk(base, Visibility(root))
+    walk.element(root, -1, _Place())
+    mark_labels(walk.blocks, walk.nodes)
+    add_trails(walk.blocks, walk.nodes)
     return walk.blocks, walk.nodes, walk.controls
 
 
 class _Walk:
-    def __init__(self, base: str, controlled: set[str]) -> None:
-        self.base, self.controlled = base, controlled
+    def __init__(self, base: str, visibility: Visibility) -> None:
+        self.base, self.visibility = base, visibility
         self.blocks: list[Block] = []
         self.nodes: list[Node] = []
         self.controls: list[Control] = []
         self.pieces: list[str] = []
         self.spans: list[Span] = []
         self.length = 0
+        self.edge: list[Node] = []
+        """The boxes that have closed or opened since the last text."""
+        self.in_code = False
 
-    def element(self, element: HtmlElement, outer: _Place) -> None:
+    def element(self, element: HtmlElement, parent: int, outer: _Place) -> None:
         tag = element.tag
         if not isinstance(tag, str) or tag in NEVER_SHOWN:
             return
         if tag == "br":
             self.line_break()
             return
-        node = self.node_for(element, tag, outer.node)
-        if is_planted(node, self.nodes[outer.node] if self.nodes else None, self.controlled):
-            self.flush(outer)  # so that no quote runs across the gap
-            self.controls += [_control(e, outer.node) for e in element.iter(*_CONTROLS)]
+        node = self.node_for(element, tag, parent)
+        is_seen, display = self.visibility.sight_of(element, node.hints)
+        if not is_seen:
+            if tag not in _INLINE or len(element) or element.text:
+                self.gap(tag, outer)
+            self.controls += [_control(e, parent) for e in element.iter(*_CONTROLS)]
             return
+        number = len(self.nodes)
         self.nodes.append(node)
         if tag in _CONTROLS:
-            self.controls.append(_control(element, len(self.nodes) - 1))
+            self.controls.append(_control(element, number))
         if tag in _INLINE:
-            self.inline(element, outer._replace(node=len(self.nodes) - 1))
+            self.inline(element, number, outer, display in ("block", "flex", "grid"))
             return
         self.flush(outer)
-        place = _inside(outer, node, len(self.nodes) - 1)
+        place = _inside(outer, node, number)
         if tag == "pre":
             self.code(element, place)
         elif tag == "table" and tables.holds_data(element):
             self.table(element, place)
         else:
-            self.children(element, place)
+            self.children(element, number, place)
+            self.flush(place)
+
+    def gap(self, tag: str, place: _Place) -> None:
+        """No quote may run across text that was left out."""
+        if tag in _INLINE:
+            self.line_break()
+        else:
             self.flush(place)
 
     def node_for(self, element: HtmlElement, tag: str, parent: int) -> Node:
         attributes = dict(element.items())
-        hints = f"{attributes.pop('class', '')} {attributes.get('id', '')}".lower().strip()
+        if not attributes:
+            return Node(parent, intern(tag), "", attributes)
+        hints = " ".join(
+            f"{attributes.pop('class', '')} {attributes.get('id', '')}".lower().split()
+        )
         if "href" in attributes:
             attributes["href"] = resolve(self.base, attributes["href"])
-        return Node(parent, tag, hints, attributes)
+        # Interned, so that a pickle holds each name once.
+        kept = {
+            intern(name): value
+            for name, value in attributes.items()
+            if name not in _BULKY and not value.startswith("data:")
+        }
+        return Node(parent, intern(tag), intern(hints), kept)
 
-    def children(self, element: HtmlElement, place: _Place) -> None:
-        self.text(element.text)
+    def children(self, element: HtmlElement, number: int, place: _Place) -> None:
+        if text := element.text:
+            self.text(text)
         for child in element:
-            self.element(child, place)
-            self.text(child.tail)
+            self.element(child, number, place)
+            if text := child.tail:
+                self.text(text)
 
-    def inline(self, element: HtmlElement, place: _Place) -> None:
-        start, blocks = self.length, len(self.blocks)
-        self.children(element, place)
+    def inline(self, element: HtmlElement, number: int, place: _Place, is_apart: bool) -> None:
+        node, in_code = self.nodes[number], self.in_code
+        edge = [node] if node.tag in _BOXES and not in_code else []
+        if is_apart and not in_code:
+            self.space()
+        self.edge += edge
+        self.in_code = in_code or node.tag in CODE_TAGS
+        start, blocks, piece = self.length, len(self.blocks), len(self.pieces)
+        self.children(element, number, place)
         if self.length > start and blocks == len(self.blocks):
-            self.spans.append(Span(start, self.length, place.node))
+            start += self.pieces[piece] == " "
+            self.spans.append(Span(start, self.length, number))
+        self.in_code = in_code
+        self.edge += edge
+        if is_apart and not in_code:
+            self.space()
 
-    def text(self, text: str | None) -> None:
-        if text:
+    def space(self) -> None:
+        if self.pieces and not self.pieces[-1][-1].isdigit():  # cents may follow
+            self.text(" ")
+
+    def text(self, text: str) -> None:
+        is_first = not self.pieces or self.pieces[-1][-1] in " \n"
+        if text.isspace():
+            text = "" if is_first else " "
+        else:
             text = _SPACE.sub(" ", _INVISIBLE.sub("", text))
-            if not self.pieces or self.pieces[-1][-1] in " \n":
-                text = text.lstrip()
-            if text:
-                self.pieces.append(text)
-                self.length += len(text)
+            text = text.lstrip() if is_first else text
+        if not text:
+            return
+        if self.edge and not is_first and are_apart(self.pieces[-1], text, _differ(self.edge)):
+            self.pieces.append(" ")
+            self.length += 1
+        self.pieces.append(text)
+        self.length += len(text)
+        self.edge = []
 
     def line_break(self) -> None:
         if self.pieces and self.pieces[-1][-1] in " \n":
@@ -121,7 +178,7 @@ class _Walk:
     def flush(self, place: _Place) -> None:
         if self.pieces:
             text = "".join(self.pieces).rstrip()
-            spans = tuple(s._replace(end=min(s.end, len(text))) for s in self.spans)
+            spans = tuple(Span(a, min(b, len(text)), n) for a, b, n in self.spans if a < len(text))
             self.pieces, self.spans, self.length = [], [], 0
             self.add(place, text, spans)
 
@@ -132,15 +189,31 @@ class _Walk:
             self.blocks.append(block)
 
     def code(self, pre: HtmlElement, place: _Place) -> None:
-        inner = pre.find("code")
+        holder, inner = place.holder, pre.find("code")
         if inner is not None:  # its class names the language
-            self.nodes.append(self.node_for(inner, "code", place.node))
-        place = place._replace(kind=BlockKind.CODE, holder=len(self.nodes) - 1)
-        self.add(place, _verbatim(pre).strip("\n").rstrip())
+            self.nodes.append(self.node_for(inner, "code", holder))
+            holder = len(self.nodes) - 1
+        text = self.verbatim(pre).replace("\r\n", "\n").strip("\n").rstrip()
+        self.add(place._replace(kind=BlockKind.CODE, holder=holder), text)
+
+    def verbatim(self, element: HtmlElement) -> str:
+        text = element.text or ""
+        for child in element:
+            hints = child.get("class", "").lower()
+            is_code = child.tag not in (*NEVER_SHOWN, "button") and not _GUTTER.search(hints)
+            if child.tag == "br":
+                text += "\n"
+            elif is_code and self.visibility.sight_of(child, "")[0]:
+                text += self.verbatim(child)
+                # Some highlighters make each line an element, with no line break between them.
+                if child.tag in ("div", "p") and not (text.endswith("\n") or child.tail):
+                    text += "\n"
+            text += child.tail or ""
+        return text
 
     def table(self, table: HtmlElement, place: _Place) -> None:
         for caption in table.iterchildren("caption"):
-            self.element(caption, place)
+            self.element(caption, place.holder, place)
         rows = [[self.cell(cell, place) for cell in row] for row in tables.rows_of(table)]
         laid = tables.lay_out(rows)
         if laid.text:
@@ -149,7 +222,7 @@ class _Walk:
 
     def cell(self, element: HtmlElement, place: _Place) -> tables.Content:
         first, node = len(self.blocks), len(self.nodes)
-        self.element(element, place)
+        self.element(element, place.holder, place)
         blocks = self.blocks[first:]
         del self.blocks[first:]
         return tables.content_of(element, node, blocks)
@@ -165,11 +238,10 @@ def _inside(outer: _Place, node: Node, number: int) -> _Place:
     if node.tag in _HEADINGS and kind is not BlockKind.QUESTION:
         kind, level = BlockKind.HEADING, _HEADINGS[node.tag]
     elif node.tag == "summary":
-        kind, level = BlockKind.QUESTION, _QUESTION_LEVEL
+        kind, level = BlockKind.QUESTION, QUESTION_LEVEL
     elif node.tag == "li":
         kind, level = BlockKind.ITEM, level + 1 if kind is BlockKind.ITEM else 1
     return _Place(
-        node=number,
         holder=number,
         kind=kind,
         level=level,
@@ -179,22 +251,8 @@ def _inside(outer: _Place, node: Node, number: int) -> _Place:
     )
 
 
-def _verbatim(element: HtmlElement) -> str:
-    if element.tag == "br":
-        return "\n"
-    if element.tag in NEVER_SHOWN:
-        return ""
-    return (element.text or "") + "".join(_verbatim(c) + (c.tail or "") for c in element)
-
-
-def _add_trails(blocks: list[Block]) -> None:
-    """Each region has its own headings, so a footer does not fall under the last one above it."""
-    above: dict[Region, list[Block]] = {}
-    for block in blocks:
-        headings = above.setdefault(block.region, [])
-        is_heading = block.kind in (BlockKind.HEADING, BlockKind.QUESTION)
-        while is_heading and headings and headings[-1].level >= block.level:
-            headings.pop()
-        block.trail = tuple(heading.text for heading in headings)
-        if is_heading:
-            headings.append(block)
+def _differ(edge: list[Node]) -> bool:
+    """Whether two links, or two elements with classes of their own, meet here."""
+    first, last = edge[0], edge[-1]
+    are_links = sum(node.tag == "a" for node in edge) > 1
+    return are_links or bool(first.hints and last.hints and first.hints != last.hints)

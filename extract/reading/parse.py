@@ -12,7 +12,7 @@ from .blocks import read_blocks
 from .links import base_url, read_links, resolve
 from .markup import read_markup
 from .pdf import is_pdf, parse_pdf
-from .scripts import read_scripts
+from .scripts import count_malformed_markup, read_scripts
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 
@@ -40,6 +40,7 @@ def parse(page: Page) -> Document:
         nodes=nodes,
         scripts=read_scripts(root),
         controls=controls,
+        malformed_markup=count_malformed_markup(root),
     )
 
 

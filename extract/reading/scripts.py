@@ -1,5 +1,6 @@
 """Data that a page embeds for its own scripts."""
 
+import json
 import re
 
 from lxml.html import HtmlElement
@@ -19,3 +20,16 @@ def read_scripts(root: HtmlElement) -> list[Script]:
         if is_data and 0 < len(text) <= MAX_LENGTH:
             found.append(Script(text, dict(script.items())))
     return found
+
+
+def count_malformed_markup(root: HtmlElement) -> int:
+    scripts = (e for e in root.iter("script") if "ld+json" in e.get("type", "").lower())
+    return sum(not _is_json(text) for script in scripts if (text := (script.text or "").strip()))
+
+
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        return False
+    return True

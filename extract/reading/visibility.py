@@ -1,26 +1,131 @@
 """Which text a visitor can see, at once or by opening a panel."""
 
 import re
+from functools import cached_property
+from typing import cast
 
-from ...core.document import Node
+from lxml.html import HtmlElement
+
+from ...language.lexicon import every_lexicon
+from .concealment import Concealment, concealment_of
+from .stylesheet import Stylesheet
 
 NEVER_SHOWN = frozenset(
     {"head", "script", "style", "template", "noscript", "svg", "iframe", "object", "canvas"}
-    | {"audio", "video", "textarea", "datalist"}
+    | {"audio", "video", "textarea", "datalist", "title"}
 )
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_PANEL = re.compile(r"accordion|collaps|toggle|faq|answer|panel|(?<![a-z])tabs?(?![a-z])")
+MAX_SPOKEN_WORDS = 6
+"""A label for screen readers, such as "Sale price", is short. A message for machines is not."""
+MAX_LABEL_LENGTH = 300
+MIN_FALLBACK_LENGTH = 500
+
+_PANEL = re.compile(
+    r"accordion|collaps|toggle|faq|answer|panel|expand|spoiler|read-?_?more|show-?_?more"
+    r"|(?<![a-z])(?:tabs?|pane|slide|monthly|annual|annually|yearly|billing)(?![a-z])"
+)
+_SPOKEN = re.compile(r"sr-only|visually-?_?hidden|screen-?_?reader|a11y|offscreen|assistive")
+_ICON_FONT = re.compile(r"material-(?:icons|symbols)")
+_BINDINGS = ("x-show", "v-show", "x-collapse", "ng-show", "aria-labelledby", "data-tab-content")
+_STREAMED = re.compile(r"S:\w+")  # React moves these into place as they arrive
+_POINTERS = (
+    "//@aria-controls | //@data-target | //@data-bs-target | //@data-tab | //@data-toggle"
+    " | //a/@href[starts-with(., '#')]"
+)
+_PAGE_PARTS = "boolean(descendant-or-self::main | .//h1 | descendant::img[10])"
+_OPENERS = "descendant-or-self::*[self::button or @role='button' or @onclick or @aria-expanded]"
 
 
-def is_planted(node: Node, parent: Node | None, controlled: set[str]) -> bool:
-    """Hidden, with no sign that a visitor can open it."""
-    attributes = node.attributes
-    if "hidden" not in attributes and not _HIDING_STYLE.search(attributes.get("style", "")):
+class Visibility:
+    def __init__(self, root: HtmlElement) -> None:
+        self._root, self._sheet = root, Stylesheet(root)
+
+    @cached_property
+    def _length(self) -> int:
+        return _text_length(self._root)
+
+    @cached_property
+    def _controlled(self) -> set[str]:
+        """The ids that a button or a link points at."""
+        pointers = cast(list[str], self._root.xpath(_POINTERS))
+        return {name.lstrip("#") for value in pointers for name in value.split()}
+
+    def sight_of(self, element: HtmlElement, hints: str) -> tuple[bool, str]:
+        """Whether a visitor can see the element, and its CSS `display` if the page gives one."""
+        style, possible = self._sheet.styles(element)
+        if hints and _SPOKEN.search(hints) and "not-sr-only" not in hints:
+            return len(element.text_content().split()) <= MAX_SPOKEN_WORDS, "block"
+        if "material-" in hints and _ICON_FONT.search(hints):  # a word that is drawn as a picture
+            return False, ""
+        how = concealment_of(element, hints, style, possible, self._sheet)
+        slides_open = how is Concealment.FOLDED and "height" in style.get("transition", "")
+        is_seen = how is None or slides_open or self._can_appear(element, hints, how)
+        return is_seen, style.get("display", "")
+
+    def _can_appear(self, element: HtmlElement, hints: str, how: Concealment) -> bool:
+        if self._is_the_page(element):
+            return True
+        if how is Concealment.ILLEGIBLE:
+            return False
+        return self._is_panel(element, hints) or (
+            how is Concealment.FOLDED and (_follows_its_label(element) or _is_read_more(element))
+        )
+
+    def _is_the_page(self, element: HtmlElement) -> bool:
+        """Hidden only until its scripts have run."""
+        if element.tag in ("html", "body") or _STREAMED.fullmatch(element.get("id", "")):
+            return True
+        is_built = len(element) > 0 and element.xpath(_PAGE_PARTS)
+        return bool(is_built) and 2 * _text_length(element) > self._length
+
+    def _is_panel(self, element: HtmlElement, hints: str) -> bool:
+        return bool(
+            (element.get("id") or None) in self._controlled
+            or element.get("role") in ("tabpanel", "region")
+            or element.get("hidden", "").lower() == "until-found"
+            or any(name in element.attrib for name in _BINDINGS)
+            or _PANEL.search(hints)
+        )
+
+
+def _follows_its_label(element: HtmlElement) -> bool:
+    """It comes after a button or a question, or is one of several in a set of panels."""
+    parent, before = element.getparent(), element.getprevious()
+    if parent is None:
         return False
-    return not (
-        node.tag in ("html", "body")  # hidden only until its scripts have run
-        or attributes.get("id") in controlled
-        or attributes.get("role") in ("tabpanel", "region")
-        or _PANEL.search(node.hints)
-        or (parent and _PANEL.search(parent.hints))
-    )
+    in_set = _PANEL.search(f"{parent.get('class', '')} {parent.get('id', '')}".lower())
+    if before is None:
+        return bool(in_set) and not (parent.text or "").strip()
+    if in_set and element.get("class") and before.tag == element.tag:
+        return True
+    label = before.text_content().strip()
+    if not 0 < len(label) <= MAX_LABEL_LENGTH or element.tag in ("span", "button", "a"):
+        return False
+    is_question = label.rstrip(" +").endswith(("?", "？", "؟"))
+    opens = before.tag in ("dt", "summary") or bool(before.xpath(_OPENERS))
+    is_short = len(parent) <= 3
+    return is_question or (opens and is_short) or (bool(in_set) and before.tag != "p" and is_short)
+
+
+def _is_read_more(element: HtmlElement) -> bool:
+    after = element.getnext()
+    if after is None or after.tag not in ("a", "button", "span"):
+        return False
+    label = after.text_content()
+    return len(label) <= MAX_LABEL_LENGTH and every_lexicon().mentions("read_more", label)
+
+
+def show_fallbacks(root: HtmlElement) -> None:
+    """Some pages hold their text only in `noscript`, or in a shadow root."""
+    for element in list(root.iter("noscript", "template")):
+        if element.tag == "template":
+            shown = "shadowrootmode" in element.attrib
+        else:
+            length = _text_length(element) if len(element) else 0
+            shown = length > MIN_FALLBACK_LENGTH and 2 * length > _text_length(root)
+        if shown:
+            element.tag = "div"
+
+
+def _text_length(element: HtmlElement) -> int:
+    code = sum(len(inner.text or "") for inner in element.iter("script", "style"))
+    return len(element.text_content()) - code

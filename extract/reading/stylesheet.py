@@ -1,0 +1,121 @@
+"""As much of a page's own CSS as decides whether text is seen. Linked sheets are not fetched."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, KeysView
+from functools import lru_cache
+from typing import NamedTuple
+
+from lxml.html import HtmlElement
+
+Style = dict[str, str]
+
+MAX_RULES_PER_NAME = 200
+_PROPERTIES = (
+    "display|visibility|opacity|position|left|right|top|margin-left|margin-top|text-indent|clip"
+    "|clip-path|width|height|max-height|max-width|overflow|font-size|color|background"
+    "|background-color|background-image|transform|transition|animation|will-change"
+)
+_DECLARATION = re.compile(rf"(?:^|;)\s*({_PROPERTIES})\s*:([^;!]*)")
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
+_BRACE = re.compile(r"([{}])")
+_NAME = re.compile(r"[.#]?(?:[\w-]|\\.)+")
+_SIMPLE = re.compile(r"(?:[\w.#\s-]|\\.)+")
+_STATE = re.compile(r"(?<!\\)(?:\[[^\[\]]*\]|:[\w-]+(?:\([^()]*\))?)")
+_COMBINATOR = re.compile(r"[\s>+~]+")
+_PSEUDO_ELEMENT = re.compile(r"::|:before|:after")
+_ALWAYS = re.compile(r"@layer\b.*|(?:@media)?\s*(?:(?:only\s+)?screen|all|)", re.DOTALL)
+_NEVER = re.compile(r"@[\w-]*keyframes|(?:@media\s*)?(?:only\s+)?print\b")
+
+
+class Rule(NamedTuple):
+    path: tuple[frozenset[str], ...]
+    """The names (tag, .class, #id) that each step of the selector asks for, innermost first."""
+    style: Style
+    certain: bool
+    """It depends on no state, screen size or other condition."""
+    rank: tuple[int, int]
+
+
+class Stylesheet:
+    def __init__(self, root: HtmlElement) -> None:
+        self.is_whole = not any("stylesheet" in e.get("rel", "").lower() for e in root.iter("link"))
+        self._rules: dict[str, list[Rule]] = defaultdict(list)
+        for element in root.iter("style"):
+            media = element.get("media", "").strip().lower()
+            if element.text and not _NEVER.match(media):
+                scripted = next(element.iterancestors("noscript", "template"), None) is None
+                for name, rule in _rules(element.text, scripted and bool(_ALWAYS.fullmatch(media))):
+                    if len(self._rules[name]) < MAX_RULES_PER_NAME:
+                        self._rules[name].append(rule)
+
+    def styles(self, element: HtmlElement) -> tuple[Style, list[Style]]:
+        """The element's style now, and those that another state or screen could give it."""
+        own = declarations(element.get("style") or "")
+        if not self._rules:
+            return own, []
+        names = _names(element)
+        rules = [rule for name in names for rule in self._rules.get(name, ())]
+        now: Style = {}
+        possible = []
+        for rule in sorted(rules, key=lambda rule: rule.rank):
+            if rule.certain and rule.path[0] <= names and _is_within(element, rule.path[1:]):
+                now |= rule.style
+            else:
+                possible.append(rule.style)
+        return now | own, possible
+
+
+@lru_cache(maxsize=2048)
+def declarations(css: str) -> Style:
+    return {name: value.strip() for name, value in _DECLARATION.findall(css.lower())}
+
+
+def _names(element: HtmlElement) -> KeysView[str]:
+    """In a fixed order, so that rules of equal rank are applied alike in every run."""
+    classes = (f".{name}" for name in element.get("class", "").split())
+    return dict.fromkeys((str(element.tag), *classes, f"#{element.get('id', '')}")).keys()
+
+
+def _is_within(element: HtmlElement, steps: tuple[frozenset[str], ...]) -> bool:
+    around = map(_names, element.iterancestors())
+    return all(any(step <= names for names in around) for step in steps)
+
+
+@lru_cache(maxsize=128)  # a site repeats its style elements on every page
+def _rules(css: str, certain: bool) -> list[tuple[str, Rule]]:
+    found = []
+    for selectors, body, always in _bodies(css):
+        if style := declarations(body):
+            for selector in selectors.split(","):
+                found += _filed(selector.strip(), style, certain and always)
+    return found
+
+
+def _bodies(css: str) -> Iterator[tuple[str, str, bool]]:
+    """Each rule's selectors and declarations, and whether it holds on every screen."""
+    pieces = _BRACE.split(_COMMENT.sub("", css))
+    heads: list[str] = []
+    for text, brace in zip(pieces[::2], pieces[1::2], strict=False):
+        if brace == "{":
+            heads.append(text.rpartition(";")[2].strip())
+        elif heads:
+            selectors, around = heads.pop(), heads[-4:]
+            if not selectors.startswith("@") and not any(map(_NEVER.match, around)):
+                yield selectors, text, all(map(_ALWAYS.fullmatch, around))
+
+
+def _filed(selector: str, style: Style, certain: bool) -> list[tuple[str, Rule]]:
+    """The rule, under a name that every element which it matches must have."""
+    if _PSEUDO_ELEMENT.search(selector):
+        return []
+    steps = [
+        [name.replace("\\", "") for name in _NAME.findall(step)]
+        for step in reversed(_COMBINATOR.split(_STATE.sub("", selector)))
+    ]
+    name = next((name for name in steps[0] if name[0] in ".#"), "".join(steps[0][:1]))
+    if not name.startswith((".", "#")) and name not in ("html", "body"):
+        return []
+    certain = certain and bool(_SIMPLE.fullmatch(selector))
+    rank = selector.count("#"), selector.count(".")
+    return [(name, Rule(tuple(map(frozenset, steps)), style, certain, rank))]
