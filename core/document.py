@@ -162,3 +162,5 @@ class SiteContext(Shape):
     country: str = ""
     template: frozenset[int] = frozenset()
     """Fingerprints of the blocks that recur across the site."""
+    superseded: frozenset[str] = frozenset()
+    """URLs of documents that the site also has in a later version."""

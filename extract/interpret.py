@@ -1,5 +1,6 @@
 """From a parsed page to all that is kept of it."""
 
+from ..core.claims import Claim
 from ..core.document import Document, Region, SiteContext
 from ..core.page import Page, PageLink, PageType, Reading
 from ..core.urls import origin_of
@@ -16,7 +17,7 @@ def interpret(document: Document, context: SiteContext) -> Reading:
     """Read one page of a site."""
     mark_template(document, context.template)
     document.type = type_of(document, context.url)
-    return _reading(document, context)
+    return _reading(document, context, claims_of(document, context))
 
 
 def interpret_alone(page: Page) -> Reading:
@@ -26,20 +27,25 @@ def interpret_alone(page: Page) -> Reading:
     document = parse(page)
     context = learn_context(origin_of(page.url) + "/", [document])
     document.type = type_of(document, context.url)
-    mark_boilerplate(document, page)
-    return _reading(document, context)
+    claims, title = claims_of(document, context), _title(document)
+    mark_boilerplate(document, page)  # a guess, so it comes too late to cost a fact
+    return _reading(document, context, claims).replace(title=title)
 
 
-def _reading(document: Document, context: SiteContext) -> Reading:
+def _title(document: Document) -> str:
+    return document.title if document.type is PageType.HOME else document.heading
+
+
+def _reading(document: Document, context: SiteContext, claims: tuple[Claim, ...]) -> Reading:
     own = (block for block in document.blocks if not block.template)
     recurring = (b for b in document.blocks if b.template and b.region is not Region.NAVIGATION)
     return Reading(
         type=document.type,
-        title=document.title if document.type is PageType.HOME else document.heading,
+        title=_title(document),
         description=document.meta.get("description", ""),
         language=document.language.partition("-")[0] or context.language,
         sections=sections_of(own, document),
-        claims=claims_of(document, context),
+        claims=claims,
         links=tuple(PageLink(url=link.url, text=link.text) for link in document.links),
         traits=traits_of(document),
         recurring=sections_of(recurring, document),

@@ -30,7 +30,7 @@ def parse(page: Page) -> Document:
     return Document(
         url=page.url,
         group=page.group,
-        title=squash(root.findtext("head/title") or ""),
+        title=_title(root),
         language=root.get("lang", "").strip().lower().replace("_", "-"),
         canonical=next((resolve(base, href) for href in canonical), ""),
         meta=_meta(root),
@@ -53,7 +53,15 @@ def html_tree(page: Page) -> HtmlElement:
     # The parser stops at its limits and returns what it has, which would pass for the whole page.
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
         raise Unreadable("elements are nested too deeply, or one is too large")
+    # Browsers show what follows </html>; the parser makes further roots of it.
+    root.extend(list(root.itersiblings()))
     return root
+
+
+def _title(root: HtmlElement) -> str:
+    """A stray element can end `head` early, and a drawing has a title of its own."""
+    own = (e for e in root.iter("title") if next(e.iterancestors("svg"), None) is None)
+    return next((squash(title.text or "") for title in own), "")
 
 
 def _is_canonical(link: HtmlElement) -> bool:
