@@ -41,6 +41,12 @@ class Subject(Shape):
     """The page that offers a product or service."""
     sole: bool = False
     """That page is about this offer alone."""
+    read_at: str = ""
+    """Where that page was read, if `url` is the canonical address that it gave."""
+    listed: bool = False
+    """The offer was seen in a list that links to that page."""
+    general: bool = False
+    """The offer was seen on a page that speaks for the whole site, so its name identifies it."""
     sku: str = ""
     gtin: str = ""
     part_of: "Subject | None" = None

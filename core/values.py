@@ -31,6 +31,12 @@ class Money(Shape):
     tax: Literal["included", "excluded"] | None = None
     condition: str = ""
 
+    @property
+    def basis(self) -> str:
+        """What tells this price from the offer's other prices, whatever the amounts."""
+        terms = (self.currency, self.unit, self.per, self.tax, self.condition.casefold())
+        return " ".join(filter(None, terms))
+
     def __str__(self) -> str:
         amount = f"{self.amount}–{self.max_amount}" if self.max_amount else str(self.amount)
         words = ["from" if self.is_from else "", amount, self.currency]
@@ -108,7 +114,7 @@ FIELDS: dict[str, FieldSpec] = {
     "name": FieldSpec(),
     "description": FieldSpec(),
     # Products and services
-    "sku": FieldSpec(),
+    "sku": FieldSpec(disputable=True),
     "gtin": FieldSpec(),
     "brand": FieldSpec(),
     "category": FieldSpec(),

@@ -1,10 +1,12 @@
 """From a site's claims to its entities and their relations."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
 
-from ..core.claims import Claim, EntityType, Subject
+from ..core.claims import ORGANISATION, Claim, EntityType, Subject
 from ..core.entities import Entity, Knowledge, Relation, RelationType
-from .identity import KeyRegister, group_subjects
+from ..core.values import Money
+from .identity import KeyRegister, group_subjects, identities, lead_order
 from .merge import CheckedAt, merge_claims
 
 _FROM_ORGANISATION = {
@@ -19,28 +21,45 @@ _FROM_ORGANISATION = {
 def build_knowledge(
     claims: Iterable[Claim], checked_at: CheckedAt, earlier_keys: Mapping[str, str]
 ) -> Knowledge:
-    """Entities keep the order of their first claims, so give the weightiest pages first."""
+    """Keys and values do not depend on the order of the claims.
+
+    Entities are listed in the order of their first claims, so give the weightiest pages first.
+    """
     by_subject: dict[Subject, list[Claim]] = {}
     for claim in _with_categories(claims):
         by_subject.setdefault(claim.subject, []).append(claim)
+    groups = group_subjects(by_subject, _lowest_prices(by_subject))
     register = KeyRegister(earlier_keys)
     entity_of: dict[Subject, Entity] = {}
-    for subjects in group_subjects(by_subject):
-        facts = merge_claims([c for subject in subjects for c in by_subject[subject]], checked_at)
-        name = next((str(f.value) for f in facts if f.field == "name"), subjects[0].name)
+    for subjects in sorted(groups, key=lambda group: (lead_order(group[0]), identities(group[0]))):
+        lead = subjects[0]
+        facts = merge_claims([c for s in subjects for c in by_subject[s]], lead, checked_at)
+        name = next((str(f.value) for f in facts if f.field == "name"), lead.name)
         entity = Entity(
             key=register.key_for(subjects, name),
-            type=subjects[0].type,
+            type=lead.type,
             name=name,
-            url=subjects[0].url or facts[0].evidence[0].url,
+            url=lead.url or facts[0].evidence[0].url,
             facts=facts,
         )
         entity_of |= dict.fromkeys(subjects, entity)
     return Knowledge(
-        entities=tuple({entity.key: entity for entity in entity_of.values()}.values()),
-        relations=tuple(dict.fromkeys(_relations(entity_of))),
+        entities=tuple(entity_of[subjects[0]] for subjects in groups),
+        relations=tuple(_relations(groups, entity_of)),
         keys=register.given,
     )
+
+
+def _lowest_prices(by_subject: Mapping[Subject, list[Claim]]) -> dict[Subject, Decimal]:
+    return {
+        subject: min(amounts)
+        for subject, claims in by_subject.items()
+        if (
+            amounts := [
+                c.value.amount for c in claims if c.field == "price" and isinstance(c.value, Money)
+            ]
+        )
+    }
 
 
 def _category(name: str) -> Subject:
@@ -54,14 +73,17 @@ def _with_categories(claims: Iterable[Claim]) -> Iterator[Claim]:
             yield claim.replace(subject=_category(str(claim.value)), field="name")
 
 
-def _relations(entity_of: dict[Subject, Entity]) -> Iterator[Relation]:
-    owner = next((e for e in entity_of.values() if e.type is EntityType.ORGANISATION), None)
-    for subject, entity in entity_of.items():
+def _relations(groups: list[list[Subject]], entity_of: dict[Subject, Entity]) -> Iterator[Relation]:
+    owner = entity_of.get(ORGANISATION)
+    known_as = {name: entity for s, entity in entity_of.items() for name in identities(s)}
+    for lead, *_ in groups:
+        entity = entity_of[lead]
         if owner and entity.type in _FROM_ORGANISATION:
             yield Relation(
                 source=owner.key, target=entity.key, type=_FROM_ORGANISATION[entity.type]
             )
-        if subject.part_of and (whole := entity_of.get(subject.part_of)):
+        wholes = (known_as.get(name) for name in identities(lead.part_of)) if lead.part_of else ()
+        if (whole := next(filter(None, wholes), None)) and whole is not entity:
             yield Relation(source=entity.key, target=whole.key, type=RelationType.PART_OF)
         if category := entity.text("category"):
             target = entity_of[_category(category)].key

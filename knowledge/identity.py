@@ -1,6 +1,12 @@
 """Which subjects are one entity, and what its permanent key is."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
+from functools import lru_cache
+from itertools import combinations
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 import networkx as nx
 
@@ -9,32 +15,134 @@ from ..core.urls import slugify
 from ..language.text import essence
 
 OFFERS = (EntityType.PRODUCT, EntityType.SERVICE)
+_STRENGTH = {kind: rank for rank, kind in enumerate(("gtin", "sku", "page", "offer", "slug"))}
+_SAME_PAGE = re.compile(r"(?:/index)?\.html?$|/$|/collections/[^/]+(?=/products/)")
+_SAME_OFFER = re.compile(r"variant|utm_.*|ref|_pos|_sid|_ss|attribute_.*")
+_LANGUAGE = re.compile(r"/([a-z]{2}(?:-[a-z]{2})?)(?=/|$)")
+_MAX_COPIES = 50
+
+Pair = tuple[Subject, Subject]
+
+
+@lru_cache(maxsize=4096)
+def page_of(url: str) -> str:
+    """One spelling for the addresses of a page of this site."""
+    parts = urlsplit(url)
+    query = [pair for pair in parse_qsl(parts.query) if not _SAME_OFFER.fullmatch(pair[0])]
+    path = _SAME_PAGE.sub("", unquote(parts.path))
+    return f"{path}?{urlencode(sorted(query))}" if query else path
+
+
+def _name(subject: Subject) -> str:
+    return essence(subject.name.replace("+", "plus"))  # Pro and Pro+ are two plans
 
 
 def identities(subject: Subject) -> list[str]:
-    """Subjects that share one of these are the same entity. The strongest comes first."""
-    name = essence(subject.name)
+    """Subjects that share one of these are the same entity."""
     if subject.type not in OFFERS:
-        return [f"{subject.type}:{name}"]
+        return [f"{subject.type}:{essence(subject.name)}"]
+    name, page, whole = _name(subject), page_of(subject.url), subject.part_of
+    has_page = subject.sole or subject.listed
     found = [
-        subject.gtin and f"gtin:{subject.gtin}",
-        # With the name, because shops give one placeholder SKU to many products.
+        subject.gtin and f"gtin:{subject.gtin.zfill(14)}",
+        # With the name, because shops give one placeholder SKU, or canonical URL, to many products.
         subject.sku and f"sku:{essence(subject.sku)}:{name}",
-        subject.sole and f"page:{subject.url}",
-        f"offer:{subject.url}:{essence(subject.part_of.name) if subject.part_of else ''}:{name}",
+        has_page and f"page:{page_of(subject.read_at or subject.url)}",
+        f"offer:{page}:{_name(whole) if whole and not (whole.sole or whole.listed) else ''}:{name}",
+        has_page and f"slug:{page.rpartition('/')[2]}:{name}",
+        subject.general and not whole and f"named:{name}",
     ]
     return [identity for identity in found if identity]
 
 
-def group_subjects(subjects: Iterable[Subject]) -> list[list[Subject]]:
-    """The subjects of each entity, in the order first seen."""
-    distinct = list(dict.fromkeys(subjects))
-    links: nx.Graph[int | str] = nx.Graph()
-    links.add_edges_from((n, name) for n, s in enumerate(distinct) for name in identities(s))
-    return [
-        [distinct[n] for n in sorted(node for node in nodes if isinstance(node, int))]
-        for nodes in nx.connected_components(links)
-    ]
+def lead_order(subject: Subject) -> tuple[object, ...]:
+    """Sorts first the subject that best stands for an entity: its own page before a mention."""
+    page = page_of(subject.url)
+    return (
+        not subject.sole,
+        not subject.listed,
+        not page,
+        not subject.general,
+        bool(_LANGUAGE.match(page)),
+        len(page),
+        (subject.url, subject.name, subject.type, subject.sku),
+    )
+
+
+def group_subjects(
+    subjects: Iterable[Subject], prices: Mapping[Subject, Decimal]
+) -> list[list[Subject]]:
+    """The subjects of each entity, its lead first. Entities come in the order first seen."""
+    number = {subject: n for n, subject in enumerate(dict.fromkeys(subjects))}
+    distinct = list(number)
+    offers = [subject for subject in distinct if subject.type in OFFERS]
+    same = nx.utils.UnionFind()
+    for subject, n in number.items():
+        same.union(n, *identities(subject))
+    for one, other in (*_translations(offers), *_repeated_lists(offers, prices)):
+        same.union(number[one], number[other])
+    entity_of = {subject: same[number[subject]] for subject in offers}
+    for one, other in _mentions(entity_of, prices):
+        same.union(number[one], number[other])
+    groups: dict[object, list[Subject]] = defaultdict(list)
+    for subject, n in number.items():
+        groups[same[n]].append(subject)
+    return [sorted(group, key=lead_order) for group in groups.values()]
+
+
+def _translations(offers: list[Subject]) -> Iterator[Pair]:
+    """One SKU under one name in each language's folder."""
+    by_sku: dict[str, list[Subject]] = defaultdict(list)
+    for subject in offers:
+        if subject.sole and subject.sku:
+            by_sku[subject.sku].append(subject)
+    for group in by_sku.values():
+        named = {("".join(_LANGUAGE.findall(page_of(s.url))[:1]), _name(s)) for s in group}
+        if len(named) == len(dict(named)):
+            yield from ((group[0], other) for other in group[1:])
+
+
+def _repeated_lists(offers: list[Subject], prices: Mapping[Subject, Decimal]) -> Iterator[Pair]:
+    """Two pages that agree on the names and prices of several offers show the same offers."""
+    alike: dict[tuple[str, Decimal], list[Subject]] = defaultdict(list)
+    for subject in sorted(offers, key=lead_order):
+        if subject in prices and not subject.sole and not subject.listed:
+            alike[_name(subject), prices[subject]].append(subject)
+    shared: dict[frozenset[str], list[Pair]] = defaultdict(list)
+    for group in alike.values():
+        for one, other in combinations(group[:_MAX_COPIES], 2):
+            if one.url != other.url:
+                shared[frozenset((one.url, other.url))].append((one, other))
+    for pairs in shared.values():
+        paid = [one for one, _ in pairs if prices[one]]
+        if len(paid) > 1 or (paid and not all(s.part_of for pair in pairs for s in pair)):
+            yield from pairs
+
+
+def _mentions(
+    entity_of: Mapping[Subject, object], prices: Mapping[Subject, Decimal]
+) -> Iterator[Pair]:
+    """An offer named with no link is the one other offer of that name, if there is just one."""
+    by_name: dict[str, list[Subject]] = defaultdict(list)
+    for subject in entity_of:
+        by_name[_name(subject)].append(subject)
+    for group in by_name.values():
+        for mention in group[:_MAX_COPIES]:
+            if mention.sole or mention.listed or mention.part_of:
+                continue
+            others = [
+                other
+                for other in group
+                if entity_of[other] != entity_of[mention]
+                and (
+                    other.sole
+                    or other.listed
+                    or (mention.general and other not in prices)
+                    or prices.get(other) == prices.get(mention)
+                )
+            ]
+            if len({entity_of[other] for other in others}) == 1:
+                yield mention, others[0]
 
 
 class KeyRegister:
@@ -46,7 +154,10 @@ class KeyRegister:
         self._in_use: set[str] = set()
 
     def key_for(self, subjects: list[Subject], name: str) -> str:
-        own = [identity for subject in subjects for identity in identities(subject)]
+        own = sorted(
+            {identity for subject in subjects for identity in identities(subject)},
+            key=lambda identity: (_STRENGTH.get(identity.partition(":")[0], -1), identity),
+        )
         earlier = (self.given[identity] for identity in own if identity in self.given)
         key = next((k for k in earlier if k not in self._in_use), None)
         key = key or self._new_key(subjects[0], name)

@@ -1,51 +1,135 @@
-"""The one rule by which several claims become one fact."""
+"""The one rule by which several claims become one fact.
 
+An owner's word wins. Then a claim confirmed more lately. Then markup, a labelled value, prose and
+a model's, except that markup yields to a visible value that contradicts it. Nothing depends on
+the order of the claims but the order of a list's values.
+"""
+
+from collections import defaultdict
 from collections.abc import Mapping
 from datetime import datetime
 
-from ..core.claims import Claim, Method
+from ..core.claims import Claim, Method, Subject
 from ..core.entities import Evidence, Fact, Rival
-from ..core.values import FIELDS, Money, Value
+from ..core.values import FIELDS, Money, Variant
+from .agreement import contradict, meaning
 
 MAX_EVIDENCE = 3
+MAX_RIVALS = 5
 _TRUST = {method: rank for rank, method in enumerate(Method)}
 _FIELD_ORDER = {field: rank for rank, field in enumerate(FIELDS)}
+_PRICE_DETAILS = ("listPrice", "otherPrices", "priceNote")
 
 CheckedAt = Mapping[str, datetime]
 """When each page was last confirmed, by URL."""
 
 
-def merge_claims(claims: list[Claim], checked_at: CheckedAt) -> tuple[Fact, ...]:
-    """The facts of one entity."""
-    by_fact: dict[tuple[str, str], list[Claim]] = {}
-    for claim in sorted(claims, key=lambda claim: _FIELD_ORDER[claim.field]):
-        by_fact.setdefault((claim.field, claim.part), []).append(claim)
-    return tuple(_fact(same_fact, checked_at) for same_fact in by_fact.values())
+def merge_claims(claims: list[Claim], lead: Subject, checked_at: CheckedAt) -> tuple[Fact, ...]:
+    """The facts of one entity. Among equals, the page of its `lead` subject is believed."""
+    by_fact: dict[tuple[str, str], list[Claim]] = defaultdict(list)
+    for claim in sorted(claims, key=lambda c: (_FIELD_ORDER[c.field], len(c.url), c.url)):
+        by_fact[claim.field, claim.part].append(claim)
+    rule = _Rule(claims, lead, checked_at)
+    facts = [rule.fact(same_fact) for same_fact in by_fact.values()]
+    price = next((fact for fact in facts if fact.field == "price"), None)
+    return tuple(fact for fact in facts if not price or _goes_with(fact, price))
 
 
-def _fact(claims: list[Claim], checked_at: CheckedAt) -> Fact:
-    ranked = sorted(claims, key=lambda c: (-checked_at[c.url].timestamp(), _TRUST[c.method]))
-    best = ranked[0]
-    agreeing = [claim for claim in ranked if agree(claim.value, best.value)]
-    others = {c.value: c for c in reversed(ranked) if not agree(c.value, best.value)}
-    return Fact(
-        field=best.field,
-        part=best.part,
-        value=best.value,
-        evidence=tuple(dict.fromkeys(map(_evidence, agreeing)))[:MAX_EVIDENCE],
-        last_seen=checked_at[best.url],
-        rivals=tuple(
-            Rival(field=claim.field, value=claim.value, evidence=_evidence(claim))
-            for claim in others.values()
-            if FIELDS[best.field].disputable
-        ),
-    )
+class _Rule:
+    def __init__(self, claims: list[Claim], lead: Subject, checked_at: CheckedAt) -> None:
+        self.checked_at = checked_at
+        self.lead_page = lead.read_at or lead.url
+        alternatives = (c.value for c in claims if c.field in ("variants", "otherPrices"))
+        prices = (v.price if isinstance(v, Variant) else v for v in alternatives)
+        self.other_amounts = {price.amount for price in prices if isinstance(price, Money)}
+
+    def fact(self, claims: list[Claim]) -> Fact:
+        camps: dict[object, list[Claim]] = defaultdict(list)
+        for claim in sorted(claims, key=self.precedence):
+            camps[meaning(claim.field, claim.value)].append(claim)
+        winners, *losers = sorted(camps.values(), key=lambda camp: self.standing(camp, claims))
+        best = self.fullest(winners)
+        rivals = (camp[0] for camp in losers if self.disputes(camp[0], best))
+        return Fact(
+            field=best.field,
+            part=best.part,
+            value=best.value,
+            evidence=tuple(dict.fromkeys(map(_evidence, (best, *winners))))[:MAX_EVIDENCE],
+            last_seen=max(self.checked_at[claim.url] for claim in winners),
+            rivals=tuple(
+                Rival(field=claim.field, value=claim.value, evidence=_evidence(claim))
+                for claim in rivals
+            )[:MAX_RIVALS],
+        )
+
+    def precedence(self, claim: Claim) -> tuple[object, ...]:
+        """The order of claims that agree."""
+        elsewhere = claim.url != self.lead_page
+        spelling = (len(claim.url), claim.url, str(claim.value), claim.quote)
+        return _TRUST[claim.method], not claim.subject.sole, elsewhere, spelling
+
+    def standing(self, camp: list[Claim], claims: list[Claim]) -> tuple[object, ...]:
+        """The order of values that differ, each by the claims that give it."""
+        first = camp[0]
+        is_mention = not any(claim.subject.sole for claim in camp)
+        trust = _TRUST[first.method]
+        if first.method is Method.MARKUP and self.is_belied(camp, claims):
+            trust = _TRUST[Method.LABELLED] + 0.5
+        return (
+            first.method is not Method.OWNER,
+            is_mention and not FIELDS[first.field].disputable,  # lists shorten names
+            -max(self.checked_at[claim.url] for claim in camp).timestamp(),
+            trust,
+            is_mention,
+            all(claim.url != self.lead_page for claim in camp),
+            -len({claim.url for claim in camp}),
+            self.precedence(first),
+        )
+
+    def is_belied(self, camp: list[Claim], claims: list[Claim]) -> bool:
+        """Whether visitors are shown another value and, on the marked pages, never this one."""
+        marked = {claim.url for claim in camp if claim.method is Method.MARKUP}
+        shown_at = {claim.url for claim in camp if claim.method is Method.LABELLED}
+        rivals = [c for c in claims if c.method is Method.LABELLED and c not in camp]
+        if shown_at & marked or not FIELDS[camp[0].field].disputable:
+            return False
+        return any(
+            rival.url in marked or (not shown_at and self.disputes(rival, camp[0]))
+            for rival in rivals
+        )
+
+    def fullest(self, camp: list[Claim]) -> Claim:
+        """Markup seldom says "per hour" or "from"; the page that shows the same amount does."""
+        first = camp[0]
+        if first.method is Method.MARKUP and isinstance(first.value, Money):
+            for claim in camp:
+                if claim.url == first.url and _adds_terms(claim, first.value):
+                    return claim
+        return first
+
+    def disputes(self, claim: Claim, best: Claim) -> bool:
+        if not FIELDS[best.field].disputable or not contradict(claim.value, best.value):
+            return False
+        if isinstance(claim.value, Money) and isinstance(best.value, Money):
+            return claim.value.amount not in self.other_amounts
+        return True
 
 
-def agree(one: Value, other: Value) -> bool:
-    if isinstance(one, Money) and isinstance(other, Money):
-        return one.amount == other.amount
-    return one == other
+def _adds_terms(claim: Claim, marked: Money) -> bool:
+    shown = claim.value
+    return isinstance(shown, Money) and shown.to_json().keys() > marked.to_json().keys()
+
+
+def _goes_with(fact: Fact, price: Fact) -> bool:
+    """False for a detail that the winning price makes nonsense of."""
+    if fact.field not in _PRICE_DETAILS or not isinstance(price.value, Money):
+        return True
+    if not isinstance(fact.value, Money):
+        return False
+    if fact.field == "listPrice":
+        same_page = {e.url for e in fact.evidence} & {e.url for e in price.evidence}
+        return bool(same_page) and fact.value.amount > price.value.amount
+    return fact.value != price.value
 
 
 def _evidence(claim: Claim) -> Evidence:

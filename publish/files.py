@@ -8,7 +8,7 @@ from ..core.page import PageRecord
 from ..core.shape import Json, known
 from ..knowledge.graph import graph_of
 from .context import context
-from .items import LISTS, company, item, with_evidence
+from .items import LISTS, company, conflict, item, with_evidence
 from .listing import paged
 from .openapi import openapi
 from .publication import Publication
@@ -74,6 +74,17 @@ def entities(site: Publication, entity_type: EntityType | None, offset: int) -> 
         with_evidence,
         offset,
         lambda end: site.links.to("entities", **known({"type": entity_type, "offset": end})),
+    )
+
+
+def conflicts(site: Publication, offset: int) -> Json:
+    entities = site.knowledge.entities
+    return paged(
+        "conflicts",
+        [(entity, fact) for entity in entities for fact in entity.facts if fact.rivals],
+        lambda disputed: conflict(*disputed),
+        offset,
+        lambda end: site.links.to("conflicts", offset=end),
     )
 
 

@@ -80,6 +80,11 @@ def entity(request: Request, call: SiteCall, key: str) -> Response:
     return json_reply(request, with_evidence(found))
 
 
+@router.get("/conflicts")
+def conflicts(request: Request, published: Published, offset: Offset = 0) -> Response:
+    return json_reply(request, files.conflicts(published, offset))
+
+
 @router.get("/graph")
 def graph(request: Request, published: Published) -> Response:
     return json_reply(request, files.graph(published))
