@@ -1,5 +1,6 @@
 """Settings, from `AGENTLAYER_*` variables or a `.env` file. docs/settings.md describes them."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -10,6 +11,7 @@ from pydantic import (
     Field,
     IPvAnyNetwork,
     ValidationError,
+    model_validator,
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
@@ -23,6 +25,12 @@ def _split(value: object) -> object:
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
+def _with_driver(url: str) -> str:
+    """Hosts hand out postgres:// URLs, a scheme that SQLAlchemy does not know."""
+    return re.sub(r"(?i)^postgres(ql)?://", "postgresql+psycopg://", url)
+
+
+DatabaseUrl = Annotated[str, AfterValidator(_with_driver)]
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 BaseUrl = Annotated[str, AfterValidator(lambda url: url and typed_url(url).rstrip("/"))]
 Networks = Annotated[tuple[IPvAnyNetwork, ...], NoDecode, BeforeValidator(_split)]
@@ -38,8 +46,15 @@ class Settings(BaseSettings):
         str_strip_whitespace=True,
     )
 
-    home: Folder = Field(default_factory=lambda: user_data_path("agentlayer", appauthor=False))
-    database_url: str = ""
+    home: def _with_driver(url: str) -> str:
+    """Hosts hand out postgres:// URLs, a scheme that SQLAlchemy does not know."""
+    return re.sub(r"(?i)^postgres(ql)?://", "postgresql+psycopg://", url)
+
+
+DatabaseUrl = Annotated[str, AfterValidator(_with_driver)]
+Folder = Field(default_factory=lambda: user_data_path("agentlayer", appauthor=False))
+    database_url: DatabaseUrl = Field(default="", repr=False)
+    redis_url: str = Field(default="", repr=False)
     public_url: BaseUrl = ""
     port: int = Field(default=8787, ge=0, le=65535)
     token_budget: int = Field(default=6000, ge=1000)
@@ -56,6 +71,12 @@ class Settings(BaseSettings):
     site_credentials: str = Field(default="", repr=False)
     retention_days: int = Field(default=90, ge=1)
     library_path: Folder | None = None
+
+    @model_validator(mode="after")
+    def _secret_is_shared(self) -> Self:
+        if self.database.startswith("postgresql") and not self.secret:
+            raise ValueError("With PostgreSQL, set AGENTLAYER_SECRET to one value on every node.")
+        return self
 
     @classmethod
     def load(cls, **overrides: Any) -> Self:

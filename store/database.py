@@ -30,7 +30,9 @@ class Database:
     def __init__(self, url: str) -> None:
         try:
             self.engine = create_engine(url, pool_pre_ping=not url.startswith("sqlite"))
-        except (ArgumentError, ImportError) as error:
+        except ImportError:
+            raise Unavailable("PostgreSQL needs the `postgres` extra of ai-agent-layer.") from None
+        except (ArgumentError, ValueError) as error:
             raise InvalidInput(f"AGENTLAYER_DATABASE_URL cannot be used: {error}") from None
         self.is_sqlite = self.engine.dialect.name == "sqlite"
         if self.is_sqlite:

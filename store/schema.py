@@ -7,6 +7,8 @@ from sqlalchemy import Connection, inspect, text
 from ..core.errors import Unavailable
 from .database import Database
 
+_MIGRATION_LOCK = 8787
+
 
 def migrate(database: Database) -> None:
     names = (file.name for file in files("agentlayer.store.migrations.versions").iterdir())
@@ -15,7 +17,7 @@ def migrate(database: Database) -> None:
         stored = _stored_versions(connection)
     if not stored <= set(versions):
         raise Unavailable("This database is from a newer release. Upgrade Agent Layer to open it.")
-    if stored != {versions[-1]}:
+    if stored != set(versions[1:] or versions):
         _upgrade(database)
 
 
@@ -31,5 +33,7 @@ def _upgrade(database: Database) -> None:
     settings = config.Config()
     settings.set_main_option("script_location", "agentlayer.store:migrations")
     with database.write() as connection:
+        if not database.is_sqlite:  # nodes that start together take turns
+            connection.execute(text(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"))
         settings.attributes["connection"] = connection
         command.upgrade(settings, "heads")

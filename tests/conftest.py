@@ -7,6 +7,7 @@ from agentlayer.fixtures.server import serve_demo_site
 from support.html import PROSE, links, page
 from support.installation import Installation
 from support.origin import Origin
+from support.postgres import new_database
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -16,9 +17,28 @@ for name in [name for name in os.environ if name.startswith("AGENTLAYER_")]:
     del os.environ[name]
 
 
+ON_BOTH_DATABASES = {"store", "service", "api"}
+
+
+def pytest_generate_tests(metafunc):
+    folders = set(metafunc.definition.path.relative_to(metafunc.config.rootpath).parts[1:2])
+    if "database" in metafunc.fixturenames and folders & ON_BOTH_DATABASES:
+        metafunc.parametrize("database", ["sqlite", "postgresql"], indirect=True)
+
+
 @pytest.fixture
-def layer(tmp_path):
-    installation = Installation(tmp_path / "home")
+def database(request):
+    """The settings that choose an empty database."""
+    if getattr(request, "param", "sqlite") == "sqlite":
+        yield {}
+    else:
+        with new_database() as url:
+            yield {"database_url": url, "secret": "shared by every node of one test"}
+
+
+@pytest.fixture
+def layer(tmp_path, database):
+    installation = Installation(tmp_path / "home", **database)
     yield installation
     installation.close()
 

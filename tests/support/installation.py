@@ -24,7 +24,8 @@ class Installation:
         self.home = home
         settings = {"rate_limit": 0} | settings  # tests make many requests from one address
         self.runtime = Runtime(Settings(_env_file=None, home=home, port=0, **settings))
-        self.env = os.environ | {"AGENTLAYER_HOME": str(home), "AGENTLAYER_RATE_LIMIT": "0"}
+        plain = {k: v for k, v in settings.items() if isinstance(v, str | int)} | {"home": home}
+        self.env = os.environ | {f"AGENTLAYER_{k.upper()}": str(v) for k, v in plain.items()}
 
     def analyse(self, url, slug="site", visibility=None, **config):
         config = {"delay_ms": 0, "render": "never"} | config
