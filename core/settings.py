@@ -46,13 +46,7 @@ class Settings(BaseSettings):
         str_strip_whitespace=True,
     )
 
-    home: def _with_driver(url: str) -> str:
-    """Hosts hand out postgres:// URLs, a scheme that SQLAlchemy does not know."""
-    return re.sub(r"(?i)^postgres(ql)?://", "postgresql+psycopg://", url)
-
-
-DatabaseUrl = Annotated[str, AfterValidator(_with_driver)]
-Folder = Field(default_factory=lambda: user_data_path("agentlayer", appauthor=False))
+    home: Folder = Field(default_factory=lambda: user_data_path("agentlayer", appauthor=False))
     database_url: DatabaseUrl = Field(default="", repr=False)
     redis_url: str = Field(default="", repr=False)
     public_url: BaseUrl = ""
