@@ -19,6 +19,8 @@ from .errors import InvalidInput
 from .urls import typed_url
 
 PREFIX = "AGENTLAYER_"
+DATABASE_FILE = "agentlayer.db"
+LIBRARY_FILE = "library.db"
 
 
 def _split(value: object) -> object:
@@ -81,7 +83,11 @@ class Settings(BaseSettings):
 
     @property
     def database(self) -> str:
-        return self.database_url or f"sqlite:///{self.home / 'agentlayer.db'}"
+        return self.database_url or f"sqlite:///{self.home / DATABASE_FILE}"
+
+    @property
+    def library_file(self) -> Path:
+        return self.library_path or self.home / LIBRARY_FILE
 
     @property
     def base_url(self) -> str:

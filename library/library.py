@@ -149,5 +149,5 @@ def _is_path(place: str) -> bool:
 
 @contextmanager
 def open_library(settings: Settings, *, trusted: bool) -> Iterator[Library]:
-    with connected(settings.library_path or settings.home / "library.db") as connection:
+    with connected(settings.library_file) as connection:
         yield Library(connection, settings, trusted)

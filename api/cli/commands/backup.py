@@ -1,0 +1,30 @@
+"""The command that copies the data."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ....core.clock import now
+from ..common import AsJson, open_runtime
+from ..output import say, say_json
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel="Operate")
+def backup(
+    folder: Annotated[
+        Path | None, typer.Argument(help="A new folder; by default one named for the time.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make a consistent copy of the data. The server may keep running."""
+    from ....service.backup import back_up
+
+    target = (folder or Path(f"agentlayer-backup-{now():%Y%m%d-%H%M%S}")).expanduser().resolve()
+    files = back_up(open_runtime(), target)
+    if as_json:
+        say_json({"folder": str(target), "files": files})
+    else:
+        say(f"Copied {', '.join(files)} to {target}.")

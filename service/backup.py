@@ -1,0 +1,42 @@
+"""Copying all of an installation's data while it runs."""
+
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ..core.errors import Clash, Unavailable
+from ..core.settings import DATABASE_FILE, LIBRARY_FILE
+from ..store.backup import copy_sqlite, dump_postgresql
+from .access.secret import FILE_NAME as SECRET_FILE
+from .runtime import Runtime
+
+
+def back_up(runtime: Runtime, folder: Path) -> list[str]:
+    """The folder appears whole or not at all. On SQLite it can serve as AGENTLAYER_HOME."""
+    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+        raise Clash(f"{folder} is not empty. Name a new folder.")
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".backup-", dir=folder.parent) as scratch:
+            draft = Path(scratch, "copy")
+            draft.mkdir(mode=0o700)
+            _copy_into(runtime, draft)
+            draft.replace(folder)
+    except OSError as error:
+        raise Unavailable(f"The backup could not be written: {error}") from None
+    return sorted(path.name for path in folder.iterdir())
+
+
+def _copy_into(runtime: Runtime, folder: Path) -> None:
+    settings, database = runtime.settings, runtime.store.database
+    files = {path.name: path for path in settings.home.glob("*.db")}
+    files[LIBRARY_FILE] = settings.library_file
+    if database.is_sqlite:
+        files[DATABASE_FILE] = Path(database.engine.url.database or "")
+    else:
+        dump_postgresql(database.engine.url, folder / "postgresql.dump")
+    for name, path in files.items():
+        if path.is_file():
+            copy_sqlite(path, folder / name)
+    if (settings.home / SECRET_FILE).exists():
+        shutil.copy(settings.home / SECRET_FILE, folder)
