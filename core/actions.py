@@ -1,7 +1,11 @@
 """An action as a site offers it."""
 
+from pydantic import Field
+
 from .access import Tier
 from .shape import Json, Shape
+
+AVAILABILITY_NOTE = "Prices and availability are as of the last crawl, not live."
 
 
 class ActionEvidence(Shape):
@@ -9,6 +13,7 @@ class ActionEvidence(Shape):
 
     text: str
     url: str = ""
+    quote: str = ""
 
 
 class OfferedAction(Shape):
@@ -25,3 +30,15 @@ class ActionRule(Shape):
 
     tier: Tier
     enabled: bool
+
+
+class ActionSetting(Shape):
+    """An action as its owner sees it, whether or not agents do."""
+
+    name: str
+    description: str
+    tier: Tier
+    min_tier: Tier
+    enabled: bool
+    offered: bool = Field(description="It is enabled, and the site has the evidence for it.")
+    evidence: tuple[ActionEvidence, ...] = ()

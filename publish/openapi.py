@@ -2,38 +2,69 @@
 
 import json
 
+from ..core.access import Tier
 from ..core.actions import OfferedAction
 from ..core.shape import Json
 from .publication import Publication
 
+_TEXT = {"type": "string"}
+_PROBLEM = {
+    "description": "RFC 9457 problem details.",
+    "type": "object",
+    "required": ["type", "title", "status", "detail"],
+    "properties": {
+        "type": _TEXT,
+        "title": _TEXT,
+        "status": {"type": "integer"},
+        "detail": _TEXT,
+        "links": {
+            "description": "With a denial: the site's own pages to send a person to.",
+            "type": "array",
+            "items": {"type": "object", "properties": {"kind": _TEXT, "url": _TEXT}},
+        },
+    },
+}
+
 
 def openapi(site: Publication) -> Json:
-    schemas: Json = {}
+    schemas: Json = {"Problem": _PROBLEM}
     paths = {f"/actions/{a.name}": {"post": _operation(a, schemas)} for a in site.actions}
+    problem = {"application/problem+json": {"schema": _reference("Problem")}}
     return {
         "openapi": "3.1.0",
         "info": {"title": f"Actions of {site.links.slug}", "version": str(site.revision.number)},
         "servers": [{"url": site.links.to("").rstrip("/")}],
         "paths": paths,
-        "components": {"schemas": schemas},
+        "components": {
+            "schemas": schemas,
+            "responses": {"Problem": {"description": "Why it failed.", "content": problem}},
+            "securitySchemes": {"key": {"type": "http", "scheme": "bearer"}},
+        },
     }
 
 
 def _operation(action: OfferedAction, schemas: Json) -> Json:
-    def content(schema: Json) -> Json:
+    def content(schema: Json, name: str) -> Json:
         moved = json.loads(json.dumps(schema).replace('"#/$defs/', '"#/components/schemas/'))
-        schemas.update(moved.pop("$defs", {}))
-        return {"application/json": {"schema": moved}}
+        schemas.update(moved.pop("$defs", {}), **{name: moved})
+        return {"application/json": {"schema": _reference(name)}}
 
+    stem = action.name.title().replace("_", "")
+    arguments = content(action.input_schema, f"{stem}Arguments")
+    result = content(action.output_schema, f"{stem}Result")
     return {
         "operationId": action.name,
         "description": action.description,
-        "requestBody": {"required": True, "content": content(action.input_schema)},
+        "x-tier": action.tier,
+        # A public action takes a key too: a private site needs one.
+        "security": [{}, {"key": []}] if action.tier is Tier.PUBLIC else [{"key": []}],
+        "requestBody": {"required": True, "content": arguments},
         "responses": {
-            "200": {"description": "The result", "content": content(action.output_schema)},
-            "default": {
-                "description": "RFC 9457 problem details",
-                "content": {"application/problem+json": {}},
-            },
+            "200": {"description": "The result.", "content": result},
+            "default": {"$ref": "#/components/responses/Problem"},
         },
     }
+
+
+def _reference(name: str) -> Json:
+    return {"$ref": f"#/components/schemas/{name}"}

@@ -20,7 +20,7 @@ def publication_of(runtime: Runtime, snapshot: Snapshot, base_url: str) -> Publi
         revision=snapshot.revision,
         knowledge=snapshot.knowledge,
         pages=snapshot.pages,
-        actions=offered_actions(snapshot),
+        actions=offered_actions(runtime, snapshot),
         token_budget=runtime.settings.token_budget,
     )
 

@@ -5,6 +5,7 @@ import shutil
 from ..core.access import Caller, Scope
 from ..core.errors import NotFound
 from ..core.site import Site, SiteSummary, Visibility
+from .readiness import latest_score
 from .runtime import Runtime
 from .snapshot import Snapshot
 
@@ -56,12 +57,16 @@ def summary_of(runtime: Runtime, site: Site) -> SiteSummary:
     revision = runtime.store.revisions.current(site)
     if not revision:
         return summary
+    score = latest_score(runtime, site)
     return summary.replace(
         name=site.name or revision.name,
         revision=revision.number,
         as_of=revision.as_of,
         coverage=revision.coverage,
         entities=revision.counts,
+        warning=revision.warning,
+        score=score.score if score else None,
+        grade=score.grade if score else "",
     )
 
 
@@ -72,4 +77,6 @@ def list_sites(runtime: Runtime, caller: Caller) -> list[SiteSummary]:
 
 def remove_site(runtime: Runtime, site: Site) -> None:
     runtime.store.sites.remove(site)
+    runtime.recorder.flush()
+    runtime.recorder.traffic.forget_site(site.id)
     shutil.rmtree(runtime.cache_folder(site), ignore_errors=True)

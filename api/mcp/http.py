@@ -9,15 +9,17 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
-from ...service.actions.action import Call
+from .resources import Opened
 from .server import create_server
 
 
 class McpEndpoint:
-    def __init__(self, call_for: Callable[[Request], Call]) -> None:
-        self._call_for = call_for
+    def __init__(self, open_for: Callable[[Request], Opened]) -> None:
+        self._open_for = open_for
         self.sessions = StreamableHTTPSessionManager(
-            create_server(lambda request: request.state.call), json_response=True, stateless=True
+            create_server(lambda context: context.request.state.opened),
+            json_response=True,
+            stateless=True,
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -25,7 +27,7 @@ class McpEndpoint:
         origin = request.headers.get("origin")
         if origin and origin.partition("://")[2] != request.url.netloc:
             raise HTTPException(403, "MCP is not served to pages of another origin.")
-        request.state.call = await run_sync(self._call_for, request)
+        request.state.opened = await run_sync(self._open_for, request)
         # Replies are JSON, which every client reads; the library would refuse those that
         # name only one of the two types.
         MutableHeaders(scope=scope)["accept"] = "application/json, text/event-stream"

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Request
 from starlette.routing import Route
 
 from ...core.product import VERSION
@@ -11,23 +11,29 @@ from ...core.urls import host_of
 from ...service.runtime import Runtime
 from ..discovery import modules_of
 from ..mcp.http import McpEndpoint
+from ..mcp.resources import Opened
 from . import routes
 from .cors import OpenCors
-from .dependencies import site_call
+from .dependencies import base_url_of, site_call
 from .gate import Gate
 from .hosts import KnownHosts
 from .problems import add_problem_handlers
 from .sizes import SizeLimits
 
 
+def _opened(request: Request) -> Opened:
+    return Opened(site_call(request, request.path_params["site"]), base_url_of(request))
+
+
 def create_app(runtime: Runtime, base_url: str | None) -> FastAPI:
     """With no `base_url`, any host is accepted, and links follow the request's."""
-    mcp = McpEndpoint(lambda request: site_call(request, request.path_params["site"]))
+    mcp = McpEndpoint(_opened)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         async with mcp.sessions.run():
             yield
+        runtime.recorder.flush()  # a server that a signal stops runs no exit handlers
 
     # FastAPI's documentation pages load scripts from other hosts.
     app = FastAPI(

@@ -28,7 +28,8 @@ def caller_of(request: Request) -> Caller:
 
 def site_call(request: Request, site: str) -> Call:
     runtime, caller = runtime_of(request), caller_of(request)
-    return Call(runtime, caller, open_site(runtime, caller, site))
+    request.state.call = Call(runtime, caller, open_site(runtime, caller, site))
+    return request.state.call
 
 
 async def _runtime(request: Request) -> Runtime:

@@ -13,7 +13,7 @@ from ...service.runtime import Runtime
 from .problems import problem, problem_of
 from .visitors import visitor_of
 
-_UNLIMITED_PATHS = ("/healthz",)
+_LIMITED_PATHS = ("/ai/", "/mcp/", "/api/", "/.well-known/", "/sign-in", "/openapi.json")
 
 
 class Gate:
@@ -33,7 +33,7 @@ class Gate:
             except AgentLayerError as error:
                 app = problem_of(error)
         request.state.caller = caller
-        allowance = None if scope["path"] in _UNLIMITED_PATHS else self._limits.spend(caller)
+        allowance = self._limits.spend(caller) if scope["path"].startswith(_LIMITED_PATHS) else None
         if allowance and not allowance.granted:
             wait = allowance.seconds_to_reset
             detail = f"The limit is {allowance.limit} requests a minute. Try again in {wait} s."

@@ -11,11 +11,13 @@ from starlette.responses import Response, StreamingResponse
 from ...core.digest import digest
 from ...core.shape import Json, compact_json
 from ...publish.outline import outline
+from ...service.access.analytics import record_visit
 
 JSON = "application/json"
 MARKDOWN = "text/markdown; charset=utf-8"
 TEXT = "text/plain; charset=utf-8"
 _MIN_GZIP_LENGTH = 500
+_COUNTED_AS_ACTIONS = ("search", "receipts")
 _QUALITY = re.compile(r";\s*q=([01](?:\.\d*)?)")
 
 
@@ -42,7 +44,8 @@ def text_reply(request: Request, text: str, media_type: str) -> Response:
     zipped = len(body) >= _MIN_GZIP_LENGTH and _quality(request, "accept-encoding", "gzip") > 0
     headers = _headers(digest(media_type.encode() + body), zipped)
     if _is_fresh(request, headers):
-        return Response(status_code=304, headers=headers)
+        return _unchanged(request, headers)
+    _record(request, len(body))
     return Response(gzip.compress(body, 5, mtime=0) if zipped else body, 200, headers, media_type)
 
 
@@ -53,9 +56,31 @@ def stream_reply(
     zipped = _quality(request, "accept-encoding", "gzip") > 0
     headers = _headers(digest(media_type + version), zipped)
     if _is_fresh(request, headers):
-        return Response(status_code=304, headers=headers)
-    body = (piece.encode() for piece in pieces)
+        return _unchanged(request, headers)
+    body = _recorded(request, pieces)
     return StreamingResponse(_gzipped(body) if zipped else body, 200, headers, media_type)
+
+
+def _unchanged(request: Request, headers: dict[str, str]) -> Response:
+    _record(request, 0)
+    return Response(status_code=304, headers=headers)
+
+
+def _recorded(request: Request, pieces: Iterable[str]) -> Iterator[bytes]:
+    size = 0
+    for piece in map(str.encode, pieces):
+        size += len(piece)
+        yield piece
+    _record(request, size)
+
+
+def _record(request: Request, size: int) -> None:
+    """Only a read of a site's published files counts as agents' traffic."""
+    call, path = getattr(request.state, "call", None), request.scope["path"]
+    if call and request.method == "GET" and path.startswith("/ai/"):
+        name = "pages/*.md" if path.endswith(".md") else path.split("/")[3]
+        if name not in _COUNTED_AS_ACTIONS:
+            record_visit(call, "file", name, size)
 
 
 def _headers(tag: str, zipped: bool) -> dict[str, str]:

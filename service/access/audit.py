@@ -23,6 +23,7 @@ def audit(
 ) -> None:
     """It joins the log of `org_id`, else the site's organisation's, else the caller's."""
     entry = audit_entry(caller, event, site, target, details)
+    runtime.recorder.flush()  # earlier calls come first in the log
     AuditLog(runtime.store.database).add([entry.replace(org_id=org_id or entry.org_id)])
 
 
@@ -53,6 +54,12 @@ def audit_entries(
 ) -> list[AuditEntry]:
     """The newest first. `before` is the id of an entry."""
     caller.require(Scope.ADMIN)
+    runtime.recorder.flush()
     return AuditLog(runtime.store.database).newest(
-        limit, before, org_id=caller.org_id, site_id=caller.site_id, site=site, event=event
+        limit,
+        before,
+        org_id=caller.org_id,
+        site_id=caller.site_id,
+        site=site and site.strip().lower(),
+        event=event and event.strip().lower(),
     )

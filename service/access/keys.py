@@ -63,6 +63,11 @@ def create_key(
     return issue(runtime, caller, request, owner, site)
 
 
+def widest_scopes(org: str | None, site: str | None) -> list[Scope]:
+    confined = site or slugify(org or FIRST_ORGANISATION) != FIRST_ORGANISATION
+    return [scope for scope in Scope if not (confined and scope is Scope.OPERATOR)]
+
+
 def _no_stronger(request: NewKey, caller: Caller, maker: Key) -> NewKey:
     """A bound that the request leaves open is the maker's own."""
     if not maker.tier.covers(request.tier):

@@ -9,7 +9,7 @@ from ...core.typed import Line
 from ...core.urls import slugify
 from ..runtime import Runtime
 from .audit import audit
-from .keys import NewKey, issue
+from .keys import NewKey, issue, widest_scopes
 
 MAX_SLUG_LENGTH = 30
 """It begins the slugs of the organisation's sites, and must leave them room."""
@@ -35,7 +35,7 @@ def create_organisation(
     org = Organisation(id=uuid4().hex, slug=slug, name=request.name or slug)
     runtime.store.organisations.add(org)
     audit(runtime, caller, "org.created", target=slug)
-    scopes = (Scope.READ, Scope.WRITE, Scope.ADMIN)
+    scopes = tuple(widest_scopes(slug, None))
     key = issue(runtime, caller, NewKey(name="admin", tier=Tier.RESTRICTED, scopes=scopes), org)
     return FoundedOrganisation(**dict(org), admin_key=key)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from ...core.access import Caller, Tier
 from ...core.actions import ActionEvidence
@@ -34,11 +34,26 @@ class Action(Generic[Arguments]):
     evidence: Callable[[Snapshot], list[ActionEvidence]]
     """A site offers the action only if this finds some."""
     tier: Tier = Tier.PUBLIC
+    """The lowest that an owner may set."""
+    writes: bool = False
+    link_kinds: tuple[str, ...] = ()
+    """The site's own links at which a person can do the same, best first."""
 
     @cached_property
     def input_schema(self) -> Json:
-        return self.arguments.model_json_schema()
+        schema = self.arguments.model_json_schema()
+        return _inlined(schema, schema.pop("$defs", {}))
 
     @cached_property
     def output_schema(self) -> Json:
         return self.result.model_json_schema(mode="serialization")
+
+
+def _inlined(part: Any, definitions: Json) -> Any:
+    """Without references, which some MCP clients cannot follow."""
+    if isinstance(part, list):
+        return [_inlined(inner, definitions) for inner in part]
+    if not isinstance(part, dict):
+        return part
+    named = definitions.get(part.get("$ref", "").rpartition("/")[2], {})
+    return {k: _inlined(v, definitions) for k, v in (named | part).items() if k != "$ref"}

@@ -1,22 +1,54 @@
-"""Commands that list and call a site's actions."""
+"""Commands that list, set and call a site's actions, and show what they recorded."""
 
 import json
+import sys
 from typing import Annotated
 
 import typer
-from typer import Argument
+from typer import Argument, Option
 
+from ....core.access import LOCAL, Tier
+from ....core.clock import rfc3339
 from ....core.errors import InvalidInput
-from ..common import AsJson, Slug, local_call
-from ..output import say, say_json, say_table
+from ..common import AsJson, Slug, local_call, open_runtime
+from ..output import note, say, say_json, say_table
 
 app = typer.Typer()
 PANEL = "Ask a site"
 
 
 @app.command(rich_help_panel=PANEL)
-def actions(site: Slug, as_json: AsJson = False) -> None:
-    """List the actions that a site offers."""
+def actions(
+    site: Slug,
+    action: Annotated[str | None, Argument(help="One action, to show or change.")] = None,
+    tier: Annotated[Tier | None, Option(help="Who may call it.", case_sensitive=False)] = None,
+    enabled: Annotated[bool | None, Option("--enable/--disable", help="Offer it, or not.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the actions that a site offers, or tighten or disable one."""
+    from ....service.actions.rules import RuleChange, action_setting, set_action_rule
+
+    changing = tier is not None or enabled is not None
+    if not action:
+        if changing:
+            raise InvalidInput("Name the action to change, after the site.")
+        _list_actions(site, as_json)
+        return
+    runtime, change = open_runtime(), RuleChange(tier=tier, enabled=enabled)
+    if changing:
+        set_action_rule(runtime, LOCAL, site, action, change)
+    setting = action_setting(runtime, LOCAL, site, action)
+    if as_json:
+        say_json(setting)
+        return
+    why_not = "the site has no evidence for it" if setting.enabled else "it is disabled"
+    state = "is offered" if setting.offered else f"is not offered, because {why_not}"
+    say(f"{setting.name} ({setting.tier}) {state}.\n{setting.description}")
+    for evidence in setting.evidence:
+        say(f"  {evidence.text} {evidence.url}")
+
+
+def _list_actions(site: str, as_json: bool) -> None:
     from ....publish.files import JSON_FILES
     from ....service.publishing import publication_of
 
@@ -44,11 +76,39 @@ def call(
     from ....service.actions.registry import perform
 
     try:
-        parsed = json.loads(arguments.lstrip("\ufeff"))
+        parsed = json.loads(arguments.strip("\ufeff ") or "{}")
     except (ValueError, RecursionError) as error:
         raise InvalidInput(f"The arguments are not JSON: {error}") from None
+    if not isinstance(parsed, dict):
+        raise InvalidInput('The arguments must be a JSON object, such as {"query": "pumps"}.')
     result = perform(local_call(site), action, parsed)
     if as_json:
         say_json(result)
     else:
         say(json.dumps(result.to_json(), ensure_ascii=False, indent=2))
+
+
+@app.command(rich_help_panel="Look at sites")
+def submissions(
+    site: Slug,
+    limit: Annotated[int, Option(min=1, max=10**6, help="How many of the newest to show.")] = 200,
+    as_csv: Annotated[bool, Option("--csv", help="Print them all, for a spreadsheet.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """List the enquiries, quote requests, bookings and orders that agents have sent."""
+    from ....service.actions.submissions import list_submissions, submissions_csv
+
+    if as_csv:
+        sys.stdout.buffer.writelines(map(str.encode, submissions_csv(open_runtime(), LOCAL, site)))
+        return
+    found = list_submissions(open_runtime(), LOCAL, site, limit)
+    if as_json:
+        say_json({"submissions": [submission.to_json() for submission in found]})
+    elif not found:
+        note("No agent has sent a request yet.")
+    else:
+        fields = ("name", "email", "phone", "message")
+        rows = (
+            (rfc3339(s.at), s.action, *(s.arguments.get(f, "-") for f in fields)) for s in found
+        )
+        say_table(("AT", "ACTION", *map(str.upper, fields)), rows)

@@ -1,16 +1,25 @@
 """The command that speaks MCP on stdio."""
 
+from typing import Annotated
+
 import typer
 
+from ....core.access import Tier
 from ..common import AsJson, Slug, local_call
 
 app = typer.Typer()
 
 
 @app.command(rich_help_panel="Serve agents")
-def mcp(site: Slug, as_json: AsJson = False) -> None:
-    """Offer a site's actions as MCP tools on stdio, which is always JSON."""
+def mcp(
+    site: Slug,
+    tier: Annotated[
+        Tier, typer.Option(help="Which actions the client may call.", case_sensitive=False)
+    ] = Tier.RESTRICTED,
+    as_json: AsJson = False,
+) -> None:
+    """Offer a site's actions and files to an MCP client on stdio, which is always JSON."""
     from ...mcp.stdio import serve_stdio
 
     call = local_call(site)
-    serve_stdio(call.runtime, call.snapshot.site.slug)
+    serve_stdio(call.runtime, call.snapshot.site.slug, tier)

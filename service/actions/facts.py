@@ -1,0 +1,197 @@
+"""The actions that hand over published facts: the company, products, services and policies."""
+
+from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
+
+from pydantic import ConfigDict, Field
+
+from ...core.actions import AVAILABILITY_NOTE, ActionEvidence
+from ...core.answers import MissReason
+from ...core.claims import EntityType
+from ...core.entities import Entity
+from ...core.shape import Input, Json, Shape, compact_json, known
+from ...core.typed import Line
+from ...language.text import essence
+from ...publish.items import company, item
+from ..snapshot import Snapshot
+from .action import Action, Call
+from .lookup import named
+
+MAX_REPLY_CHARACTERS = 40_000
+_COMPARED = ("price", "listPrice", "availability", "brand", "category")
+
+
+class Item(Shape):
+    """It has the fields of its published file, as far as the site states them."""
+
+    model_config = ConfigDict(extra="allow")
+    key: str
+
+
+class Company(Shape):
+    """It has the fields of company.json, as far as the site states them."""
+
+    model_config = ConfigDict(extra="allow")
+    as_of: datetime
+
+
+class _Listed(Shape):
+    as_of: datetime
+    next_offset: int | None = Field(default=None, description="There is more from this offset.")
+
+
+class Products(_Listed):
+    products: tuple[Item, ...]
+    note: str
+    not_found: tuple[str, ...] = ()
+    differences: dict[str, Json] = Field(
+        default_factory=dict, description="For each field that differs, its value by product key."
+    )
+
+
+class Services(_Listed):
+    services: tuple[Item, ...]
+    note: str
+
+
+class Policies(_Listed):
+    policies: tuple[Item, ...]
+    reason: MissReason | None = Field(default=None, description="Why there are none.")
+    kinds: tuple[str, ...] = Field(default=(), description="The kinds that the site does have.")
+
+
+class NoArguments(Input):
+    pass
+
+
+class ListWanted(Input):
+    offset: int = Field(default=0, ge=0, description="The `nextOffset` of the reply before.")
+
+
+class ProductsWanted(ListWanted):
+    keys: tuple[Line, ...] = Field(
+        min_length=1, max_length=20, description="Products' keys. A name or SKU also works."
+    )
+
+
+class PolicyWanted(ListWanted):
+    kind: Line = Field(
+        default="", description="Such as returns, shipping, warranty or privacy. None gives all."
+    )
+
+
+def get_company(call: Call, _: NoArguments) -> Company:
+    site = call.snapshot
+    return Company.model_validate(company(site.knowledge) | {"asOf": site.revision.as_of})
+
+
+def get_products(call: Call, wanted: ProductsWanted) -> Products:
+    products = call.snapshot.knowledge.of_type(EntityType.PRODUCT)
+    matches = {typed: named(products, typed) for typed in wanted.keys}
+    found = {entity.key: entity for entities in matches.values() for entity in entities}
+    items, next_offset = _bounded(call.snapshot, list(found.values()), wanted.offset)
+    return Products(
+        products=items,
+        not_found=tuple(typed for typed, entities in matches.items() if not entities),
+        differences=_differences(product.to_json() for product in items),
+        as_of=call.snapshot.revision.as_of,
+        note=AVAILABILITY_NOTE,
+        next_offset=next_offset,
+    )
+
+
+def list_services(call: Call, wanted: ListWanted) -> Services:
+    site = call.snapshot
+    items, next_offset = _bounded(site, site.knowledge.of_type(EntityType.SERVICE), wanted.offset)
+    return Services(
+        services=items, as_of=site.revision.as_of, note=AVAILABILITY_NOTE, next_offset=next_offset
+    )
+
+
+def get_policy(call: Call, wanted: PolicyWanted) -> Policies:
+    site, kind = call.snapshot, essence(wanted.kind)
+    policies = site.knowledge.of_type(EntityType.POLICY)
+    found = [policy for policy in policies if kind == essence(policy.text("kind"))] or [
+        policy for policy in policies if kind in essence(f"{policy.key} {policy.name}")
+    ]
+    items, next_offset = _bounded(site, found, wanted.offset)
+    reply = Policies(policies=items, as_of=site.revision.as_of, next_offset=next_offset)
+    kinds = tuple(dict.fromkeys(policy.text("kind") for policy in policies))
+    return reply if found else reply.replace(reason=MissReason.NOT_STATED, kinds=kinds)
+
+
+def _bounded(
+    site: Snapshot, entities: Sequence[Entity], offset: int
+) -> tuple[tuple[Item, ...], int | None]:
+    """As many as fit a reply, and the offset of the rest."""
+    items: list[Item] = []
+    room = MAX_REPLY_CHARACTERS
+    for entity in entities[offset:]:
+        published = item(entity, site.knowledge)
+        room -= len(compact_json(published))
+        if items and room < 0:
+            return tuple(items), offset + len(items)
+        items.append(Item.model_validate(published))
+    return tuple(items), None
+
+
+def _differences(products: Iterable[Json]) -> dict[str, Json]:
+    """A product that does not state a field is left out of it: silence is no difference."""
+    table: dict[str, Json] = {}
+    for product in products:
+        fields = product.get("specs", {}) | known({name: product.get(name) for name in _COMPARED})
+        for name, value in fields.items():
+            table.setdefault(name, {})[product["key"]] = value
+    return {name: row for name, row in table.items() if len({*map(str, row.values())}) > 1}
+
+
+def has_some(entity_type: EntityType, label: str) -> Callable[[Snapshot], list[ActionEvidence]]:
+    def evidence(site: Snapshot) -> list[ActionEvidence]:
+        found = site.knowledge.of_type(entity_type)
+        return [ActionEvidence(text=f"{label}: {len(found)}.", url=e.url) for e in found[:1]]
+
+    return evidence
+
+
+def _has_company(site: Snapshot) -> list[ActionEvidence]:
+    stated = ", ".join(company(site.knowledge))
+    return [ActionEvidence(text=f"Stated: {stated}.", url=site.revision.url)] if stated else []
+
+
+ACTIONS = (
+    Action(
+        name="get_company",
+        description="Who runs the site: contacts, locations, opening hours and notices.",
+        arguments=NoArguments,
+        result=Company,
+        run=get_company,
+        evidence=_has_company,
+    ),
+    Action(
+        name="get_products",
+        description=(
+            "Details, prices and availability of products as of the last crawl, not live. "
+            "Given several, it also shows how they differ."
+        ),
+        arguments=ProductsWanted,
+        result=Products,
+        run=get_products,
+        evidence=has_some(EntityType.PRODUCT, "Products found"),
+    ),
+    Action(
+        name="list_services",
+        description="The services that the site offers, with prices where it states them.",
+        arguments=ListWanted,
+        result=Services,
+        run=list_services,
+        evidence=has_some(EntityType.SERVICE, "Services found"),
+    ),
+    Action(
+        name="get_policy",
+        description="A policy's key points and limits, such as the return window, with quotes.",
+        arguments=PolicyWanted,
+        result=Policies,
+        run=get_policy,
+        evidence=has_some(EntityType.POLICY, "Policies found"),
+    ),
+)

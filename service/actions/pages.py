@@ -1,0 +1,99 @@
+"""The action that reads one page, whole or by section."""
+
+from contextlib import suppress
+from datetime import datetime
+from urllib.parse import unquote, urljoin
+
+from pydantic import Field
+
+from ...core.errors import NotFound
+from ...core.page import PageRecord, PageType, Section
+from ...core.shape import Input, Shape
+from ...core.urls import MAX_URL_LENGTH
+from ...language.text import essence, shorten
+from ..snapshot import Snapshot
+from .action import Action, Call
+from .retrieval import pages_were_read
+
+MAX_CHARACTERS = 20_000
+MAX_HEADINGS = 100
+
+
+class PageWanted(Input):
+    url: str = Field(
+        min_length=1, max_length=MAX_URL_LENGTH, description="The page's URL, or its path."
+    )
+    section: str = Field(default="", max_length=300, description="Read only under this heading.")
+    offset: int = Field(default=0, ge=0, description="The `nextOffset` of the reply before.")
+
+
+class PageText(Shape):
+    url: str
+    type: PageType
+    as_of: datetime
+    title: str = ""
+    markdown: str = ""
+    sections: tuple[str, ...] = Field(default=(), description="The page's headings.")
+    next_offset: int | None = Field(default=None, description="There is more from this offset.")
+
+
+def read_page(call: Call, wanted: PageWanted) -> PageText:
+    site = call.snapshot
+    page = _page(site, wanted.url)
+    sections = site.reading(page).sections
+    headings = list(dict.fromkeys(shorten(h, 120) for s in sections for h in s.trail))
+    text = _under(sections, wanted.section) if wanted.section else site.markdown(page)
+    if wanted.section and not text:
+        listed = "; ".join(headings[:30]) or "none"
+        raise NotFound(f"The page has no section {wanted.section!r}. Its headings: {listed}.")
+    end = wanted.offset + MAX_CHARACTERS
+    if end < len(text):
+        end = text.rfind("\n", end - MAX_CHARACTERS // 4, end) + 1 or end
+    return PageText(
+        url=page.url,
+        type=page.type,
+        title=page.title,
+        as_of=page.checked_at,
+        markdown=text[wanted.offset : end],
+        sections=tuple(headings[:MAX_HEADINGS]),
+        next_offset=end if end < len(text) else None,
+    )
+
+
+def _page(site: Snapshot, typed: str) -> PageRecord:
+    with suppress(NotFound):  # its exact URL, or that of its Markdown twin
+        return site.page(typed.rpartition("/pages/")[2].removesuffix(".md"))
+    wanted = [_spelling(typed)]
+    with suppress(ValueError):
+        wanted.append(_spelling(urljoin(site.revision.url, typed)))
+    for page in site.pages.read:
+        if _spelling(page.url) in wanted:
+            return page
+    raise NotFound(f"{typed[:200]!r} is not among the pages that were read. Try `search_site`.")
+
+
+def _spelling(url: str) -> str:
+    place = unquote(url.partition("#")[0]).lower().split("://", 1)[-1]
+    return place.removeprefix("www.").rstrip("/")
+
+
+def _under(sections: tuple[Section, ...], heading: str) -> str:
+    """A heading's subsections come with it. Part of a heading counts if no whole one does."""
+    wanted = essence(heading)
+    for matches in (wanted.__eq__, lambda other: wanted in other):
+        found = [s.markdown for s in sections if any(matches(essence(h)) for h in s.trail)]
+        if wanted and found:
+            return "\n\n".join(found)
+    return ""
+
+
+ACTIONS = (
+    Action(
+        name="read_page",
+        description="Read a page of the site as Markdown, or one section of it, as last crawled.",
+        arguments=PageWanted,
+        result=PageText,
+        run=read_page,
+        evidence=pages_were_read,
+    ),
+)
