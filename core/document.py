@@ -79,6 +79,8 @@ class Block:
     template: bool = False
     cells: tuple[Cell, ...] = ()
     """Where each of a table's cells with text is. `spans` has the elements inside them."""
+    ordinal: int = 0
+    """An item's number in a numbered list."""
 
 
 class Link(NamedTuple):

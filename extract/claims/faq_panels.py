@@ -1,23 +1,38 @@
-"""Questions and answers, from folded panels and headings."""
+"""Questions and answers, from folded panels, headings and bold lines."""
 
 from collections.abc import Iterator
-from itertools import groupby
 
-from ...core.claims import Claim, EntityType, Method, Subject
-from ...core.document import BlockKind, Document, SiteContext
+from ...core.claims import Claim, Method
+from ...core.document import Document, SiteContext
 from ...core.page import PageType
-from .source import Source
+from ...language.lexicon import Lexicon, lexicon_for
+from ..faqs.claims import faq_source, topic_claim
+from ..faqs.pairs import Pair, pairs_of
+from ..page_names import type_by_path
+
+MAX_SECTION_WORDS = 4
 
 
 def extract(document: Document, context: SiteContext) -> Iterator[Claim]:
-    asking = {BlockKind.QUESTION}
-    if document.type is PageType.FAQ:  # elsewhere a heading's question is often rhetorical
-        asking.add(BlockKind.HEADING)
-    questions = {b.text for b in document.blocks if b.kind in asking and b.text[-1] in "?？؟"}
-    for trail, blocks in groupby(document.blocks, lambda block: block.trail):
-        if trail and trail[-1] in questions:
-            answer = [block.text for block in blocks]
-            subject = Subject(type=EntityType.FAQ, name=trail[-1])
-            page = Source(document.url, subject, Method.LABELLED)
-            yield from page.says("question", trail[-1])
-            yield from page.says("answer", " ".join(answer), answer[0])
+    lexicon = lexicon_for(context.language or document.language)
+    # Not `document.type`: plug-ins mark any page that has one question as an FAQ page.
+    is_faq_page = type_by_path(document.url) is PageType.FAQ
+    is_faq_page = is_faq_page or lexicon.mentions("faq.headings", document.heading)
+    pairs = list(pairs_of(document, lexicon, is_faq_page))
+    sections = [_section(pair, lexicon) if is_faq_page else "" for pair in pairs]
+    has_sections = len(set(sections)) > 1
+    seen: set[str] = set()
+    for pair, section in zip(pairs, sections, strict=True):
+        question = pair.question.rstrip(" +")
+        page = faq_source(document.url, question, Method.LABELLED)
+        if page.subject.name not in seen:  # pages repeat a list for small screens
+            seen.add(page.subject.name)
+            yield from page.says("question", question)
+            yield from page.says("answer", "\n".join(pair.answer), pair.answer[0])
+            yield from topic_claim(page, lexicon, question, section if has_sections else "")
+
+
+def _section(pair: Pair, lexicon: Lexicon) -> str:
+    name = pair.trail[-1] if pair.trail else ""
+    is_topic = len(name.split()) <= MAX_SECTION_WORDS and "?" not in name
+    return name if is_topic and not lexicon.mentions("faq.headings", name) else ""

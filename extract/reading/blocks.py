@@ -1,6 +1,7 @@
 """Walking a page's elements into a flat list of blocks."""
 
 import re
+from collections import Counter
 from sys import intern
 from typing import NamedTuple
 from zlib import crc32
@@ -44,6 +45,7 @@ class _Place(NamedTuple):
     in_content: bool = False
     position: int = 0
     """A checksum of the tags from the root down."""
+    ordinal: int = 0
 
 
 def read_blocks(root: HtmlElement, base: str) -> tuple[list[Block], list[Node], list[Control]]:
@@ -67,6 +69,7 @@ class _Walk:
         self.edge: list[Node] = []
         """The boxes that have closed or opened since the last text."""
         self.in_code = False
+        self.counts: Counter[int] = Counter()
 
     def element(self, element: HtmlElement, parent: int, outer: _Place) -> None:
         tag = element.tag
@@ -90,7 +93,7 @@ class _Walk:
             self.inline(element, number, outer, display in ("block", "flex", "grid"))
             return
         self.flush(outer)
-        place = _inside(outer, node, number)
+        place = _inside(outer, node, number, self.ordinal(parent) if tag == "li" else outer.ordinal)
         if tag == "pre":
             self.code(element, place)
         elif tag == "table" and tables.holds_data(element):
@@ -98,6 +101,14 @@ class _Walk:
         else:
             self.children(element, number, place)
             self.flush(place)
+
+    def ordinal(self, parent: int) -> int:
+        node = self.nodes[parent]
+        if node.tag != "ol":
+            return 0
+        start = node.attributes.get("start", "").strip()[:6]
+        self.counts[parent] += 1
+        return self.counts[parent] + (int(start) - 1 if start.isdecimal() else 0)
 
     def gap(self, tag: str, place: _Place) -> None:
         """No quote may run across text that was left out."""
@@ -186,6 +197,7 @@ class _Walk:
         if text:
             block = Block(place.kind, text, place.holder, place.region, (), place.level, spans)
             block.fingerprint = place.position << 32 | crc32(text.encode())
+            block.ordinal = place.ordinal
             self.blocks.append(block)
 
     def code(self, pre: HtmlElement, place: _Place) -> None:
@@ -233,7 +245,7 @@ def _control(element: HtmlElement, node: int) -> Control:
     return Control(str(element.tag), dict(element.items()), label, node)
 
 
-def _inside(outer: _Place, node: Node, number: int) -> _Place:
+def _inside(outer: _Place, node: Node, number: int, ordinal: int) -> _Place:
     kind, level = outer.kind, outer.level
     if node.tag in _HEADINGS and kind is not BlockKind.QUESTION:
         kind, level = BlockKind.HEADING, _HEADINGS[node.tag]
@@ -248,6 +260,7 @@ def _inside(outer: _Place, node: Node, number: int) -> _Place:
         region=region_of(node, outer.region, outer.in_content),
         in_content=outer.in_content or opens_content(node),
         position=crc32(node.tag.encode(), outer.position),
+        ordinal=ordinal,
     )
 
 

@@ -54,7 +54,7 @@ def _by_style(
 ) -> Concealment | None:
     if style.get("display") == "none":
         return Concealment.FOLDED
-    if style.get("visibility") in ("hidden", "collapse") and not _is_animated(
+    if style.get("visibility") in ("hidden", "collapse") and not _awaits_script(
         element, hints, style
     ):
         return Concealment.FOLDED
@@ -63,7 +63,7 @@ def _by_style(
     if _is_off_screen(style):
         return Concealment.DISPLACED
     is_clear = _is_at_most(style.get("opacity"), 0.05)
-    if is_clear and not _is_animated(element, hints, style) and _is_prose(element):
+    if is_clear and not _awaits_script(element, hints, style):
         return Concealment.DISPLACED
     if _is_at_most(style.get("font-size"), 2) or _blends_in(element, style, sheet):
         return Concealment.ILLEGIBLE if _passes_style_on(element) else None
@@ -92,17 +92,18 @@ def _is_off_screen(style: Style) -> bool:
     )
 
 
-def _is_animated(element: HtmlElement, hints: str, style: Style) -> bool:
-    """Much text starts unseen and fades in."""
+def _awaits_script(element: HtmlElement, hints: str, style: Style) -> bool:
+    """Much of a page starts unseen, and fades in or appears once a script has laid it out."""
     return (
         any(name in style for name in ("transform", "transition", "animation", "will-change"))
         or bool(_MOTION.search(hints))
         or any(name.startswith("data-") for name in element.attrib)
+        or not _is_prose(element)
     )
 
 
 def _is_prose(element: HtmlElement) -> bool:
-    return next(element.iter("img", "iframe", "video", "h1", "h2", "h3", "button"), None) is None
+    return next(element.iter("img", "iframe", "video", "h1", "table", "button"), None) is None
 
 
 def _passes_style_on(element: HtmlElement) -> bool:

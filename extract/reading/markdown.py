@@ -2,73 +2,137 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 
-from ...core.document import STRUCK_TAGS, Block, BlockKind, Document, Node
+from ...core.document import CODE_TAGS, STRUCK_TAGS, Block, BlockKind, Document, Node, Span
 from ...core.markdown import escape, link, one_line
 
-_CODE_TAGS = ("code", "kbd", "samp", "tt")
-_CODE_LANGUAGE = re.compile(r"\blang(?:uage)?-([\w+#]+)")
+_CODE_LANGUAGE = re.compile(r"\b(?:lang(?:uage)?|highlight(?:-source)?)-([\w+#]+)")
+_NO_LANGUAGE = ("default", "none", "plaintext")
+_RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_PERMALINKS = ("¶", "#", "§", "🔗")
+_NEAR = 4  # elements between a block and the list item, link or quotation that it is part of
 
 
 def markdown_of(blocks: Iterable[Block], document: Document) -> str:
     parts: list[str] = []
-    previous = None
+    previous: Block | None = None
     for block in blocks:
-        if parts:
-            parts.append("\n" if block.kind is previous is BlockKind.ITEM else "\n\n")
-        parts.append(_block(block, document))
-        previous = block.kind
+        if previous and _is_option(previous, document) and _is_option(block, document):
+            parts += [" / ", _inline(block, document)]
+        else:
+            if previous:
+                parts.append("\n" if block.kind is previous.kind is BlockKind.ITEM else "\n\n")
+            parts.append(_block(block, previous, document))
+        previous = block
     return "".join(parts)
 
 
-def _block(block: Block, document: Document) -> str:
+def _block(block: Block, previous: Block | None, document: Document) -> str:
     match block.kind:
         case BlockKind.CODE:
             fence = _fence(block.text, least=3)
-            hints = document.nodes[block.node].hints if block.node >= 0 else ""
-            language = _CODE_LANGUAGE.search(hints)
-            return f"{fence}{language[1] if language else ''}\n{block.text}\n{fence}"
+            return f"{fence}{_language(block, document)}\n{block.text}\n{fence}"
         case BlockKind.TABLE:
-            return _table(block.rows)
+            return _table(block, document)
         case BlockKind.HEADING | BlockKind.QUESTION:
-            rank = block.level if block.kind is BlockKind.HEADING else min(len(block.trail) + 2, 6)
-            return f"{'#' * rank} {_inline(block, document)}".replace("\n", " ")
+            return _heading(block, document)
         case BlockKind.ITEM:
-            indent = "  " * (block.level - 1)
-            return f"{indent}- " + _inline(block, document).replace("\n", f"\n{indent}  ")
+            return _item(block, previous, document)
         case _:
-            return _inline(block, document)
+            text = _inline(block, document)
+            is_quoted = _nearest("blockquote", block, document) >= 0
+            return "> " + text.replace("\n", "\n> ") if is_quoted else text
+
+
+def _is_option(block: Block, document: Document) -> bool:
+    return block.node >= 0 and document.nodes[block.node].tag == "option"
+
+
+def _nearest(tag: str, block: Block, document: Document) -> int:
+    around = islice(document.ancestors(block.node), _NEAR)
+    return next((number for number in around if document.nodes[number].tag == tag), -1)
 
 
 def _fence(code: str, least: int) -> str:
     return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", code))])
 
 
-def _table(rows: tuple[tuple[str, ...], ...]) -> str:
-    lines = [[one_line(cell).replace("|", r"\|") for cell in row] for row in rows]
-    lines.insert(1, ["---"] * len(rows[0]))
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+def _language(block: Block, document: Document) -> str:
+    for number in islice(document.ancestors(block.node), _NEAR):
+        if found := _CODE_LANGUAGE.search(document.nodes[number].hints):
+            return "" if found[1] in _NO_LANGUAGE else found[1]
+    return ""
+
+
+def _heading(block: Block, document: Document) -> str:
+    rank = block.level if block.kind is BlockKind.HEADING else min(len(block.trail) + 2, 6)
+    words = _inline(block, document)
+    card = _nearest("a", block, document)
+    if card >= 0:  # a whole card is one link, which its heading stands for
+        words = _marked(block.text, document.nodes[card], document.url) or words
+    return f"{'#' * rank} {words}".replace("\n", " ")
+
+
+def _item(block: Block, previous: Block | None, document: Document) -> str:
+    """Indented far enough to nest under a numbered item too."""
+    item = _nearest("li", block, document)
+    outer = (
+        [document.nodes[n].tag for n in document.ancestors(block.node)] if block.level > 1 else []
+    )
+    lists = [tag for tag in outer if tag in ("ol", "ul")][1:]
+    indent = "".join("    " if tag == "ol" else "  " for tag in lists) or "  " * (block.level - 1)
+    marker = f"{block.ordinal}. " if block.ordinal else "- "
+    hanging = indent + " " * len(marker)
+    goes_on = previous and previous.kind is BlockKind.ITEM and item >= 0
+    start = hanging if previous and goes_on and item in document.ancestors(previous.node) else ""
+    return (start or indent + marker) + _inline(block, document).replace("\n", f"\n{hanging}")
+
+
+def _table(block: Block, document: Document) -> str:
+    lines = [[one_line(cell) for cell in row] for row in block.rows]
+    spans = sorted(block.spans, reverse=True)
+    for cell in block.cells:
+        inside = []
+        while spans and spans[-1].start < cell.end:
+            inside.append(spans.pop())
+        if inside:
+            lines[cell.row][cell.column] = _run(block.text, cell.start, cell.end, inside, document)
+    lines.insert(1, ["---"] * len(lines[0]))
+    rows = (" | ".join(cell.replace("|", r"\|") for cell in line) for line in lines)
+    return "\n".join(f"| {row} |" for row in rows)
 
 
 def _inline(block: Block, document: Document) -> str:
-    parts, done = [], 0
-    for span in sorted(block.spans, key=lambda s: (s.start, -s.end, s.node)):
-        text = block.text[span.start : span.end]
-        words = text.strip()
+    if not block.spans:
+        return escape(block.text)
+    return _run(block.text, 0, len(block.text), block.spans, document)
+
+
+def _run(text: str, done: int, end: int, spans: Iterable[Span], document: Document) -> str:
+    parts = []
+    for span in sorted(spans, key=lambda s: (s.start, -s.end, s.node)):
+        words = text[span.start : span.end].strip()
         if span.start >= done and words:
-            marked = _marked(words, document.nodes[span.node], document.url)
-            if marked:
-                start = span.start + text.index(words)
-                parts += [escape(block.text[done:start]), marked]
+            node = document.nodes[span.node]
+            start = text.index(words, span.start)
+            marked = _marked(words, node, document.url)
+            if node.tag == "sup" and text[start - 1 : start].isdigit() and words[-1].isdecimal():
+                marked = escape(words.translate(_RAISED))  # else 10 to the 6th would read as 106
+            if marked or (node.tag == "a" and words in _PERMALINKS):
+                # A "!" before a link would make an image of it.
+                before = escape(text[done:start])
+                is_image = before.endswith("!") and marked.startswith("[")
+                parts += [before[:-1] + r"\!" if is_image else before, marked]
                 done = start + len(words)
-    return "".join([*parts, escape(block.text[done:])])
+    return "".join([*parts, escape(text[done:end])])
 
 
 def _marked(words: str, node: Node, page_url: str) -> str:
-    if node.tag in _CODE_TAGS:
-        fence = _fence(words, least=1)
-        return f"{fence} {words} {fence}" if "`" in words else f"`{words}`"
-    if node.tag in STRUCK_TAGS:
+    if node.tag in CODE_TAGS:
+        fence, code = _fence(words, least=1), words.replace("\n", " ")
+        return f"{fence} {code} {fence}" if "`" in code else f"`{code}`"
+    if node.tag in STRUCK_TAGS or "line-through" in node.attributes.get("style", ""):
         return f"~~{escape(words)}~~"
     target = node.attributes.get("href", "") if node.tag == "a" else ""
     return link(words, target) if target.startswith("http") and target != page_url else ""

@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import islice
 from typing import cast
 
 from lxml.html import HtmlElement
@@ -24,6 +25,7 @@ _PANEL = re.compile(
     r"|(?<![a-z])(?:tabs?|pane|slide|monthly|annual|annually|yearly|billing)(?![a-z])"
 )
 _SPOKEN = re.compile(r"sr-only|visually-?_?hidden|screen-?_?reader|a11y|offscreen|assistive")
+_LETTER = re.compile(r"[^\W\d_]")
 _ICON_FONT = re.compile(r"material-(?:icons|symbols)")
 _BINDINGS = ("x-show", "v-show", "x-collapse", "ng-show", "aria-labelledby", "data-tab-content")
 _STREAMED = re.compile(r"S:\w+")  # React moves these into place as they arrive
@@ -89,13 +91,16 @@ class Visibility:
 
 def _follows_its_label(element: HtmlElement) -> bool:
     """It comes after a button or a question, or is one of several in a set of panels."""
-    parent, before = element.getparent(), element.getprevious()
+    parent = element.getparent()
+    earlier = islice(element.itersiblings(preceding=True), 3)
+    before = next((e for e in earlier if _LETTER.search(e.text_content())), None)  # not an icon
     if parent is None:
         return False
     in_set = _PANEL.search(f"{parent.get('class', '')} {parent.get('id', '')}".lower())
     if before is None:
         return bool(in_set) and not (parent.text or "").strip()
-    if in_set and element.get("class") and before.tag == element.tag:
+    is_twin = before.get("class") == element.get("class") and before.get("id") and element.get("id")
+    if (in_set or is_twin) and element.get("class") and before.tag == element.tag:
         return True
     label = before.text_content().strip()
     if not 0 < len(label) <= MAX_LABEL_LENGTH or element.tag in ("span", "button", "a"):

@@ -25,6 +25,42 @@ def test_lists_links_and_struck_text():
     assert "- See [fitting](https://larch.example/fit%281%29) now\n  - ~~€9~~ €7" in text
 
 
+def test_numbered_lists_keep_their_numbers():
+    text = markdown('<ol start="3"><li><p>Sand</p><p>Gently</p><li>Paint<ul><li>Twice</ul></ol>')
+    assert "3. Sand\n   Gently\n4. Paint\n    - Twice" in text
+
+
+def test_cells_keep_links_and_struck_prices():
+    table = "<table><tr><th>Frame<th>Price<tr><td><a href=/a>Steel</a><td><s>€9</s><br>€7</table>"
+    assert "| [Steel](https://larch.example/a) | ~~€9~~ €7 |" in markdown(table)
+
+
+def test_code_has_its_lines_and_not_their_numbers():
+    lines = "".join(f"<div><span class=lineno>{n}</span>  step()</div>" for n in (1, 2))
+    assert "```\n  step()\n  step()\n```" in markdown(f"<pre>{lines}<button>Copy</button></pre>")
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("<span>Weight</span><span>Two kilos</span>", "Weight Two kilos"),
+        ("<span class=a>steel</span><span class=b>frame</span>", "steel frame"),
+        ("<span>€90</span><span>€70</span>", "€90 €70"),
+        ("<span>ste</span><span>el</span> <b>F</b>rame", "steel Frame"),
+        ("<span class=a>1,</span><span class=b>299</span><span>€</span>", "1,299€"),
+        ("<span>info</span><span>@</span><span>larch.</span><span>example</span>", "info@larch.ex"),
+        ("<code><span class=a>get</span><span class=b>Frame</span></code>", "`getFrame`"),
+        ("10<sup>6</sup> turns", "10⁶ turns"),
+    ],
+)
+def test_words_are_parted_only_where_they_are_two(html, text):
+    assert text in markdown(f"<p>{html}</p>")
+
+
+def test_text_after_the_end_of_the_page_is_read():
+    assert "Postscript" in extracted(page("Title") + "<p>Postscript</p>")["markdown"]
+
+
 def test_text_that_looks_like_markup_stays_text():
     text = markdown("<p># [a](javascript:x) &lt;script&gt;</p>")
     assert r"\# \[a\](javascript:x) \<script>" in text

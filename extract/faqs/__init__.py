@@ -1,0 +1,1 @@
+"""Finding questions and their answers in what a visitor sees."""

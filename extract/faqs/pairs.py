@@ -1,0 +1,166 @@
+"""Which of a page's questions are FAQs, and what answers them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from ...core.document import Block, BlockKind, Document, Region
+from ...language.lexicon import Lexicon
+from ..reading.outline import Extents
+from .questions import Form, Question, begins_with, questions_of
+
+MAX_ANSWER_LENGTH = 2500
+MIN_RUN = 3
+"""So many questions in a row are an FAQ, though nothing calls them one."""
+_CONTROLS = ("button", "label", "option", "legend")
+
+
+class Pair(NamedTuple):
+    question: str
+    answer: list[str]
+    """Unbroken runs of the page's text."""
+    trail: tuple[str, ...]
+
+
+def pairs_of(document: Document, lexicon: Lexicon, is_faq_page: bool) -> Iterator[Pair]:
+    found = list(questions_of(document, lexicon, is_faq_page))
+    if not any(question.asks or question.in_faq for question in found):
+        return
+    series: dict[tuple[object, bool], list[Question]] = defaultdict(list)
+    for question in found:
+        series[question.series, question.in_faq].append(question)
+    chosen = [q for alike in series.values() for q in _chosen(alike, document, lexicon)]
+    answers = _Answers(document, chosen, found)
+    for question, answer in answers.answered():
+        is_placeholder = "lorem ipsum" in answer[0].lower()
+        if not is_placeholder and not _is_prompt(question, answer, lexicon):
+            yield Pair(question.text, answer, document.blocks[question.block].trail)
+
+
+def _chosen(alike: list[Question], document: Document, lexicon: Lexicon) -> list[Question]:
+    """Those of a series that read as an FAQ's questions."""
+    first = alike[0]
+    worded = [q for q in alike if q.asks or begins_with(lexicon, "faq.openings", q.text)]
+    asking = [q for q in alike if q.asks]
+    if first.form is Form.LABEL:
+        if 2 * len(asking) >= len(alike) > 2:  # such as "My parcel is late", among questions
+            return [q for q in alike if q.asks or _is_about_a_case(q, asking[-1], lexicon)]
+        return worded if first.in_faq else asking
+    if first.in_faq:
+        return worded if len(worded) > 1 else [] if first.form is Form.PLAIN else asking
+    if first.form is Form.PLAIN or document.blocks[first.block].region is not Region.MAIN:
+        return []
+    runs = (list(run) for asks, run in groupby(alike, lambda q: q.asks) if asks)
+    return [q for run in runs if _is_run(run, document, lexicon) for q in run]
+
+
+def _is_about_a_case(label: Question, last_asked: Question, lexicon: Lexicon) -> bool:
+    is_sentence = label.text.count(" ") > 1 and label.block < last_asked.block
+    return is_sentence or begins_with(lexicon, "faq.openings", label.text)
+
+
+def _is_run(run: list[Question], document: Document, lexicon: Lexicon) -> bool:
+    """Questions with brief answers. An article's chapters are longer, and adverts only prompt."""
+    between = document.blocks[run[0].block : run[-1].block]
+    return sum(not begins_with(lexicon, "faq.prompts", q.text) for q in run) >= MIN_RUN and sum(
+        len(block.text) for block in between
+    ) <= MAX_ANSWER_LENGTH / 2 * (len(run) - 1)
+
+
+def _is_prompt(question: Question, answer: list[str], lexicon: Lexicon) -> bool:
+    """A question that the site asks its visitor, such as "Still need help?"."""
+    is_panel = question.form is Form.LABEL and question.in_faq and len(" ".join(answer)) > 80
+    return begins_with(lexicon, "faq.prompts", question.text) and not is_panel
+
+
+class _Answers:
+    def __init__(self, document: Document, chosen: list[Question], found: list[Question]) -> None:
+        self._document, self._blocks = document, document.blocks
+        self._extents = Extents(document.blocks, document.nodes)
+        self._chosen = sorted(chosen, key=lambda question: (question.block, question.start))
+        self._labels = {q.block: q.series for q in found if q.form is Form.LABEL}
+        self._ids = {
+            n.attributes["id"]: i for i, n in enumerate(document.nodes) if "id" in n.attributes
+        }
+
+    def answered(self) -> list[tuple[Question, list[str]]]:
+        kept = self._outermost()
+        pairs = [
+            (question, self._answer(question, following))
+            for question, following in zip(kept, [*kept[1:], None], strict=False)
+        ]
+        # In a table of contents only the last question has anything after it.
+        balance: dict[object, int] = defaultdict(int)
+        for question, answer in pairs:
+            balance[question.series] += 1 if answer else -1
+        return [(q, answer) for q, answer in pairs if answer and balance[q.series] >= 0]
+
+    def _outermost(self) -> list[Question]:
+        """Without the questions that an answer asks in passing."""
+        kept: list[Question] = []
+        for question in self._chosen:
+            outer = kept[-1] if kept else None
+            is_aside = (
+                outer
+                and outer.asks
+                and question.form in (Form.PLAIN, Form.BOLD)
+                and outer.form.value < question.form.value
+                and question.block < self._end(outer)
+                and (question.form is Form.PLAIN or outer.form is Form.LABEL)
+            )
+            if not is_aside:
+                kept.append(question)
+        return kept
+
+    def _answer(self, question: Question, following: Question | None) -> list[str]:
+        start, end = self._panel(question) or (question.block, self._end(question))
+        runs: list[str] = []
+        length = 0
+        for number in range(start, end):
+            block = self._blocks[number]
+            is_last = bool(following and following.block == number)
+            first = question.end if number == question.block else 0
+            text = block.text[first : following.start if following and is_last else None].strip()
+            if runs and length + len(text) > MAX_ANSWER_LENGTH:
+                break
+            if any(map(str.isalnum, text)) and not self._is_control(block):
+                runs.append(text)
+                length += len(text)
+            if is_last:
+                break
+        return runs if any(map(str.isalpha, "".join(runs))) else []
+
+    def _panel(self, question: Question) -> tuple[int, int] | None:
+        """The blocks of the element that the question's button names."""
+        for number in self._document.ancestors(self._blocks[question.block].node):
+            panel = self._ids.get(self._document.nodes[number].attributes.get("aria-controls", ""))
+            if panel and question.block < self._extents.starts[panel] < self._extents.ends[panel]:
+                return self._extents.starts[panel], self._extents.ends[panel]
+        return None
+
+    def _end(self, question: Question) -> int:
+        """Where the answer ends at the latest: with its element, or at a heading or a label."""
+        blocks, own = self._blocks, self._blocks[question.block]
+        first = question.block + (question.end >= len(own.text))
+        while first < len(blocks) - 1 and not any(map(str.isalpha, blocks[first].text)):
+            first += 1  # the plus sign on a button
+        holder = self._extents.around(question.block, first)
+        end = self._extents.ends[holder] if holder >= 0 else len(blocks)
+        is_boxed = holder >= 0 and self._extents.starts[holder] >= question.block - 1
+        level = own.level if own.kind is BlockKind.HEADING else 6
+        for number in range(question.block + 1, end):
+            block = blocks[number]
+            is_heading = block.kind is BlockKind.HEADING and block.level <= level
+            in_panel = question.form is Form.LABEL and is_boxed
+            if (
+                block.region is not own.region
+                or self._labels.get(number) == question.series
+                or (is_heading and not in_panel)
+            ):
+                return number
+        return end
+
+    def _is_control(self, block: Block) -> bool:
+        tag = self._document.nodes[block.node].tag if block.node >= 0 else ""
+        return tag in _CONTROLS

@@ -1,0 +1,153 @@
+"""The places on a page that could be the question of an FAQ."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import islice
+
+from ...core.document import Block, BlockKind, Document, Region
+from ...language.lexicon import Lexicon
+from ...language.text import fold
+
+MAX_LENGTH = 300
+MAX_TITLE_LENGTH = 90
+_ASKS = re.compile(r"[?？؟][\"”’»*]?(?: ?\([^()]{1,80}\))?[\W_]{0,4}$")
+_NUMBER = re.compile(r"(?:(?:Q|F|P)? ?\d{1,3} ?[.):–-](?!\d)|[QFP] ?[.:)](?= )|\d\d(?= [A-Z])) *")
+_LABEL_HINT = re.compile(
+    r"question|(?:faq|accord[ie]on|toggle|collaps\w{1,5}|spoiler)\S{0,25}"
+    r"(?:title|head|label|trigger|toggle|button|btn|link)|toggler"
+)
+_PANEL_HINT = re.compile(r"answer|content|body|panel-collapse")
+_FORM_TAGS = ("legend", "option")
+
+
+class Form(Enum):
+    LABEL = auto()
+    """It opens a panel."""
+    HEADING = auto()
+    BOLD = auto()
+    PLAIN = auto()
+
+
+@dataclass(frozen=True)
+class Question:
+    block: int
+    start: int
+    end: int
+    text: str
+    form: Form
+    asks: bool
+    """It ends with a question mark."""
+    in_faq: bool
+    """Its page, a title above it or an element around it is called an FAQ."""
+    series: tuple[int, Form]
+    """Equal for questions that are laid out alike."""
+
+
+def without_number(question: str) -> str:
+    number = _NUMBER.match(question)
+    return question[number.end() :] or question if number else question
+
+
+def begins_with(lexicon: Lexicon, topic: str, question: str) -> bool:
+    return bool(lexicon.pattern(topic).match(fold(without_number(question)).lstrip("¿ ")))
+
+
+def questions_of(document: Document, lexicon: Lexicon, is_faq_page: bool) -> Iterator[Question]:
+    title: Block | None = None
+    for number, block in enumerate(document.blocks):
+        if block.region is Region.NAVIGATION or block.kind in (BlockKind.CODE, BlockKind.TABLE):
+            continue
+        if _is_faq_title(block, document, lexicon):
+            title = block
+            continue
+        if title and _ends_faq(block, title, document, lexicon):
+            title = None
+        is_titled = bool(title) or (is_faq_page and block.region is Region.MAIN)
+        for start, end, form in _places(block, document):
+            text = " ".join(block.text[start:end].split())
+            if len(text) <= MAX_LENGTH and not _leads_away(block, start, end, document):
+                in_faq = is_titled or _is_in_faq_element(block, document)
+                series = block.fingerprint >> 32, form
+                yield Question(
+                    number, start, end, text, form, bool(_ASKS.search(text)), in_faq, series
+                )
+
+
+def _is_faq_title(block: Block, document: Document, lexicon: Lexicon) -> bool:
+    text, is_heading = block.text, block.kind is BlockKind.HEADING
+    return (
+        len(text) <= (MAX_TITLE_LENGTH if is_heading else MAX_TITLE_LENGTH // 2)
+        and block.kind is not BlockKind.ITEM
+        and lexicon.mentions("faq.headings", text)
+        and not _link_around(block, 0, len(text), document)
+        and not (_ASKS.search(text) and begins_with(lexicon, "faq.openings", text))
+    )
+
+
+def _ends_faq(block: Block, title: Block, document: Document, lexicon: Lexicon) -> bool:
+    if block.region is not title.region:
+        return True
+    level = title.level if title.kind is BlockKind.HEADING else 2
+    return (
+        block.kind is BlockKind.HEADING
+        and block.level <= level
+        and not (_ASKS.search(block.text) or begins_with(lexicon, "faq.openings", block.text))
+        and not _is_label(block, document)
+    )
+
+
+def _places(block: Block, document: Document) -> Iterator[tuple[int, int, Form]]:
+    text = block.text
+    if block.node >= 0 and document.nodes[block.node].tag in _FORM_TAGS:
+        return
+    if len(text) <= MAX_LENGTH and _is_label(block, document):
+        yield 0, len(text), Form.LABEL
+    elif block.kind is BlockKind.HEADING:
+        yield 0, len(text), Form.HEADING
+    elif any(mark in text for mark in "?？؟"):
+        bold = [s for s in block.spans if document.nodes[s.node].tag in ("b", "strong")]
+        for line in re.finditer(".+", text):
+            start, end = line.span()
+            first = start + len(line[0]) - len(without_number(line[0]))
+            lead = max((min(s.end, end) for s in bold if s.start <= first < s.end), default=0)
+            lead += text[lead : lead + 1] == "?"
+            if lead and _ASKS.search(text[start:lead]):
+                yield start, lead, Form.BOLD
+            elif len(line[0]) <= MAX_LENGTH and _ASKS.search(line[0]):
+                yield start, end, Form.BOLD if lead else Form.PLAIN
+
+
+def _is_label(block: Block, document: Document) -> bool:
+    if block.kind is BlockKind.QUESTION:
+        return True
+    inside = [span.node for span in block.spans if span.end - span.start == len(block.text)]
+    for number in (*inside, *islice(document.ancestors(block.node), 3)):
+        _, tag, hints, attributes = document.nodes[number]
+        if _LABEL_HINT.search(hints) and "questions" not in hints:
+            return any(map(str.isalpha, block.text))
+        if _PANEL_HINT.search(hints) and tag != "span":
+            return False
+        if "aria-expanded" in attributes or tag in ("button", "dt"):
+            return block.kind is BlockKind.HEADING or bool(_ASKS.search(block.text))
+    return False
+
+
+def _is_in_faq_element(block: Block, document: Document) -> bool:
+    around = (document.nodes[number] for number in islice(document.ancestors(block.node), 8))
+    return any("faq" in node.hints and node.tag not in ("body", "html") for node in around)
+
+
+def _link_around(block: Block, start: int, end: int, document: Document) -> str:
+    inside = (
+        s.node for s in block.spans if min(s.end, end) - max(s.start, start) > (end - start) / 2
+    )
+    nodes = (document.nodes[n] for n in (*inside, *document.ancestors(block.node)))
+    return next((node.attributes.get("href", "") for node in nodes if node.tag == "a"), "")
+
+
+def _leads_away(block: Block, start: int, end: int, document: Document) -> bool:
+    """The title of an article elsewhere, whose teaser is no answer."""
+    target = _link_around(block, start, end, document)
+    return target not in ("", document.url, document.canonical) and not _is_label(block, document)
