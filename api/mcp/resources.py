@@ -85,7 +85,9 @@ def read_resource(site: Opened, uri: str) -> types.TextResourceContents:
     if len(text) > MAX_CHARACTERS:
         raise InvalidInput(f"This is too large for one reply. Fetch {published.links.to(name)}")
     counted_as = "entities" if name.startswith("entity/") else name
-    record_visit(call, "file", counted_as, len(text.encode()))
+    record_visit(
+        call.runtime, call.caller, call.snapshot.site, "file", counted_as, len(text.encode())
+    )
     return types.TextResourceContents(uri=uri, text=text, mime_type=_media_type(name))
 
 

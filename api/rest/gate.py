@@ -17,9 +17,8 @@ _LIMITED_PATHS = ("/ai/", "/mcp/", "/api/", "/.well-known/", "/sign-in", "/opena
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, runtime: Runtime) -> None:
-        self._app, self._runtime = app, runtime
-        self._limits = RateLimits(runtime.settings.rate_limit)
+    def __init__(self, app: ASGIApp, runtime: Runtime, limits: RateLimits) -> None:
+        self._app, self._runtime, self._limits = app, runtime, limits
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -33,7 +32,7 @@ class Gate:
             except AgentLayerError as error:
                 app = problem_of(error)
         request.state.caller = caller
-        allowance = self._limits.spend(caller) if scope["path"].startswith(_LIMITED_PATHS) else None
+        allowance = await self._spend(caller) if scope["path"].startswith(_LIMITED_PATHS) else None
         if allowance and not allowance.granted:
             wait = allowance.seconds_to_reset
             detail = f"The limit is {allowance.limit} requests a minute. Try again in {wait} s."
@@ -45,6 +44,10 @@ class Gate:
             await send(message)
 
         return await app(scope, receive, send_with_headers)
+
+    async def _spend(self, caller: Caller) -> Allowance | None:
+        spend = self._limits.spend
+        return await run_sync(spend, caller) if self._limits.shared else spend(caller)
 
 
 def _add_headers(headers: MutableHeaders, caller: Caller, allowance: Allowance | None) -> None:

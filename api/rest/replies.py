@@ -33,6 +33,10 @@ def wants_markdown(request: Request) -> bool:
     return markdown > 0 and markdown >= _quality(request, "accept", JSON)
 
 
+def wants_gzip(request: Request) -> bool:
+    return _quality(request, "accept-encoding", "gzip") > 0
+
+
 def json_reply(request: Request, data: Json) -> Response:
     if wants_markdown(request):
         return text_reply(request, outline(request.url.path.rpartition("/")[2], data), MARKDOWN)
@@ -41,10 +45,11 @@ def json_reply(request: Request, data: Json) -> Response:
 
 def text_reply(request: Request, text: str, media_type: str) -> Response:
     body = text.encode()
-    zipped = len(body) >= _MIN_GZIP_LENGTH and _quality(request, "accept-encoding", "gzip") > 0
+    zipped = len(body) >= _MIN_GZIP_LENGTH and wants_gzip(request)
     headers = _headers(digest(media_type.encode() + body), zipped)
-    if _is_fresh(request, headers):
+    if is_held(request, headers["ETag"]):
         return _unchanged(request, headers)
+    request.state.plain_size = len(body)
     _record(request, len(body))
     return Response(gzip.compress(body, 5, mtime=0) if zipped else body, 200, headers, media_type)
 
@@ -53,9 +58,9 @@ def stream_reply(
     request: Request, pieces: Iterable[str], media_type: str, version: str
 ) -> Response:
     """For text too long to hold. `version` must change whenever the text does."""
-    zipped = _quality(request, "accept-encoding", "gzip") > 0
+    zipped = wants_gzip(request)
     headers = _headers(digest(media_type + version), zipped)
-    if _is_fresh(request, headers):
+    if is_held(request, headers["ETag"]):
         return _unchanged(request, headers)
     body = _recorded(request, pieces)
     return StreamingResponse(_gzipped(body) if zipped else body, 200, headers, media_type)
@@ -80,7 +85,7 @@ def _record(request: Request, size: int) -> None:
     if call and request.method == "GET" and path.startswith("/ai/"):
         name = "pages/*.md" if path.endswith(".md") else path.split("/")[3]
         if name not in _COUNTED_AS_ACTIONS:
-            record_visit(call, "file", name, size)
+            record_visit(call.runtime, call.caller, call.snapshot.site, "file", name, size)
 
 
 def _headers(tag: str, zipped: bool) -> dict[str, str]:
@@ -93,9 +98,9 @@ def _headers(tag: str, zipped: bool) -> dict[str, str]:
     } | ({"Content-Encoding": "gzip"} if zipped else {})
 
 
-def _is_fresh(request: Request, headers: dict[str, str]) -> bool:
+def is_held(request: Request, etag: str) -> bool:
     held = request.headers.get("if-none-match", "").split(",")
-    return any(tag.strip().removeprefix("W/") in (headers["ETag"], "*") for tag in held)
+    return any(tag.strip().removeprefix("W/") in (etag, "*") for tag in held)
 
 
 def _gzipped(pieces: Iterable[bytes]) -> Iterator[bytes]:

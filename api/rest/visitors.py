@@ -1,6 +1,7 @@
 """Who a request comes from, before any key is looked at."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 from urllib.parse import urlsplit
 
@@ -24,6 +25,7 @@ def visitor_of(request: HTTPConnection, proxies: Sequence[IPv4Network | IPv6Netw
     return Caller(address=str(address or ""), user_agent=agent)
 
 
+@lru_cache(4096)
 def _parsed(text: str) -> IPv4Address | IPv6Address | None:
     try:
         has_port = text.startswith("[") or text.count(":") == 1

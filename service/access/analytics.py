@@ -11,7 +11,6 @@ from ...core.errors import InvalidInput
 from ...core.site import Site
 from ...publish.context import BYTES_PER_TOKEN
 from ...search.tokens import query_terms
-from ..actions.action import Call
 from ..runtime import Runtime
 from ..sites import managed_site
 
@@ -22,10 +21,15 @@ _SAMPLED_PAGES = 10
 
 
 def record_visit(
-    call: Call, kind: Literal["file", "action"], name: str, size: int, unanswered: str = ""
+    runtime: Runtime,
+    caller: Caller,
+    site: Site,
+    kind: Literal["file", "action"],
+    name: str,
+    size: int,
+    unanswered: str = "",
 ) -> None:
-    site, agent = call.snapshot.site, call.caller.user_agent
-    call.runtime.recorder.note(Visit(site.id, now(), agent, kind, name, size, unanswered))
+    runtime.recorder.note(Visit(site.id, now(), caller.user_agent, kind, name, size, unanswered))
 
 
 def site_analytics(runtime: Runtime, caller: Caller, slug: str, days: int = 30) -> Analytics:

@@ -1,17 +1,25 @@
 """How often a caller may ask."""
 
+import logging
 import math
 import time
 from dataclasses import dataclass
 from ipaddress import ip_network
 
 from limits import RateLimitItemPerMinute
-from limits.storage import MemoryStorage, Storage
+from limits.errors import ConfigurationError, StorageError
+from limits.storage import MemoryStorage, RedisStorage
 from limits.strategies import FixedWindowRateLimiter
 
 from ...core.access import Caller
+from ...core.errors import InvalidInput
+from ...core.settings import Settings
 
 WINDOW_SECONDS = 60
+_REDIS_TIMEOUT_SECONDS = 1
+_REDIS_PAUSE_SECONDS = 10
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -23,21 +31,50 @@ class Allowance:
 
 
 class RateLimits:
-    def __init__(self, per_address: int, storage: Storage | None = None) -> None:
-        self._per_address = per_address
-        self._windows = FixedWindowRateLimiter(storage or MemoryStorage())
+    """Counts are shared through Redis if it is set. While it is down, each server keeps its own."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._per_address = settings.rate_limit
+        self._own = FixedWindowRateLimiter(MemoryStorage())
+        self.shared = _in_redis(settings.redis_url) if settings.redis_url else None
+        self._retry_at = 0.0
 
     def spend(self, caller: Caller) -> Allowance | None:
         """Count one request. None if the caller has no limit."""
         limit = caller.key.rate_limit if caller.key else self._per_address
         if not limit:
             return None
-        rate = RateLimitItemPerMinute(limit)
         who = caller.actor if caller.key else _subscriber(caller.address)
-        granted = self._windows.hit(rate, who)
-        window = self._windows.get_window_stats(rate, who)
-        wait = max(1, math.ceil(window.reset_time - time.time()))
-        return Allowance(granted, limit, window.remaining, wait)
+        if self.shared and time.monotonic() >= self._retry_at:
+            try:
+                return _spend(self.shared, who, limit)
+            except StorageError as error:
+                self._retry_at = time.monotonic() + _REDIS_PAUSE_SECONDS
+                log.warning("Rate limits are not shared for now: %s", error.storage_error)
+        return _spend(self._own, who, limit)
+
+
+def _spend(windows: FixedWindowRateLimiter, who: str, limit: int) -> Allowance:
+    rate = RateLimitItemPerMinute(limit, namespace="agentlayer")
+    granted = windows.hit(rate, who)
+    window = windows.get_window_stats(rate, who)
+    wait = max(1, math.ceil(window.reset_time - time.time()))
+    return Allowance(granted, limit, window.remaining, wait)
+
+
+def _in_redis(url: str) -> FixedWindowRateLimiter:
+    try:
+        storage = RedisStorage(
+            url,
+            wrap_exceptions=True,
+            socket_timeout=_REDIS_TIMEOUT_SECONDS,
+            socket_connect_timeout=_REDIS_TIMEOUT_SECONDS,
+        )
+    except (ConfigurationError, ValueError) as error:
+        raise InvalidInput(
+            f"AGENTLAYER_REDIS_URL needs a redis:// URL and the `redis` extra: {error}"
+        ) from None
+    return FixedWindowRateLimiter(storage)
 
 
 def _subscriber(address: str) -> str:

@@ -24,7 +24,15 @@ def record_success(call: Call, action: Action[Any], arguments: Input, result: Sh
     # Every action that finds nothing gives a `reason`.
     gaps = (form.format(sent[name]) for name, form in _ASKED.items() if name in sent)
     unanswered = next(gaps, "") if getattr(result, "reason", None) else ""
-    record_visit(call, "action", action.name, len(result.to_bytes()), unanswered)
+    record_visit(
+        call.runtime,
+        call.caller,
+        call.snapshot.site,
+        "action",
+        action.name,
+        len(result.to_bytes()),
+        unanswered,
+    )
     if action.writes:
         call.runtime.recorder.flush()  # a read's entry may wait a moment; a write's may not
 

@@ -1,6 +1,7 @@
 """Routes about the installation itself."""
 
 from fastapi import Request, Response
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from ....core.access import ANONYMOUS
 from ....core.shape import Json
@@ -19,6 +20,11 @@ DIRECTORY = "/.well-known/ai-agent-layer"
 @router.get("/healthz")
 async def health() -> Json:
     return {"status": "ok"}
+
+
+@router.get("/metrics")
+def metrics(request: Request) -> Response:
+    return Response(generate_latest(request.app.state.metrics), media_type=CONTENT_TYPE_LATEST)
 
 
 @router.get(DIRECTORY)
