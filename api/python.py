@@ -5,36 +5,54 @@ from typing import Any, Self
 
 from ..core.access import LOCAL
 from ..core.answers import Answer, SearchResults
+from ..core.changes import ChangeFeed, ChangeQuery
+from ..core.errors import AgentLayerError
 from ..core.settings import Settings
 from ..core.shape import known
 from ..core.site import SiteSummary
 from ..service.actions.action import Call
 from ..service.actions.registry import perform
+from ..service.changes.feed import site_changes
 from ..service.runtime import Runtime
-from ..service.sites import list_sites, open_site, summary_of
+from ..service.sites import find_site, list_sites, open_site, summary_of
 
 
 class AgentLayer:
     """The product as a library. It shares its data and its settings with the command."""
 
+    Error = AgentLayerError
+    """What every method raises for an expected failure."""
+
     def __init__(self, home: str | Path | None = None) -> None:
         self._runtime = Runtime(Settings.load(**known({"home": home})))
 
-    def analyse(self, url: str, *, slug: str | None = None, **config: Any) -> SiteSummary:
+    def analyse(
+        self, url: str, *, slug: str | None = None, private: bool | None = None, **config: Any
+    ) -> SiteSummary:
         """Crawl and publish a site. `config` takes crawl settings such as `max_pages`."""
         from ..service.pipeline.analyse import Analysis, analyse
 
-        snapshot = analyse(self._runtime, Analysis(url=url, slug=slug, config=config))
-        return summary_of(self._runtime, snapshot.site)
+        visibility = None if private is None else "private" if private else "public"
+        request = {"url": url, "slug": slug, "visibility": visibility, "config": config}
+        return summary_of(self._runtime, analyse(self._runtime, Analysis.parse(request)).site)
 
     def sites(self) -> list[SiteSummary]:
         return list_sites(self._runtime, LOCAL)
 
     def search(self, site: str, query: str, limit: int = 5) -> SearchResults:
+        """The best facts and passages of the site with this slug."""
         return self._call(site, "search_site", query=query, limit=limit)
 
     def ask(self, site: str, question: str) -> Answer:
+        """An answer with quotes. If the site is silent, `answered` is false."""
         return self._call(site, "answer_question", question=question)
+
+    def changes(
+        self, site: str, *, after: str = "", severity: str = "info", limit: int = 100
+    ) -> ChangeFeed:
+        """Changes of this severity or worse, oldest first. `after` is an earlier `cursor`."""
+        query = ChangeQuery.parse({"after": after, "severity": severity, "limit": limit})
+        return site_changes(self._runtime, find_site(self._runtime, LOCAL, site), query)
 
     def close(self) -> None:
         self._runtime.close()

@@ -10,10 +10,12 @@ from ...core.errors import AgentLayerError
 from ...service.access.keys import authenticate
 from ...service.access.rate_limits import WINDOW_SECONDS, Allowance, RateLimits
 from ...service.runtime import Runtime
+from ...service.sessions import is_genuine
 from .problems import problem, problem_of
 from .visitors import visitor_of
 
-_LIMITED_PATHS = ("/ai/", "/mcp/", "/api/", "/.well-known/", "/sign-in", "/openapi.json")
+_UNLIMITED_PATHS = ("/healthz", "/static/")
+_AGENT_PATHS = ("/ai/", "/mcp/", "/api/", "/.well-known/")
 
 
 class Gate:
@@ -32,7 +34,7 @@ class Gate:
             except AgentLayerError as error:
                 app = problem_of(error)
         request.state.caller = caller
-        allowance = await self._spend(caller) if scope["path"].startswith(_LIMITED_PATHS) else None
+        allowance = await self._spend(caller) if self._is_limited(request) else None
         if allowance and not allowance.granted:
             wait = allowance.seconds_to_reset
             detail = f"The limit is {allowance.limit} requests a minute. Try again in {wait} s."
@@ -44,6 +46,15 @@ class Gate:
             await send(message)
 
         return await app(scope, receive, send_with_headers)
+
+    def _is_limited(self, request: HTTPConnection) -> bool:
+        path: str = request.scope["path"]
+        if path.startswith(_AGENT_PATHS):
+            return True
+        # The dashboard polls during a run, and a person who has signed in should not be cut off.
+        session = request.cookies.get("agentlayer_session", "")
+        signed_in = bool(session) and is_genuine(self._runtime.settings, session)
+        return not (signed_in or path.startswith(_UNLIMITED_PATHS))
 
     async def _spend(self, caller: Caller) -> Allowance | None:
         spend = self._limits.spend

@@ -130,7 +130,11 @@ def first_admin_key(runtime: Runtime) -> IssuedKey | None:
 def authenticate(runtime: Runtime, token: str, visitor: Caller = ANONYMOUS) -> Caller:
     """`visitor` gives the address and the user agent."""
     digest = signature(runtime.settings, token.strip())
-    key = Keys(runtime.store.database).with_digest(digest)
+    return holder_of(Keys(runtime.store.database).with_digest(digest), visitor)
+
+
+def holder_of(key: Key | None, visitor: Caller) -> Caller:
+    """For a visitor who has proved to hold this key."""
     if not key:
         raise Unauthenticated("This key is not known.")
     if key.revoked_at:
