@@ -84,6 +84,8 @@ class Revision(Shape):
     language: str = ""
     record_digest: str = ""
     """The `SiteRecord`: what the site itself says, beneath any corrections."""
+    earlier_bodies: dict[str, str] = Field(default_factory=dict)
+    """By URL, the copies that back facts which their pages no longer state."""
     start_url: str = ""
     stamp: str = ""
     """Names the extractors and settings that made the claims."""

@@ -1,6 +1,6 @@
 """Laying an owner's corrections over what the site says."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from ..core.claims import FieldValue, Method
 from ..core.corrections import Correction
@@ -10,8 +10,10 @@ from ..core.values import FIELDS, Limit
 _FIELD_ORDER = {field: rank for rank, field in enumerate(FIELDS)}
 
 
-def apply_corrections(knowledge: Knowledge, corrections: Iterable[Correction]) -> Knowledge:
+def apply_corrections(knowledge: Knowledge, corrections: Sequence[Correction]) -> Knowledge:
     """A correction whose entity has left the site waits for it to come back."""
+    if not corrections:
+        return knowledge
     entities = dict(knowledge.by_key)
     for correction in sorted(corrections, key=lambda c: (bool(c.part), c.at)):
         if correction.entity not in entities:

@@ -96,7 +96,7 @@ class Runs:
         self, connection: Connection, site: Site, *, job: str | None, crawled: bool, error: str = ""
     ) -> None:
         ended = {"last_error": error} | ({"crawled_at": now()} if crawled else {})
-        if crawled or error or job:
+        if crawled or error:
             connection.execute(_of(site.id).values(ended))
         if job:
             connection.execute(_of(site.id).where(site_runs.c.job == job).values(_NO_JOB))

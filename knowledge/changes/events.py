@@ -39,6 +39,8 @@ class Event:
     part: str = ""
     before: object = None
     after: object = None
+    slots: tuple[tuple[str, str], ...] = ()
+    """The field and part of each fact that it tells of."""
     topic: tuple[object, ...] = ()
     """Equal for two events that tell of one change."""
 
@@ -91,6 +93,7 @@ def _events(difference: Difference, severity: Severity, graph: Knowledge) -> Ite
             part=_part(difference.fact),
             before=None if old is None else value_json(old),
             after=None if new is None else value_json(new),
+            slots=tuple((fact.field, fact.part) for fact in (before, after) if fact),
             topic=_topic(entity, graph, field, old, new),
         )
 
@@ -168,6 +171,7 @@ def _of_hours(rated: list[tuple[Difference, Severity]]) -> Iterator[Event]:
             part=entity.name if entity.type is EntityType.LOCATION else "",
             before=before or None,
             after=after or None,
+            slots=tuple(("hours", day) for day in outcome),
         )
 
 

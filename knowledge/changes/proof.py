@@ -41,7 +41,7 @@ def settle(
 ) -> tuple[SiteRecord, list[Difference]]:
     """The new record, and the differences that are now beyond doubt."""
     found = list(differences(record.knowledge, seen.knowledge))
-    doubted = set(record.doubted)
+    doubted, withdrawn = set(record.doubted), set(record.withdrawn)
     replaced = {
         (difference.entity.key, field)
         for difference in found
@@ -52,7 +52,8 @@ def settle(
     held: list[Difference] = []
     for difference in found:
         if difference.type is not ChangeType.REMOVED:
-            proved.append(replace(difference, by_site=_is_news(difference, seen)))
+            is_back = not difference.field and difference.entity.key in withdrawn
+            proved.append(replace(difference, by_site=is_back or _is_news(difference, seen)))
             continue
         sources = _sources(difference)
         if difference.slot in doubted:
@@ -71,7 +72,10 @@ def settle(
             proved.append(replace(difference, by_site=difference.entity.url not in seen.unread))
         else:
             held.append(difference)
-    return _holding(seen.knowledge, record.knowledge, held), proved
+    settled = _holding(seen.knowledge, record.knowledge, held)
+    withdrawn |= {d.entity.key for d in proved if d.by_site and not d.field}
+    withdrawn -= settled.knowledge.by_key.keys()
+    return settled.replace(withdrawn=tuple(sorted(withdrawn))), proved
 
 
 def rederived(record: SiteRecord, knowledge: Knowledge) -> SiteRecord:
@@ -80,11 +84,20 @@ def rederived(record: SiteRecord, knowledge: Knowledge) -> SiteRecord:
     found = differences(record.knowledge, knowledge) if doubted else ()
     held = [d for d in found if d.type is ChangeType.REMOVED and d.slot in doubted]
     renewed = _holding(knowledge, record.knowledge, held)
-    return renewed.replace(doubted_wording=record.doubted_wording)
+    return renewed.replace(doubted_wording=record.doubted_wording, withdrawn=record.withdrawn)
 
 
 def sources_of(facts: Iterable[Fact]) -> set[str]:
     return {evidence.url for fact in facts for evidence in fact.evidence}
+
+
+def doubted_sources(record: SiteRecord) -> set[str]:
+    return sources_of(
+        fact
+        for key, field, part in record.doubted
+        for fact in record.knowledge.by_key[key].facts
+        if not field or (fact.field, fact.part) == (field, part)
+    )
 
 
 def _sources(difference: Difference) -> set[str]:

@@ -1,17 +1,16 @@
 """Analysing a URL: a new site, or one that is known by its slug."""
 
-from uuid import uuid4
-
 from pydantic import Field
 
-from ...core.clock import now
-from ...core.errors import Clash, InvalidInput
+from ...core.errors import Clash
 from ...core.progress import OnProgress, ignore_progress
 from ...core.shape import Input, Json
-from ...core.site import CrawlConfig, Site, Visibility
-from ...core.urls import slug_for, slugify, typed_url
+from ...core.site import Visibility
+from ...core.urls import slugify, typed_url
 from ...store.organisations import FIRST_ORGANISATION
+from ...store.runs import Runs
 from ..runtime import Runtime
+from ..site_settings import changed_config, new_site
 from ..sites import remove_site
 from ..snapshot import Snapshot
 from .run import recrawl
@@ -24,13 +23,16 @@ class Analysis(Input):
     visibility: Visibility | None = None
     config: Json = Field(default_factory=dict)
     """The crawl settings to change. The others stay as they are stored."""
+    accept_removals: bool = False
+    """Do not hold back what has vanished at once."""
 
 
 def analyse(
     runtime: Runtime, request: Analysis, on_progress: OnProgress = ignore_progress
 ) -> Snapshot:
     """For a caller on this machine, who may therefore name a private origin."""
-    wanted = _new_site(runtime, request)
+    org = slugify(request.org or FIRST_ORGANISATION)
+    wanted = new_site(runtime, org, typed_url(request.url), request.slug)
     stored = runtime.store.sites.find(wanted.slug)
     if stored and (stored.url, stored.org_id) != (wanted.url, wanted.org_id):
         raise Clash(
@@ -40,27 +42,16 @@ def analyse(
     site = site.replace(
         trusted=True,
         visibility=request.visibility or site.visibility,
-        config=CrawlConfig.parse(site.config.model_dump(by_alias=False) | request.config),
+        config=changed_config(site.config, request.config),
     )
     if stored:
         runtime.store.sites.save_settings(site)
-        return recrawl(runtime, site, on_progress)
+        return recrawl(runtime, site, on_progress, accept_removals=request.accept_removals)
     runtime.store.sites.add(site)
     try:
         return recrawl(runtime, site, on_progress)
     finally:
-        added = runtime.store.sites.find(site.slug)
-        if added and not added.revision:  # a mistyped URL should leave nothing behind
+        added = runtime.store.sites.get(site.id)
+        # A mistyped URL should leave nothing behind.
+        if added and not added.revision and not Runs(runtime.store.database).of(site).is_held:
             remove_site(runtime, site)
-
-
-def _new_site(runtime: Runtime, request: Analysis) -> Site:
-    url = typed_url(request.url)
-    slug = slug_for(url) if request.slug is None else slugify(request.slug)
-    if not slug:
-        raise InvalidInput("A slug needs at least one letter or digit.")
-    org = slugify(request.org or FIRST_ORGANISATION)
-    if org != FIRST_ORGANISATION and not slug.startswith(f"{org}-"):
-        slug = f"{org}-{slug}"
-    org_id = runtime.store.organisations.id_of(org)
-    return Site(id=uuid4().hex, org_id=org_id, slug=slug, url=url, created_at=now())

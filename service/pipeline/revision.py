@@ -1,83 +1,73 @@
-"""Turning a run's pages into a revision."""
+"""Turning a run's draft into a revision."""
 
-from collections import Counter
-from dataclasses import dataclass, field
-from datetime import datetime
+from contextlib import suppress
 
-from ...core.claims import Claim
-from ...core.document import SiteContext
+from ...core.changes import Cause
+from ...core.clock import now
 from ...core.errors import CrawlFailed
-from ...core.page import PageList, PageRecord, PageType, Reading, Section, SkippedPage
-from ...core.progress import OnProgress, Progress
-from ...core.site import Coverage, Revision, Site
-from ...core.survey import SiteSurvey
-from ...core.urls import host_of
-from ...knowledge.build import build_knowledge
-from ...store.blobs import Blobs
-from ..runtime import Runtime
+from ...core.page import PageList
+from ...core.progress import Progress
+from ...core.site import Coverage, Revision
+from ...knowledge.corrections import apply_corrections
+from ...store.corrections import Corrections
+from ...store.revisions import Overtaken
+from ...store.runs import Runs
+from ..changes.entries import beneath_corrections, changes_of, steps_of
 from ..snapshot import Snapshot
-
-_WEIGHT = {page_type: rank for rank, page_type in enumerate(PageType)}
-
-
-@dataclass
-class Draft:
-    blobs: Blobs
-    context: SiteContext
-    as_of: datetime
-    previous: Snapshot | None
-    survey: SiteSurvey
-    read: dict[str, PageRecord] = field(default_factory=dict)
-    skipped: list[SkippedPage] = field(default_factory=list)
+from ..webhooks.messages import queue_failure
+from .commit import committing, next_revision
+from .comparison import Findings
+from .draft import Draft
+from .lease import Run
+from .stamps import extraction_stamp
 
 
-def publish(runtime: Runtime, site: Site, draft: Draft, on_progress: OnProgress) -> Snapshot:
+def publish(run: Run, draft: Draft, findings: Findings, *, crawled: bool, last: bool) -> Snapshot:
+    """`last` says that this revision ends the run's job."""
     if not draft.read:
-        raise CrawlFailed(f"No page of {site.url} could be read.")
-    on_progress(Progress(stage="indexing", done=0, total=len(draft.read)))
-    revision = _store_revision(site, draft)
-    runtime.store.revisions.publish(site, revision)
-    snapshot = runtime.snapshot(site.replace(revision=revision.number))
-    _ = snapshot.index  # built now, so that the first search need not wait
-    return snapshot
+        raise CrawlFailed(f"No page of {run.site.url} could be read.")
+    run.report(Progress(stage="indexing", done=0, total=len(draft.read)))
+    runtime, runs, pages = run.runtime, Runs(run.runtime.store.database), draft.page_list()
+    stored = _store(run, draft, pages, findings)
+    while True:  # a correction may publish a revision of its own meanwhile
+        site, at = run.current_site(), now()
+        corrections = Corrections(runtime.store.database).of(site)
+        knowledge = apply_corrections(findings.record.knowledge, corrections)
+        revision = next_revision(site, stored, knowledge, pages, draft.blobs)
+        events = beneath_corrections(findings.events, corrections)
+        changes = changes_of(events, site, revision.number, Cause.SITE, at)
+        steps = steps_of(findings.differences, Cause.SITE, at)
+        with suppress(Overtaken):
+            with committing(runtime, site, revision, draft.blobs, changes, steps) as connection:
+                runs.confirm(connection, run.lease)
+                runs.end(connection, site, job=run.job if last else None, crawled=crawled)
+                if crawled and draft.warning:
+                    queue_failure(connection, runtime, site, draft.warning, partial=True)
+            return runtime.snapshot(site.replace(revision=revision.number))
 
 
-def _store_revision(site: Site, draft: Draft) -> Revision:
-    # A fixed order, so that the order of fetching cannot change the result.
-    read = sorted(draft.read.values(), key=lambda p: (_WEIGHT[p.type], len(p.url), p.url))
-    skipped = sorted((p for p in draft.skipped if p.url not in draft.read), key=lambda p: p.url)
-    claims: list[Claim] = []
-    recurring: dict[str, Section] = {}
-    for page in read:
-        reading = draft.blobs.load(page.reading_digest, Reading)
-        claims += reading.claims
-        for section in reading.recurring:
-            recurring.setdefault(section.text, section)
-    knowledge = build_knowledge(
-        claims,
-        checked_at={page.url: page.checked_at for page in read},
-        earlier_keys=draft.previous.knowledge.keys if draft.previous else {},
-    )
-    pages = PageList(
-        read=tuple(read),
-        skipped=tuple(skipped),
-        survey=draft.survey,
-        recurring=tuple(recurring.values()),
-    )
-    owner = knowledge.organisation
+def _store(run: Run, draft: Draft, pages: PageList, findings: Findings) -> Revision:
+    """All but what depends on corrections."""
+    unread = sum(page.may_exist for page in pages.skipped)
     revision = Revision(
-        number=site.revision + 1,
+        number=0,
+        name="",
+        counts={},
+        knowledge_digest="",
         as_of=draft.as_of,
         url=draft.context.url,
-        name=(owner and owner.name) or read[0].title or host_of(site.url),
         language=draft.context.language,
-        coverage=Coverage(
-            pages_read=len(read), pages_known=len(read) + sum(p.may_exist for p in skipped)
-        ),
-        counts=Counter(entity.type.value for entity in knowledge.entities),
+        coverage=Coverage(pages_read=len(pages.read), pages_known=len(pages.read) + unread),
         pages_digest=draft.blobs.put(pages),
-        knowledge_digest=draft.blobs.put(knowledge),
         context_digest=draft.blobs.put(draft.context),
+        record_digest=draft.blobs.put(findings.record),
+        earlier_bodies=draft.earlier_bodies,
+        start_url=draft.start_url,
+        stamp=extraction_stamp(run.runtime.settings, run.site),
+        scope=draft.scope,
+        template_pages=draft.template_pages,
+        warning=draft.warning,
+        vanishing_since=draft.vanishing_since,
     )
     draft.blobs.flush()
     return revision

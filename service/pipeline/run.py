@@ -1,84 +1,96 @@
 """A run, from the first request or the stored pages to the moved pointer."""
 
-from collections import Counter
-from datetime import datetime
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
-from ...core.clock import now
-from ...core.errors import CrawlFailed, Unreadable
-from ...core.page import Page, PageRecord, SkippedPage
-from ...core.progress import OnProgress, Progress, ignore_progress
+from ...core.errors import AgentLayerError
+from ...core.progress import OnProgress, ignore_progress
 from ...core.site import Site
-from ...crawler.crawl import crawl
-from ...crawler.plan import CrawlReport, Outcome
-from ...extract.site_context import learn_context
+from ...store.runs import Runs
 from ..runtime import Runtime
 from ..snapshot import Snapshot
-from .crawl_plan import crawl_plan
-from .intake import Intake, parse_or_refuse
-from .revision import Draft, publish
+from ..webhooks.messages import queue_failure
+from .commit import prepare
+from .lease import Run, holding
+from .rebuilding import rederive
+from .retention import apply_retention
+from .stamps import extraction_stamp
 
-_STILL_STANDS = (Outcome.FAILED, Outcome.NOT_VISITED)
+_ENOUGH_FOR_A_TEMPLATE = 30
 
 
-def recrawl(runtime: Runtime, site: Site, on_progress: OnProgress = ignore_progress) -> Snapshot:
-    previous = runtime.snapshot(site) if site.revision else None
-    blobs = runtime.store.blobs(site)
-    intake = Intake(blobs)
-    report = crawl(crawl_plan(runtime, site, previous), intake, on_progress)
-    _require_a_page(site, report)
-    context = previous.context if previous else learn_context(report.home_url, intake)
-    draft = Draft(blobs, context.replace(url=report.home_url), now(), previous, report.survey)
-    for record in previous.pages.read if previous else ():
-        visit = report.visits.get(record.url)
-        if visit and visit.outcome is Outcome.UNCHANGED:
-            draft.read[record.url] = record.replace(checked_at=draft.as_of)
-        elif not visit or visit.outcome in _STILL_STANDS:
-            draft.read[record.url] = record
-    draft.skipped = [
-        SkippedPage(url=url, reason=visit.reason, may_exist=visit.outcome in _STILL_STANDS)
-        for url, visit in report.visits.items()
-        if visit.reason
-    ]
-    _interpret(intake, draft, dict.fromkeys(report.visits, draft.as_of), on_progress)
-    return publish(runtime, site, draft, on_progress)
+def recrawl(
+    runtime: Runtime,
+    site: Site,
+    on_progress: OnProgress = ignore_progress,
+    *,
+    accept_removals: bool = False,
+) -> Snapshot:
+    with holding(runtime, site, on_progress) as run:
+        return _crawl(run, rebuild_first=False, accept_removals=accept_removals)
 
 
 def rebuild(runtime: Runtime, site: Site, on_progress: OnProgress = ignore_progress) -> Snapshot:
     """Derive everything again from stored pages, with no request to the site."""
-    previous = runtime.snapshot(site)
-    blobs = runtime.store.blobs(site)
-    intake = Intake(blobs)
-    for record in previous.pages.read:
-        page = _stored_page(record, blobs.get(record.body_digest))
-        intake.keep(page, parse_or_refuse(page))
-    context = learn_context(previous.revision.url, intake)
-    draft = Draft(blobs, context, previous.revision.as_of, previous, previous.pages.survey)
-    draft.skipped = list(previous.pages.skipped)
-    _interpret(intake, draft, {p.url: p.checked_at for p in previous.pages.read}, on_progress)
-    return publish(runtime, site, draft, on_progress)
+    with holding(runtime, site, on_progress) as run:
+        return _finish(run, rederive(run, last=True))
 
 
-def _require_a_page(site: Site, report: CrawlReport) -> None:
-    visits = report.visits.values()
-    if not any(visit.outcome in (Outcome.READ, Outcome.UNCHANGED) for visit in visits):
-        reasons = Counter(visit.reason for visit in visits).most_common(3)
-        raise CrawlFailed(
-            f"No page of {site.url} could be read: {'; '.join(reason for reason, _ in reasons)}."
-        )
-
-
-def _stored_page(record: PageRecord, body: bytes) -> Page:
-    headers = {"etag": record.etag, "last-modified": record.last_modified}
-    return Page(record.url, body, record.content_type, record.group, headers)
-
-
-def _interpret(
-    intake: Intake, draft: Draft, checked_at: dict[str, datetime], on_progress: OnProgress
+def run_job(
+    runtime: Runtime, site: Site, job: str, on_progress: OnProgress = ignore_progress
 ) -> None:
-    for done, document in enumerate(intake, 1):
-        url = document.url
-        try:
-            draft.read[url] = intake.record(document, draft.context, checked_at[url])
-        except Unreadable as error:
-            draft.skipped.append(SkippedPage(url=url, reason=str(error), may_exist=True))
-        on_progress(Progress(stage="reading", done=done, total=len(intake)))
+    """Does nothing if the job was met already, or a later request has taken it over."""
+    with holding(runtime, site, on_progress) as run:
+        state = Runs(runtime.store.database).of(site)
+        if state.job != job:
+            return
+        run.job = job
+        if state.wants_crawl:
+            _crawl(run, rebuild_first=state.wants_rebuild, accept_removals=state.accept_removals)
+        else:
+            with _recording_failure(run, crawled=False):
+                snapshot = rederive(run, last=True)
+            _finish(run, snapshot)
+
+
+def record_failure(run: Run, error: str, *, crawled: bool) -> None:
+    runs = Runs(run.runtime.store.database)
+    with run.runtime.store.database.write() as connection:
+        runs.confirm(connection, run.lease)
+        runs.end(connection, run.site, job=run.job, crawled=crawled, error=error)
+        queue_failure(connection, run.runtime, run.site, error)
+
+
+def _crawl(run: Run, *, rebuild_first: bool, accept_removals: bool) -> Snapshot:
+    from .crawling import crawl_and_compare  # a rebuild has no need of Scrapy
+
+    with _recording_failure(run, crawled=True):
+        previous = run.runtime.snapshot(run.site) if run.site.revision else None
+        if previous and previous.revision.start_url not in ("", run.site.url):
+            previous = None  # another site has nothing to be compared with
+        stamp = extraction_stamp(run.runtime.settings, run.site)
+        if previous and (rebuild_first or previous.revision.stamp != stamp):
+            previous = rederive(run, last=False)
+        snapshot = crawl_and_compare(run, previous, accept_removals=accept_removals)
+    learnt_from, read = snapshot.revision.template_pages, snapshot.revision.coverage.pages_read
+    if learnt_from < _ENOUGH_FOR_A_TEMPLATE and read > 2 * learnt_from + 2:
+        snapshot = rederive(run, last=False)
+    return _finish(run, snapshot)
+
+
+def _finish(run: Run, snapshot: Snapshot) -> Snapshot:
+    prepare(run.runtime, snapshot)
+    apply_retention(run)
+    return snapshot
+
+
+@contextmanager
+def _recording_failure(run: Run, *, crawled: bool) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        expected = isinstance(error, AgentLayerError)
+        message = str(error) if expected else f"The run failed ({type(error).__name__})."
+        with suppress(AgentLayerError):  # the first failure is the one to tell of
+            record_failure(run, message, crawled=crawled)
+        raise

@@ -1,0 +1,73 @@
+"""What a revision adds to the feed and to the history."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
+from uuid import uuid4
+
+from ...core.changes import Cause, Change, FactStep, Quotes, Severity, Step
+from ...core.corrections import Correction
+from ...core.site import Site
+from ...core.values import value_json
+from ...knowledge.changes.difference import Difference
+from ...knowledge.changes.events import Event, quote_of
+
+
+def changes_of(
+    events: Iterable[Event], site: Site, revision: int, cause: Cause, at: datetime
+) -> list[Change]:
+    return [
+        Change(
+            id=uuid4().hex,
+            site=site.slug,
+            revision=revision,
+            at=at,
+            cause=cause,
+            entity=event.entity.key,
+            name=event.entity.name,
+            type=event.type,
+            severity=event.severity,
+            field=event.field,
+            part=event.part,
+            before=event.before,
+            after=event.after,
+            url=event.url,
+            quotes=event.quotes,
+        )
+        for event in events
+    ]
+
+
+def steps_of(differences: Iterable[Difference], cause: Cause, at: datetime) -> list[FactStep]:
+    return [
+        FactStep(
+            entity=d.entity.key,
+            field=fact.field,
+            part=fact.part,
+            earlier_part=(d.before or fact).part,
+            step=Step(
+                at=at,
+                type=d.type,
+                cause=cause,
+                before=d.before and value_json(d.before.value),
+                after=d.after and value_json(d.after.value),
+                url=fact.evidence[0].url,
+                quotes=Quotes(before=quote_of(d.before), after=quote_of(d.after)),
+            ),
+        )
+        for d in differences
+        if (fact := d.fact)
+    ]
+
+
+def beneath_corrections(
+    events: Iterable[Event], corrections: Sequence[Correction]
+) -> Iterator[Event]:
+    """The feed is public. What is hidden stays out of it; what is overridden raises no alert."""
+    for event in events:
+        own = [c for c in corrections if c.entity == event.entity.key]
+        covering = [c for c in own if any(c.covers(*slot) for slot in event.slots or [("", "")])]
+        if not covering:
+            yield event
+        elif all(correction.values for correction in covering):
+            yield replace(event, severity=Severity.INFO)

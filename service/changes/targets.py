@@ -1,0 +1,106 @@
+"""Finding the entity, the field and the part that an owner means."""
+
+from ...core.claims import FieldValue
+from ...core.clock import now
+from ...core.corrections import Correction, NewCorrection
+from ...core.entities import Entity, Fact, Knowledge
+from ...core.errors import InvalidInput, NotFound
+from ...core.values import FIELDS, Holds, Limit, Variant, value_text
+from ...language.text import essence
+from .typed_values import typed_value
+
+_DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_FIELDS = {essence(field): field for field in FIELDS}
+_MAX_VALUES = 50
+
+
+def correction_for(knowledge: Knowledge, request: NewCorrection) -> Correction:
+    entity = find_entity(knowledge, request.entity)
+    field, part = field_and_part(request)
+    if request.hide:
+        # "emails old@example.com --hide" names the one value to hide.
+        part = part or ("" if request.value is None else str(request.value))
+        if field and not entity.facts_of(field):
+            raise NotFound(f"{entity.key} has no `{field}` to hide.")
+        hidden = _named(entity, field, part, must_exist=True) if field and part else None
+        return Correction(
+            entity=entity.key, at=now(), field=field, part=hidden.part if hidden else ""
+        )
+    if not field or request.value is None:
+        raise InvalidInput("Give a field and its value, or ask to hide something.")
+    part, values = _override(entity, field, part, request.value)
+    return Correction(entity=entity.key, at=now(), field=field, part=part, values=values)
+
+
+def find_entity(knowledge: Knowledge, typed: str) -> Entity:
+    """By its key, or by its name if no other has it."""
+    wanted = typed.strip().lower()
+    if wanted in ("company", "organisation", "organization") and knowledge.organisation:
+        return knowledge.organisation
+    if wanted in knowledge.by_key:
+        return knowledge.by_key[wanted]
+    named = [e for e in knowledge.entities if essence(e.name) == essence(wanted) != ""]
+    if len(named) > 1:
+        raise InvalidInput(f"Give one of these keys: {', '.join(e.key for e in named[:10])}.")
+    if not named:
+        raise NotFound(f"There is no entity {typed[:100]!r}. Keys look like product/fw10.")
+    return named[0]
+
+
+def field_and_part(request: NewCorrection) -> tuple[str, str]:
+    name, _, part = request.field.partition(".")
+    field, part = _FIELDS.get(essence(name), ""), request.part or part.strip()
+    if not field and (name or part):
+        raise InvalidInput(f"There is no field {name[:100]!r}. There are {', '.join(FIELDS)}.")
+    if part and FIELDS[field].holds is Holds.ONE:
+        raise InvalidInput(f"`{field}` holds one value, so it has no parts.")
+    if field == "hours" and part:
+        days = [day[:2] for day in _DAYS if len(part) > 1 and day.startswith(part.title())]
+        if not days:
+            raise InvalidInput("Name a day of the week, such as hours.Mo.")
+        part = days[0]
+    return field, part
+
+
+def _override(
+    entity: Entity, field: str, part: str, sent: object
+) -> tuple[str, tuple[FieldValue, ...]]:
+    facts, holds = entity.facts_of(field), FIELDS[field].holds
+    if holds is Holds.LIST and not part and field not in ("limits", "variants", "links"):
+        items = sent if isinstance(sent, list) else [sent]
+        if not 0 < len(items) <= _MAX_VALUES:
+            raise InvalidInput(f"Give 1 to {_MAX_VALUES} values. To remove them all, hide them.")
+        values = (typed_value(field, "", item, None, entity.url) for item in items)
+        parts = {essence(value_text(value)): value for value in values}
+        return "", tuple(FieldValue(field=field, part=p, value=v) for p, v in parts.items())
+    if part:
+        current = _named(entity, field, part, must_exist=False)
+    elif holds is Holds.ONE or (holds is Holds.LIST and len(facts) == 1):
+        current = next(iter(facts), None)
+    else:
+        raise InvalidInput(f"Say which part, as in `{field}.PART`. {_choices(facts)}".strip())
+    part = current.part if current else part
+    value = typed_value(field, part, sent, current.value if current else None, entity.url)
+    return part, (FieldValue(field=field, part=part, value=value),)
+
+
+def _named(entity: Entity, field: str, part: str, *, must_exist: bool) -> Fact | None:
+    facts = entity.facts_of(field)
+    exact = [fact for fact in facts if fact.part == part]
+    found = exact or [fact for fact in facts if essence(part) in map(essence, _names(fact))]
+    if len(found) > 1:
+        raise InvalidInput(f"{part[:100]!r} could mean several. {_choices(found)}")
+    if not found and must_exist:
+        raise NotFound(f"`{field}` has no part {part[:100]!r}. {_choices(facts)}")
+    return found[0] if found else None
+
+
+def _names(fact: Fact) -> list[str]:
+    names = [fact.part, value_text(fact.value)]
+    if isinstance(fact.value, Limit):
+        return [*names, fact.value.kind]
+    return [*names, fact.value.name, fact.value.sku] if isinstance(fact.value, Variant) else names
+
+
+def _choices(facts: list[Fact]) -> str:
+    return f"There are: {'; '.join(fact.part for fact in facts[:20])}." if facts else ""

@@ -1,0 +1,153 @@
+"""Setting what a crawl found against the revision before."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import timedelta
+from itertools import islice
+
+from ...core.entities import Knowledge
+from ...core.page import PageRecord, PageType, Reading
+from ...core.record import SiteRecord
+from ...crawler.plan import Outcome, Visit
+from ...knowledge.changes.difference import Difference
+from ...knowledge.changes.events import Event, events_of
+from ...knowledge.changes.proof import Sighting, doubted_sources, settle, sources_of
+from ...knowledge.changes.renames import keep_keys
+from ...knowledge.changes.vanishing import is_much, vanished_at_once
+from ...knowledge.changes.wording import compare_wording
+from ..snapshot import Snapshot
+from .draft import Draft
+from .fates import Fates
+from .novelty import new_pages
+
+PATIENCE = timedelta(days=7)
+"""After this long, what vanished at once is taken to be really gone."""
+_OTHER_PAGES_COMPARED = 20
+_HOLLOW_SHARE = 0.3
+
+
+@dataclass(frozen=True)
+class Findings:
+    record: SiteRecord
+    differences: list[Difference] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+
+
+class Comparison:
+    def __init__(
+        self,
+        previous: Snapshot,
+        record: SiteRecord,
+        draft: Draft,
+        fates: Fates,
+        visits: Mapping[str, Visit],
+    ) -> None:
+        self._previous, self._record, self._draft = previous, record, draft
+        self._fates, self._visits = fates, visits
+        self._before = {page.url: page for page in previous.pages.read}
+
+    def findings(self, *, accept_removals: bool) -> Findings:
+        """It may put earlier pages back into the draft, and flag it."""
+        self._flag_failures()
+        knowledge = self._merged()
+        if not accept_removals and self._keep_what_vanished(knowledge):
+            knowledge = self._merged()
+        draft, fates, record = self._draft, self._fates, self._record
+        seen = Sighting(
+            knowledge,
+            had_nothing_changed=self._had_nothing_changed(knowledge),
+            unchecked=fates.unchecked,
+            gone=fates.gone,
+            unread={u for u, p in draft.skipped.items() if p.may_exist and u not in draft.read},
+            known_before={page.url for page in self._previous.pages.skipped},
+        )
+        rewordings, doubted = compare_wording(
+            self._policies_and_others(), record.doubted_wording, fates.unchecked
+        )
+        settled, found = settle(record, seen, rewordings)
+        bodies = {url: page.body_digest for url, page in self._before.items()}
+        bodies |= self._previous.revision.earlier_bodies
+        draft.earlier_bodies = {
+            u: bodies[u] for u in sorted(doubted_sources(settled) & bodies.keys())
+        }
+        events = events_of(found, record.knowledge, settled.knowledge, rewordings)
+        return Findings(settled.replace(doubted_wording=doubted), found, events)
+
+    def _merged(self) -> Knowledge:
+        before = self._record.knowledge
+        return keep_keys(before, self._draft.merge(self._draft.read.values(), before.keys))
+
+    def _reread(self) -> list[tuple[PageRecord, PageRecord]]:
+        pairs = ((old, self._draft.read.get(url)) for url, old in self._before.items())
+        return [
+            (old, new) for old, new in pairs if new and new.reading_digest != old.reading_digest
+        ]
+
+    def _had_nothing_changed(self, found: Knowledge) -> Knowledge:
+        draft, fates = self._draft, self._fates
+        arrived = new_pages(self._previous, draft, self._visits)
+        arrived |= set(fates.moved.values()) - self._before.keys()
+        earlier = {url: self._before[url] for url in (*fates.gone, *fates.moved)}
+        for old, new in self._reread():
+            if draft.claims(old) != draft.claims(new):
+                earlier[old.url] = old.replace(checked_at=new.checked_at)
+        if not arrived and not earlier:
+            return found
+        pages = {url: page for url, page in draft.read.items() if url not in arrived} | earlier
+        return draft.merge(pages.values(), found.keys)
+
+    def _policies_and_others(self) -> dict[str, tuple[Reading, Reading]]:
+        """A few other pages show which text belongs to the site's frame."""
+        doubted = self._record.doubted_wording
+        moved = ((self._before[u], self._draft.read.get(to)) for u, to in self._fates.moved.items())
+        reread = self._reread() + [(old, new) for old, new in moved if new]
+        policies = [
+            pair for pair in reread if pair[1].type is PageType.POLICY or pair[1].url in doubted
+        ]
+        others = (pair for pair in reread if policies and pair[1].type is not PageType.POLICY)
+        return {
+            new.url: (self._draft.reading(old), self._draft.reading(new))
+            for old, new in (*policies, *islice(others, _OTHER_PAGES_COMPARED))
+        }
+
+    def _flag_failures(self) -> None:
+        visits = (self._visits[url] for url in self._before.keys() & self._visits.keys())
+        tried = [visit for visit in visits if visit.outcome is not Outcome.NOT_VISITED]
+        failed = [visit.reason for visit in tried if visit.outcome is Outcome.FAILED]
+        if is_much(len(failed), len(tried)):
+            self._draft.warning = (
+                f"{len(failed)} of {len(tried)} known pages could not be rechecked "
+                f"({max(sorted(set(failed)), key=failed.count)}). Their facts are kept."
+            )
+
+    def _keep_what_vanished(self, found: Knowledge) -> bool:
+        draft, fates = self._draft, self._fates
+        withheld = {u for u, visit in self._visits.items() if visit.outcome is Outcome.WITHHELD}
+        in_doubt = {url for url, page in self._before.items() if page.missing}
+        missing = {url for url, page in fates.standing.items() if page.missing} - in_doubt
+        lost = vanished_at_once(self._record, found, missing, excused=withheld | in_doubt)
+        hollow = {old.url for old, new in self._reread() if self._is_hollowed(old, new)}
+        if lost:
+            what = f"{len(lost)} products, services or policies"
+        elif is_much(len(missing | hollow), len(self._before)):
+            what = f"{len(missing | hollow)} of {len(self._before)} pages"
+        else:
+            return False
+        since = self._previous.revision.vanishing_since or draft.as_of
+        if draft.as_of - since >= PATIENCE:
+            return False
+        sources = sources_of(fact for entity in lost for fact in entity.facts)
+        for url in (sources | missing | hollow) & self._before.keys() - withheld - in_doubt:
+            draft.read[url] = self._before[url]
+            fates.unchecked.add(url)
+            fates.moved.pop(url, None)
+        draft.vanishing_since = since
+        draft.warning = f"{what} vanished at once. Their facts are kept."
+        return True
+
+    def _is_hollowed(self, old: PageRecord, new: PageRecord) -> bool:
+        """A notice such as "Back soon" has taken the page's place, title and all."""
+        if old.title == new.title:
+            return False
+        was, now = (sum(len(s.text) for s in self._draft.reading(p).sections) for p in (old, new))
+        return now < was * _HOLLOW_SHARE

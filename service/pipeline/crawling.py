@@ -1,0 +1,66 @@
+"""Crawling a site, and publishing what is new."""
+
+from collections import Counter
+
+from ...core.clock import now
+from ...core.document import SiteContext
+from ...core.errors import CrawlFailed
+from ...core.page import PageList
+from ...core.record import SiteRecord
+from ...core.site import Site
+from ...crawler.crawl import crawl
+from ...crawler.plan import CrawlReport, Outcome
+from ...extract.site_context import learn_context
+from ..snapshot import Snapshot
+from .comparison import Comparison, Findings
+from .crawl_plan import crawl_plan
+from .draft import Draft
+from .fates import fates_of, skipped_pages
+from .intake import Intake
+from .lease import Run
+from .record import record_of
+from .revision import publish
+from .stamps import scope_stamp
+
+
+def crawl_and_compare(run: Run, previous: Snapshot | None, *, accept_removals: bool) -> Snapshot:
+    runtime, site = run.runtime, run.site
+    before = previous.pages if previous else PageList()
+    blobs = runtime.store.blobs(site)
+    intake = Intake(blobs, {page.url: page for page in before.read})
+    report = crawl(crawl_plan(runtime, site, previous), intake, run.report)
+    _require_a_page(site, report)
+    context, learnt_from = _context(previous, report.home_url, intake)
+    draft = Draft(blobs, context, learnt_from, now(), report.survey, scope_stamp(site), site.url)
+    draft.skipped = skipped_pages(before, report.visits)
+    intake.read_into(draft, lambda _: draft.as_of, run.report)
+    if previous:
+        fates = fates_of(before, report.visits, draft.read, draft.as_of)
+        draft.read |= fates.standing
+        comparison = Comparison(previous, record_of(runtime, previous), draft, fates, report.visits)
+        findings = comparison.findings(accept_removals=accept_removals)
+    else:
+        findings = Findings(SiteRecord(knowledge=draft.merge(draft.read.values(), {})))
+    return publish(run, draft, findings, crawled=True, last=True)
+
+
+def _require_a_page(site: Site, report: CrawlReport) -> None:
+    visits = report.visits.values()
+    if not any(visit.outcome in (Outcome.READ, Outcome.UNCHANGED) for visit in visits):
+        reasons = Counter(visit.reason for visit in visits).most_common(3)
+        raise CrawlFailed(
+            f"No page of {site.url} could be read: {'; '.join(reason for reason, _ in reasons)}."
+        )
+
+
+def _context(previous: Snapshot | None, home_url: str, intake: Intake) -> tuple[SiteContext, int]:
+    """With the number of pages that its template was learnt from."""
+    if not previous:
+        return learn_context(home_url, intake), len(intake)
+    context = previous.context.replace(url=home_url)
+    if len(intake) * 2 > len(previous.pages.read):
+        template = learn_context(home_url, intake).template
+        if len(template - context.template) * 2 > len(template):
+            # A redesign. Pages that were not read again still wear the old template.
+            context = context.replace(template=context.template | template)
+    return context, previous.revision.template_pages

@@ -1,0 +1,71 @@
+"""A revision in the making: its pages, and the graph that their claims give."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from ...core.claims import Claim
+from ...core.document import SiteContext
+from ...core.entities import Knowledge
+from ...core.page import PageList, PageRecord, PageType, Reading, Section, SkippedPage
+from ...core.survey import SiteSurvey
+from ...knowledge.build import build_knowledge
+from ...store.blobs import Blobs
+
+_WEIGHT = {page_type: rank for rank, page_type in enumerate(PageType)}
+
+
+@dataclass
+class Draft:
+    blobs: Blobs
+    context: SiteContext
+    template_pages: int
+    as_of: datetime
+    survey: SiteSurvey
+    scope: str
+    start_url: str
+    read: dict[str, PageRecord] = field(default_factory=dict)
+    skipped: dict[str, SkippedPage] = field(default_factory=dict)
+    earlier_bodies: dict[str, str] = field(default_factory=dict)
+    warning: str = ""
+    vanishing_since: datetime | None = None
+    _loaded: dict[str, tuple[tuple[Claim, ...], tuple[Section, ...]]] = field(default_factory=dict)
+
+    def reading(self, page: PageRecord) -> Reading:
+        return self.blobs.load(page.reading_digest, Reading)
+
+    def claims(self, page: PageRecord) -> tuple[Claim, ...]:
+        return self._load(page)[0]
+
+    def merge(self, pages: Iterable[PageRecord], keys: Mapping[str, str]) -> Knowledge:
+        ordered = _in_order(pages)
+        return build_knowledge(
+            [claim for page in ordered for claim in self.claims(page)],
+            checked_at={page.url: page.checked_at for page in ordered},
+            earlier_keys=keys,
+        )
+
+    def page_list(self) -> PageList:
+        read = _in_order(self.read.values())
+        recurring: dict[str, Section] = {}
+        for page in read:
+            for section in self._load(page)[1]:
+                recurring.setdefault(section.text, section)
+        return PageList(
+            read=tuple(read),
+            skipped=tuple(self.skipped[url] for url in sorted(self.skipped.keys() - self.read)),
+            survey=self.survey,
+            recurring=tuple(recurring.values()),
+        )
+
+    def _load(self, page: PageRecord) -> tuple[tuple[Claim, ...], tuple[Section, ...]]:
+        """Without the page's text, which for a large site would not fit in memory."""
+        if page.reading_digest not in self._loaded:
+            reading = self.reading(page)
+            self._loaded[page.reading_digest] = reading.claims, reading.recurring
+        return self._loaded[page.reading_digest]
+
+
+def _in_order(pages: Iterable[PageRecord]) -> list[PageRecord]:
+    """A fixed order, so that the order of fetching cannot change the result."""
+    return sorted(pages, key=lambda page: (_WEIGHT[page.type], len(page.url), page.url))

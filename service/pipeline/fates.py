@@ -1,0 +1,86 @@
+"""What becomes of the pages that were read before. Not fetched is not removed."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from ...core.page import PageList, PageRecord, SkippedPage
+from ...crawler.plan import Outcome, Visit
+
+_UNSEEN = Visit(Outcome.NOT_VISITED)
+_MAY_EXIST = (Outcome.FAILED, Outcome.NOT_VISITED)
+_MAX_REDIRECTS = 10
+
+
+@dataclass
+class Fates:
+    standing: dict[str, PageRecord] = field(default_factory=dict)
+    """Earlier pages that were not read anew, and still count."""
+    unchecked: set[str] = field(default_factory=set)
+    """Those of them that this run could not confirm."""
+    gone: set[str] = field(default_factory=set)
+    """Found gone by this run and an earlier one."""
+    moved: dict[str, str] = field(default_factory=dict)
+    """The URL at which each lives on."""
+
+
+def fates_of(
+    before: PageList, visits: Mapping[str, Visit], fresh: Mapping[str, PageRecord], at: datetime
+) -> Fates:
+    fates = Fates(moved=_moves(before, visits, fresh))
+    for page in before.read:
+        url, outcome = page.url, visits.get(page.url, _UNSEEN).outcome
+        if url in fresh or url in fates.moved or outcome is Outcome.WITHHELD:
+            continue
+        if outcome is Outcome.UNCHANGED:
+            fates.standing[url] = page.replace(checked_at=at, missing=False)
+        elif _is_absent(url, visits) and page.missing:
+            fates.gone.add(url)
+        else:
+            fates.standing[url] = page.replace(missing=page.missing or _is_absent(url, visits))
+            fates.unchecked.add(url)
+    return fates
+
+
+def skipped_pages(before: PageList, visits: Mapping[str, Visit]) -> dict[str, SkippedPage]:
+    """A crawl that was cut short does not forget the pages that earlier ones knew of."""
+    cut_short = any(visit.outcome is Outcome.NOT_VISITED for visit in visits.values())
+    earlier = (p for p in before.skipped if cut_short and p.may_exist and p.url not in visits)
+    return {page.url: page for page in earlier} | {
+        url: SkippedPage(url=url, reason=visit.reason, may_exist=visit.outcome in _MAY_EXIST)
+        for url, visit in visits.items()
+        if visit.reason
+    }
+
+
+def destination(url: str, visits: Mapping[str, Visit]) -> str:
+    for _ in range(_MAX_REDIRECTS):
+        url = getattr(visits.get(url, _UNSEEN), "target", "") or url
+    return url
+
+
+def _is_absent(url: str, visits: Mapping[str, Visit]) -> bool:
+    """It is not found, or it leads to another page."""
+    if visits.get(url, _UNSEEN).outcome not in (Outcome.GONE, Outcome.MOVED):
+        return False
+    return visits.get(destination(url, visits), _UNSEEN).outcome not in _MAY_EXIST
+
+
+def _moves(
+    before: PageList, visits: Mapping[str, Visit], fresh: Mapping[str, PageRecord]
+) -> dict[str, str]:
+    earlier = {page.url: page for page in before.read}
+    known = earlier.keys() | {page.url for page in before.skipped}
+    unheard_of = {(p.type, p.title): url for url, p in fresh.items() if url not in known}
+    ends = {url: destination(url, visits) for url in earlier if _is_absent(url, visits)}
+    arrivals = Counter(ends.values())
+    moves = {}
+    for url, end in ends.items():
+        page, there = earlier[url], (fresh.get(end) or earlier.get(end)) if end != url else None
+        is_its_own = end not in earlier and arrivals[end] == 1
+        if there and there.type is page.type and (there.title == page.title or is_its_own):
+            moves[url] = end
+        elif twin := unheard_of.get((page.type, page.title)):
+            moves[url] = twin
+    return moves

@@ -1,0 +1,82 @@
+"""One run of a site at a time, whichever process starts it."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from threading import Event, Thread
+
+from ...core.errors import Clash, Unavailable
+from ...core.progress import OnProgress, Progress
+from ...core.site import Site
+from ...store.runs import Lease, Runs
+from ..runtime import Runtime
+
+RENEW_SECONDS = 1
+_RETRY_SECONDS = 0.25
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Run:
+    runtime: Runtime
+    site: Site
+    """As it was when the lease was taken."""
+    lease: Lease
+    on_progress: OnProgress
+    job: str | None = None
+    """The queued request that this run meets."""
+    progress: Progress | None = None
+    lost: Event = field(default_factory=Event)
+
+    def report(self, progress: Progress) -> None:
+        if self.lost.is_set():
+            raise Clash(f"Another process took over or removed {self.site.slug!r}.")
+        self.progress = progress
+        self.on_progress(progress)
+
+    def current_site(self) -> Site:
+        """A correction, or this run, may have moved the pointer since."""
+        stored = self.runtime.store.sites.get(self.site.id)
+        if not stored:
+            raise Clash(f"Another process removed {self.site.slug!r}.")
+        return stored
+
+
+@contextmanager
+def holding(runtime: Runtime, site: Site, on_progress: OnProgress) -> Iterator[Run]:
+    """Raises Clash if a living process holds the site. A dead one's lease is waited out."""
+    runs = Runs(runtime.store.database)
+    run = Run(runtime, site, _take(runs, site), on_progress)
+    ended = Event()
+    renewer = Thread(target=_renew, args=(runs, run, ended), name="lease", daemon=True)
+    try:
+        renewer.start()
+        run.site = run.current_site()
+        yield run
+    finally:
+        ended.set()
+        runs.release(run.lease)
+
+
+def _take(runs: Runs, site: Site) -> Lease:
+    first_seen = None
+    while not (lease := runs.take(site)):
+        held_until = runs.of(site).held_until
+        if first_seen and held_until and held_until > first_seen:
+            raise Clash(f"Another process is reading {site.slug!r} now. Try again when it ends.")
+        first_seen = first_seen or held_until
+        time.sleep(_RETRY_SECONDS)
+    return lease
+
+
+def _renew(runs: Runs, run: Run, ended: Event) -> None:
+    while not ended.wait(RENEW_SECONDS):
+        try:
+            if not runs.renew(run.lease, run.progress):
+                run.lost.set()
+                return
+        except Unavailable as error:
+            log.warning("The lease on %s could not be renewed. %s", run.site.slug, error)

@@ -1,0 +1,52 @@
+"""Deriving a revision again from its stored pages. It makes no events."""
+
+from ...core.errors import Unreadable
+from ...core.page import Page, PageRecord, SkippedPage
+from ...core.progress import Progress
+from ...extract.site_context import learn_context
+from ...knowledge.changes.proof import rederived
+from ...knowledge.changes.renames import keep_keys
+from ..snapshot import Snapshot
+from .comparison import Findings
+from .draft import Draft
+from .intake import Intake, parse_or_refuse
+from .lease import Run
+from .record import record_of
+from .revision import publish
+
+
+def rederive(run: Run, *, last: bool) -> Snapshot:
+    previous = run.runtime.snapshot(run.current_site())
+    revision, before = previous.revision, {page.url: page for page in previous.pages.read}
+    blobs = run.runtime.store.blobs(run.site)
+    intake, skipped = Intake(blobs), {page.url: page for page in previous.pages.skipped}
+    for done, stored in enumerate(before.values(), 1):
+        page = _stored_page(stored, blobs.get(stored.body_digest))
+        try:
+            intake.keep(page, parse_or_refuse(page))
+        except Unreadable as error:
+            skipped[page.url] = SkippedPage(url=page.url, reason=str(error), may_exist=True)
+        run.report(Progress(stage="reading", done=done, total=len(before)))
+    draft = Draft(
+        blobs,
+        learn_context(revision.url, intake),
+        len(intake),
+        revision.as_of,
+        previous.pages.survey,
+        revision.scope,
+        revision.start_url,
+        skipped=skipped,
+        earlier_bodies=revision.earlier_bodies,
+        warning=revision.warning,
+        vanishing_since=revision.vanishing_since,
+    )
+    intake.read_into(draft, lambda url: before[url].checked_at, run.report)
+    draft.read = {u: page.replace(missing=before[u].missing) for u, page in draft.read.items()}
+    record = record_of(run.runtime, previous)
+    merged = keep_keys(record.knowledge, draft.merge(draft.read.values(), record.knowledge.keys))
+    return publish(run, draft, Findings(rederived(record, merged)), crawled=False, last=last)
+
+
+def _stored_page(record: PageRecord, body: bytes) -> Page:
+    headers = {"etag": record.etag, "last-modified": record.last_modified}
+    return Page(record.url, body, record.content_type, record.group, headers)

@@ -1,0 +1,39 @@
+"""A site's slug and settings, from what a person or a program sends."""
+
+from uuid import uuid4
+
+from pydantic.alias_generators import to_camel
+
+from ..core.clock import now
+from ..core.errors import InvalidInput
+from ..core.shape import Json
+from ..core.site import CrawlConfig, Site
+from ..core.urls import slug_for, slugify
+from ..store.organisations import FIRST_ORGANISATION
+from .runtime import Runtime
+
+
+def new_site(runtime: Runtime, org: str, url: str, slug: str | None) -> Site:
+    """It is not yet stored."""
+    org_id = runtime.store.organisations.id_of(org)
+    slug = slug_within(org, slug_for(url) if slug is None else slug)
+    return Site(id=uuid4().hex, org_id=org_id, slug=slug, url=url, created_at=now())
+
+
+def slug_within(org: str, typed: str) -> str:
+    slug = slugify(typed)
+    if not slug:
+        raise InvalidInput("A slug needs at least one letter or digit.")
+    return slug if org == FIRST_ORGANISATION or slug.startswith(f"{org}-") else f"{org}-{slug}"
+
+
+def changed_config(config: CrawlConfig, changes: Json) -> CrawlConfig:
+    """As in a JSON merge patch: what is not named stays, and null restores the default."""
+    settings = config.model_dump()
+    for name, value in changes.items():
+        name = to_camel(name) if name in CrawlConfig.model_fields else name
+        if name == "webhooks" and isinstance(value, dict):
+            addresses = config.webhooks | {key.strip().lower(): url for key, url in value.items()}
+            value = {action: url for action, url in addresses.items() if url not in (None, "")}
+        settings[name] = value
+    return CrawlConfig.parse({name: value for name, value in settings.items() if value is not None})
