@@ -46,7 +46,7 @@ def _within(item: Item, depth: int = 0) -> Iterator[Item]:
 
 
 def _faults(document: Document, items: list[Item]) -> Iterator[str]:
-    if getattr(document, "malformed_markup", 0):
+    if document.malformed_markup:
         yield "a JSON-LD script is not valid JSON"
     for item in items:
         if item.types & _OFFERED and not item.text("name"):

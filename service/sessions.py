@@ -9,7 +9,7 @@ from ..core.errors import Unauthenticated
 from ..core.settings import Settings
 from ..store.keys import Keys
 from .access.audit import audit
-from .access.keys import authenticate
+from .access.keys import authenticate, holder_of
 from .access.secret import signature
 from .runtime import Runtime
 
@@ -34,8 +34,6 @@ def is_genuine(settings: Settings, session: str) -> bool:
 
 def caller_in(runtime: Runtime, session: str, visitor: Caller) -> Caller:
     """The key is looked up each time, so revoking it ends its sessions."""
-    from .access.keys import holder_of
-
     if not is_genuine(runtime.settings, session):
         raise Unauthenticated("Sign in to go on.")
     return holder_of(Keys(runtime.store.database).with_id(session.partition(".")[0]), visitor)

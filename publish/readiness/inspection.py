@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-from ...core.claims import EntityType, Method
+from ...core.claims import EntityType
 from ...core.entities import Entity, Fact, Knowledge
 from ...core.page import PageList, PageRecord, PageType
 from ...core.site import Revision
@@ -24,19 +24,14 @@ class Kind(StrEnum):
 
 
 def stated(entity: Entity | None, *fields: str) -> list[Fact]:
-    """The facts that a page of the site backs."""
-    facts = (fact for fact in entity.facts if fact.field in fields) if entity else ()
-    return [f for f in facts if any(e.method is not Method.OWNER for e in f.evidence)]
-
-
-def source_of(fact: Fact) -> str:
-    return next(evidence.url for evidence in fact.evidence if evidence.method is not Method.OWNER)
+    return [fact for fact in entity.facts if fact.field in fields] if entity else []
 
 
 @dataclass(frozen=True)
 class Inspection:
     revision: Revision
     knowledge: Knowledge
+    """Without the owner's corrections."""
     page_list: PageList
     traits: Mapping[str, PageTraits]
     """By URL, for every page that was read."""
