@@ -5,6 +5,7 @@ from ..core.site import Site
 from ..publish.readiness.inspection import Inspection
 from ..publish.readiness.scoring import METHOD, assess
 from ..store.scores import Scores
+from .pipeline.record import record_of
 from .runtime import Runtime
 from .snapshot import Snapshot
 
@@ -18,7 +19,8 @@ def record_score(runtime: Runtime, snapshot: Snapshot) -> Readiness:
     if stored and stored.method == METHOD:
         return stored
     traits = {page.url: snapshot.reading(page).traits for page in snapshot.pages.read}
-    readiness = assess(Inspection(snapshot.revision, snapshot.knowledge, snapshot.pages, traits))
+    stated = record_of(runtime, snapshot).knowledge
+    readiness = assess(Inspection(snapshot.revision, stated, snapshot.pages, traits))
     scores.record(snapshot.site, readiness)
     return readiness
 

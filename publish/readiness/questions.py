@@ -7,7 +7,7 @@ from ...core.entities import Entity, Fact
 from ...core.page import PageType
 from ...core.readiness import Answerability, StandardQuestion
 from ...core.values import CompanyLink, Limit
-from .inspection import Inspection, Kind, source_of, stated
+from .inspection import Inspection, Kind, stated
 
 MOST = 0.8
 _TIME_UNITS = ("hours", "days", "business_days", "weeks", "months", "years")
@@ -26,7 +26,7 @@ class _Question(NamedTuple):
 
 
 def _first(facts: Iterable[Fact]) -> str:
-    return next(map(source_of, facts), "")
+    return next((fact.evidence[0].url for fact in facts), "")
 
 
 def _company(*fields: str) -> Where:

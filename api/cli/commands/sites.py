@@ -15,7 +15,7 @@ PANEL = "Look at sites"
 
 @app.command("list", rich_help_panel=PANEL)
 def list_(as_json: AsJson = False) -> None:
-    """List the sites."""
+    """List the sites, with their scores."""
     from ....service.sites import list_sites
 
     sites = list_sites(open_runtime(), LOCAL)
@@ -27,13 +27,14 @@ def list_(as_json: AsJson = False) -> None:
         rows = (
             (
                 site.slug,
+                "-" if site.score is None else f"{site.score:g} {site.grade}",
                 site.coverage.pages_read if site.coverage else "-",
                 rfc3339(site.as_of) if site.as_of else "-",
                 site.url,
             )
             for site in sites
         )
-        say_table(("SITE", "PAGES", "READ AT", "URL"), rows)
+        say_table(("SITE", "SCORE", "PAGES", "READ AT", "URL"), rows)
 
 
 @app.command(rich_help_panel=PANEL)
