@@ -1,36 +1,56 @@
 """Learning what extractors may know about the site as a whole."""
 
+import heapq
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
-from babel import Locale
-from babel.core import get_global
-
-from ..core.document import Document, SiteContext
-from ..core.urls import host_of
+from ..core.document import BlockKind, Document, SiteContext
+from ..language.detection import language_of
+from ..language.lexicon import Lexicon, lexicon_of
+from .company.country import country_of
+from .policies.pages import superseded
 from .reading.template import learn_template
 
-_GENERIC_SUFFIXES = {"AI", "CC", "CO", "FM", "IO", "LY", "ME", "SH", "TO", "TV", "EU"}
+_SAMPLE_PAGES = 24
+_SAMPLE_BLOCKS = 150
 
 
 def learn_context(home_url: str, documents: Collection[Document]) -> SiteContext:
-    declared = Counter(document.language for document in documents if document.language)
-    tag = declared.most_common(1)[0][0] if declared else ""
-    language, _, region = tag.partition("-")
+    urls: list[str] = []
+
+    def noted() -> Iterator[Document]:
+        for document in documents:
+            urls.append(document.url)
+            yield document
+
+    # The pages nearest the root, whatever order they were read in.
+    sample = heapq.nsmallest(
+        _SAMPLE_PAGES, noted(), key=lambda d: (d.url != home_url, len(d.url), d.url)
+    )
+    votes: Counter[str] = Counter()
+    for document in sample:
+        if language := _written_in(document):
+            votes[language] += _SAMPLE_PAGES // 2 if document.url == home_url else 1
+    language = votes.most_common(1)[0][0] if votes else ""
     return SiteContext(
         url=home_url,
         language=language,
-        country=_country(host_of(home_url), language, region.upper()),
+        country=country_of(home_url, language, sample),
         template=learn_template(documents),
+        superseded=superseded(urls),
     )
 
 
-def _country(host: str, language: str, region: str) -> str:
-    countries = Locale("en").territories
-    suffix = host.rpartition(".")[2].upper().replace("UK", "GB")
-    if suffix.isalpha() and suffix in countries and suffix not in _GENERIC_SUFFIXES:
-        return suffix
-    if language == "en":
-        return region if region in countries and region != "US" else ""  # en-US is a default
-    likely = get_global("likely_subtags").get(language, "").rpartition("_")[2]
-    return region if region in countries else likely
+def page_language(document: Document, context: SiteContext) -> str:
+    return _written_in(document) or context.language
+
+
+def page_lexicon(language: str, context: SiteContext) -> Lexicon:
+    """A page's words: its own language's, its site's, and English."""
+    return lexicon_of(*dict.fromkeys(filter(None, ("en", context.language, language))))
+
+
+def _written_in(document: Document) -> str:
+    blocks = (b for b in document.blocks[:_SAMPLE_BLOCKS] if b.kind is not BlockKind.CODE)
+    prose = sorted((block.text for block in blocks), key=len, reverse=True)  # not the menus
+    return language_of(" ".join(text[:400] for text in prose), document.language.partition("-")[0])

@@ -1,4 +1,4 @@
-"""Reading lengths of time in text."""
+"""Reading lengths of time and percentages in text, in figures or in words."""
 
 import re
 from collections.abc import Iterator
@@ -6,27 +6,77 @@ from functools import cache
 from typing import NamedTuple
 
 from .lexicon import Lexicon
+from .locale_names import time_unit_names
 from .text import fold
 
+_FIGURE = r"\d{1,3}(?:[.,]\d{1,2})?(?!\d)"
+_LONGEST_IN_YEARS = 100
 
-class Duration(NamedTuple):
-    value: int
+
+class Quantity(NamedTuple):
+    value: int | float
     unit: str
-    min: int | None
+    min: int | float | None
     start: int
     end: int
 
 
-@cache
-def _pattern(lexicon: Lexicon) -> re.Pattern[str]:
-    to, unit = (lexicon.pattern(topic).pattern for topic in ("duration.range", "duration.unit"))
-    return re.compile(
-        rf"(?<![\w.,])(?:(\d{{1,3}}) ?(?:[-–]|{to}) ?)?(\d{{1,3}})\)?[ -]?({unit})",
+def find_durations(text: str, lexicon: Lexicon, language: str = "") -> Iterator[Quantity]:
+    """Such as "30 days", "fourteen (14) days", "two weeks" and "2–3 business days".
+
+    Babel names the units of a `language` that has no lexicon.
+    """
+    for match in _duration_pattern(lexicon, language).finditer(fold(text)):
+        unit = lexicon.label("duration.unit", match["unit"], whole=True)
+        found = _quantity(match, unit or time_unit_names(language)[match["unit"]], lexicon)
+        if found.unit != "years" or found.value < _LONGEST_IN_YEARS:
+            yield found
+
+
+def find_percentages(text: str, lexicon: Lexicon) -> Iterator[Quantity]:
+    for match in _percent_pattern(lexicon).finditer(fold(text)):
+        yield _quantity(match, "percent", lexicon)
+
+
+def _quantity(match: re.Match[str], unit: str, lexicon: Lexicon) -> Quantity:
+    value = _number(match["value"], lexicon)
+    least = _number(match["min"], lexicon) if match["min"] else None
+    if least is not None and least >= value:
+        return Quantity(value, unit, None, match.start("value"), match.end())
+    return Quantity(value, unit, least, *match.span())
+
+
+def _number(written: str, lexicon: Lexicon) -> int | float:
+    if figure := re.search(_FIGURE, written):
+        number = float(figure[0].replace(",", "."))
+        return int(number) if number.is_integer() else number
+    total = 0
+    for word in lexicon.pattern("numeral").findall(written):
+        value = int(lexicon.label("numeral", word, whole=True) or 0)
+        total = max(total, 1) * value if value == 100 else total + value
+    return total
+
+
+def _amounts(lexicon: Lexicon) -> str:
+    """A number or a range of two, as the groups `min` and `value`."""
+    word, joined, to = (
+        lexicon.pattern(topic).pattern for topic in ("numeral", "duration.and", "duration.range")
     )
+    words = rf"{word}(?:(?:[ -]| {joined} ){word}){{0,3}}"
+    number = rf"(?:{words}(?: ?\({_FIGURE}\))?|{_FIGURE}(?:\)| ?\([^\d()]{{3,25}}\))?)"
+    between = rf"(?: ?[-–—~/] ?| {to} )"
+    return rf"(?<![a-z\d])(?<!\d[.,:])(?:(?P<min>{number}){between})??(?P<value>{number})"
 
 
-def find_durations(text: str, lexicon: Lexicon) -> Iterator[Duration]:
-    """Such as "30 days", "fourteen (14) days" and "2–3 business days"."""
-    for match in _pattern(lexicon).finditer(fold(text)):
-        if unit := lexicon.label("duration.unit", match[3], whole=True):
-            yield Duration(int(match[2]), unit, int(match[1]) if match[1] else None, *match.span())
+@cache
+def _duration_pattern(lexicon: Lexicon, language: str) -> re.Pattern[str]:
+    names = sorted(time_unit_names(language), key=len, reverse=True)
+    local = "|".join(re.escape(name) + (r"\b" if name < "\u3000" else "") for name in names)
+    unit, between = (lexicon.pattern(f"duration.{t}").pattern for t in ("unit", "between"))
+    return re.compile(rf"{_amounts(lexicon)}[ ‑-]?(?:{between}[ -])??(?P<unit>{unit}|{local})")
+
+
+@cache
+def _percent_pattern(lexicon: Lexicon) -> re.Pattern[str]:
+    percent = lexicon.pattern("duration.percent").pattern
+    return re.compile(rf"{_amounts(lexicon)}\s?(?:[%٪％]|{percent})")

@@ -1,0 +1,1 @@
+"""Reading what a page says about the organisation behind it."""

@@ -1,0 +1,157 @@
+"""The organisation's addresses on the visible page."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...core.claims import Claim, EntityType, Method, Subject
+from ...language.locale_names import country_codes
+from ...language.text import fold
+from ..claims.source import Source
+from .page import CompanyPage, Line
+from .streets import POSTCODES, Locality, find_locality, find_streets, street_name
+
+_SHORT_LINE = 70
+_LOCALITY_REACH = 70
+_LONGEST_ADDRESS = 160
+_PIECE = re.compile(r"(?:(?! [-–] )[^,|•·:\n])+")
+_HOUSE_AND_NAME = re.compile(
+    r"\d{1,5}[A-Za-z]?(?:-\d+)? (?:[^\W\d_a-z][\w.'-]* ?){1,5}(?:\d{1,4}\w{0,2})?"
+    r"|[^\W\d_a-z][^\W\d_]+\.?(?:[ -][^\W\d_]+\.?){0,4} \d{1,4} ?[A-Za-z]?(?:[-/]\d+)?"
+)
+_MAP_LINK = re.compile(r"google\.[a-z.]+/maps|maps\.(?:google|app\.goo|apple)|goo\.gl/maps")
+_ADDRESS_HINT = re.compile(r"(?<!mail[-_])address|map-marker|location-dot")
+
+
+class Address(NamedTuple):
+    street: str
+    line: Line
+    locality: Locality | None = None
+    country: str = ""
+    """As the page writes it."""
+
+
+def location(street: str, page: CompanyPage) -> Subject:
+    return Subject(type=EntityType.LOCATION, name=street_name(street, page.lexicon))
+
+
+def find_addresses(page: CompanyPage) -> list[Address]:
+    found: list[Address] = []
+    for line in page.lines:
+        if re.search(r"\d", line.text) or _has_street_word(page, line):
+            on_line = list(_by_street_word(page, line))
+            follows_street = bool(found) and line.number - found[-1].line.number <= 2
+            if not on_line and not follows_street:
+                on_line = list(_by_postcode(page, line)) or list(_by_label(page, line))
+            found += on_line
+    return [address for address in found if page.speaks_for_us(address.line)]
+
+
+def address_claims(page: CompanyPage, addresses: list[Address]) -> Iterator[Claim]:
+    for street, line, locality, country in addresses:
+        if page.lexicon.mentions("company.placeholder", street):
+            continue
+        method = Method.LABELLED if page.is_own else Method.PROSE
+        place = Source(page.document.url, location(street, page), method)
+        yield from place.says("street", street, line.text if len(line.text) < 200 else street)
+        if locality:
+            yield from place.says("postalCode", locality.postal_code)
+            yield from place.says("city", locality.city)
+        if country:
+            yield from place.says("country", country_codes(page.language)[fold(country)], country)
+        elif locality:
+            yield from place.says("country", locality.country, locality.postal_code)
+
+
+def _by_street_word(page: CompanyPage, line: Line) -> Iterator[Address]:
+    streets = list(find_streets(line.text, page.lexicon))
+    for street in streets:
+        address = _completed(page, line, street.start, street.end)
+        # Without a town, a street in running text is as likely a landmark or a headline.
+        rest = line.text[street.end :]
+        with_town = re.match(r"\.?(?:, | in | [-–|] )[^\W\d_a-z]", rest)
+        stands_out = len(line.text) <= _SHORT_LINE and not re.match(r" [^\W\d_]+ [a-z]", rest)
+        if address.locality or with_town or (stands_out and _is_expected(page, line)):
+            yield address
+
+
+def _by_postcode(page: CompanyPage, line: Line) -> Iterator[Address]:
+    """A house number and a name, or a street with no number, right before a postcode and town."""
+    for piece in _PIECE.finditer(line.text[:_LONGEST_ADDRESS]):
+        text = piece[0].strip()
+        numbered = _HOUSE_AND_NAME.fullmatch(text)
+        if not (numbered or _is_bare_street(page, text)) or _is_other_number(page, text):
+            continue
+        address = _completed(page, line, piece.start(), piece.end())
+        place = address.locality
+        if place and (place.country or (numbered and place.start < 4 and place.city)):
+            yield address
+            return
+
+
+def _by_label(page: CompanyPage, line: Line) -> Iterator[Address]:
+    """Any form of address, where a label, a map link or its words say that it is one."""
+    folded = fold(line.text)
+    label = page.lexicon.pattern("company.address").search(folded, 0, 30)
+    colon = label and re.match(r" ?[:：|]\s*", folded[label.end() :])
+    start = label.end() + colon.end() if label and colon else 0
+    text = line.text[start:]
+    if not 12 <= len(text) <= _LONGEST_ADDRESS or not re.search(r"\d", text) or "@" in text:
+        return
+    words = set(page.lexicon.pattern("street.anywhere").findall(folded))
+    is_listed = "," in text or not text.isascii()
+    if len(words) > 1 or (is_listed and (start or _is_marked(page, line))):
+        if not _is_other_number(page, text) and not re.search(r"\d:\d\d|://", text):
+            place = find_locality(text)
+            end = place.start if place and place.start > 10 else len(text)
+            yield _completed(page, line, start, start + end)
+
+
+def _completed(page: CompanyPage, line: Line, start: int, end: int) -> Address:
+    """A street, with what the rest of its line and the next lines add."""
+    below = (other.text for other in page.after(line, 4) if other.block.region is line.block.region)
+    rest = "\n".join([line.text[end:], *below])[: 2 * _LOCALITY_REACH]
+    if other := page.lexicon.pattern("company.number").search(fold(rest)):
+        rest = rest[: other.start()] if len(other[0]) > 2 else rest
+    place = find_locality(rest)
+    if place and place.start > (_LOCALITY_REACH if place.country else _LOCALITY_REACH // 3):
+        place = None
+    pieces = (piece.strip(" .") for piece in _PIECE.findall(rest[place.end if place else 0 :])[:3])
+    countries = country_codes(page.language)
+    country = next((piece for piece in pieces if fold(piece) in countries), "")
+    if place and place.country:
+        country = ""  # "Georgia" and "Jersey" are also states
+    return Address(line.text[start:end].strip(" ,-–"), line, place, country)
+
+
+def _is_expected(page: CompanyPage, line: Line) -> bool:
+    return page.is_own or page.in_frame(line.block) or _is_marked(page, line)
+
+
+def _is_marked(page: CompanyPage, line: Line) -> bool:
+    labels = (fold(above.text).strip(" :：") for above in page.before(line))
+    if any(map(page.lexicon.pattern("company.address").fullmatch, labels)):
+        return True
+    links = (page.document.nodes[span.node].attributes.get("href", "") for span in line.block.spans)
+    is_whole = line.text == line.block.text
+    return is_whole and (
+        any(map(_MAP_LINK.search, links)) or bool(_ADDRESS_HINT.search(page.hints(line.block, 1)))
+    )
+
+
+def _has_street_word(page: CompanyPage, line: Line) -> bool:
+    return len(line.text) <= _SHORT_LINE and page.lexicon.mentions("street.after", line.text)
+
+
+def _is_bare_street(page: CompanyPage, text: str) -> bool:
+    *name, last = text.split() or [""]
+    is_street = page.lexicon.pattern("street.after").fullmatch(fold(last).rstrip("."))
+    return bool(is_street) and 0 < len(name) < 5 and all(word[0].isupper() for word in name)
+
+
+def _is_other_number(page: CompanyPage, text: str) -> bool:
+    is_postcode = len(text) < 30 and any(code.search(text) for code in POSTCODES.values())
+    is_dated = re.search(
+        r"©|(?i:copyright)|^(?:19|20)\d\d\b.*(?:Inc|LLC|Ltd)|\D (?:19|20)\d\d$", text
+    )
+    return is_postcode or bool(is_dated) or page.lexicon.mentions("company.number", text)

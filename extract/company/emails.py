@@ -1,0 +1,116 @@
+"""The organisation's e-mail addresses, however they are padded or disguised."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from ...core.claims import Claim
+from ...core.urls import host_of
+from ...language.lexicon import Lexicon
+from ...language.text import essence, fold
+from .page import CompanyPage, Line
+
+_EMAIL = re.compile(r"[a-z\d][\w.+'-]{0,63}@(?:[^\W_][\w-]{0,62}\.){1,5}[a-z]{2,12}")
+_FILE_ENDINGS = ("png", "jpg", "jpeg", "gif", "svg", "webp", "js", "css")
+_FREE_MAIL = re.compile(
+    r"(gmail|googlemail|yahoo|hotmail|outlook|live|msn|aol|icloud|me|gmx|web|t-online|freenet"
+    r"|proton(mail)?|orange|wanadoo|free|libero|sapo|ziggo|btinternet|yandex|mail|qq|163)\."
+)
+_CLOUDFLARE = re.compile(r"(?:[\da-f]{2}){7,100}")
+_COMMON_NAMES = ("info", "contact", "sales", "support", "hello", "office", "mail", "admin")
+
+
+class FoundEmail(NamedTuple):
+    address: str
+    quote: str
+    line: Line | None
+    """None for a link that shows other words."""
+
+
+def normal_email(written: str) -> str:
+    address = "".join(written.lower().removeprefix("mailto:").split())
+    return address if _EMAIL.fullmatch(address) and not address.endswith(_FILE_ENDINGS) else ""
+
+
+def is_placeholder(address: str, page: CompanyPage) -> bool:
+    name, _, domain = address.partition("@")
+    if domain == _site_domain(page):
+        return False
+    examples = page.lexicon.words("company.placeholder_mail")
+    return name in examples or domain.partition(".")[0] in examples
+
+
+def find_emails(page: CompanyPage) -> list[FoundEmail]:
+    shown = [
+        FoundEmail(address, written, line)
+        for line in page.lines
+        for address, written in _in_text(line.text, page.lexicon)
+    ]
+    seen = {found.address for found in shown}
+    linked = (FoundEmail(normal_email(a), quote, None) for a, quote in _in_links(page))
+    return shown + [found for found in linked if found.address and found.address not in seen]
+
+
+def email_claims(page: CompanyPage, emails: list[FoundEmail]) -> Iterator[Claim]:
+    for address, quote, line in emails:
+        if not is_placeholder(address, page) and _is_ours(address, line, page):
+            short = line and len(line.text) < 200
+            yield from page.source().says("emails", address, line.text if short else quote, address)
+
+
+def _is_ours(address: str, line: Line | None, page: CompanyPage) -> bool:
+    name, _, domain = address.partition("@")
+    is_free = bool(_FREE_MAIL.match(domain))
+    own = essence(name if is_free else domain.partition(".")[0])
+    if domain == _site_domain(page):
+        return True
+    if own not in _COMMON_NAMES and any(
+        b in own or (len(own) > 4 and own in b) for b in page.brands
+    ):
+        return True
+    if not line:
+        return page.is_own
+    # Elsewhere, an address at another firm's domain is that firm's.
+    return (page.is_own or is_free or page.in_frame(line.block)) and page.speaks_for_us(line)
+
+
+def _site_domain(page: CompanyPage) -> str:
+    return host_of(page.context.url).removeprefix("www.")
+
+
+def _in_text(text: str, lexicon: Lexicon) -> Iterator[tuple[str, str]]:
+    signs, at, dot, whole = _disguises(lexicon)
+    if not signs.search(text.lower()):
+        return
+    for match in whole.finditer(fold(text)):
+        written = text[match.start() : match.end()]
+        # A capital after a lower-case ending begins the next word.
+        written = re.sub(r"(@.*\.[a-z]{2,})\.?[A-Z][a-z]+$", r"\1", written)
+        if address := normal_email(dot.sub(".", at.sub("@", written.lower(), count=1))):
+            yield address, written
+
+
+@cache
+def _disguises(lexicon: Lexicon) -> tuple[re.Pattern[str], ...]:
+    at_word, dot_word = (lexicon.pattern(f"company.{word}").pattern for word in ("at", "dot"))
+    marked_at = rf"[@＠]|[\[({{<] ?(?:{at_word}|@|a) ?[\])}}>]"
+    dot = rf" ?[\[({{<] ?(?:{dot_word}|\.) ?[\])}}>] ?| {dot_word} "
+    # A bare "at" is a disguise only beside a disguised dot. "Follow @us.shop" is no address.
+    at = rf"[@＠] ?| [@＠] | ?(?![@＠])(?:{marked_at}) ?| {at_word} (?=[\w-]+(?:{dot}))"
+    name, label = r"[a-z\d][a-z\d_.+'-]{0,63}", r"[a-z\d][a-z\d-]{0,62}"
+    whole = rf"(?<![a-z\d_.+-]){name}(?:{at})(?!www\.)(?:{label}(?:\.|{dot})){{1,5}}[a-z]{{2,20}}"
+    return tuple(map(re.compile, (f"{marked_at}|{dot}", at, dot, whole)))
+
+
+def _in_links(page: CompanyPage) -> Iterator[tuple[str, str]]:
+    for link in page.document.links:
+        if link.url.startswith("mailto:"):
+            for target in link.url.removeprefix("mailto:").partition("?")[0].split(","):
+                yield unquote(target), target
+    for node in page.document.nodes:
+        # Cloudflare's e-mail protection: hex bytes, each XORed with the first.
+        if _CLOUDFLARE.fullmatch(coded := node.attributes.get("data-cfemail", "")):
+            key, *rest = bytes.fromhex(coded)
+            yield "".join(chr(byte ^ key) for byte in rest), coded

@@ -1,0 +1,117 @@
+"""The organisation's name: the one that most parts of a page agree on."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...core.claims import Method
+from ...core.document import Document, SiteContext
+from ...core.page import PageType
+from ...core.urls import host_of
+from ...language.lexicon import Lexicon
+from ...language.text import essence, fold
+from ..schema_org import Item, top_items
+
+_MAX_WORDS = 8
+_SEPARATOR = re.compile(r"\s[-–—:/]\s|\s*(?:[|•·»｜]|::|: )\s*")
+_COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright\b)(?:[\s©,.–-]|\(c\)|copyright|\d{4}|by\b)*", re.I)
+_NAME_END = re.compile(r"\s[-–—/]\s|[|•·©\n]|(?<=\w{3})[.,](?:\s|$)|\s(?:19|20)\d\d\b")
+_BUSINESS = re.compile(
+    r"Organi[sz]ation|Corporation|Business|Store|Shop|Restaurant|Hotel|Dentist|Clinic|Agency|Agent"
+    r"|Salon|Contractor|Physician|Attorney|Plumber|Electrician|Bakery|Winery|Brewery|BarOrPub|Gym"
+    r"|School|Pharmacy|Florist|Locksmith|AutoRepair|AutoDealer|Veterinary|Club|Spa$|NGO|Museum"
+    r"|Establishment|BedAndBreakfast|Hostel|Campground|Resort|MovingCompany|Optician|Notary"
+    r"|(?:Professional|Legal|Financial|Accounting|Emergency)Service"
+)
+
+
+class Candidate(NamedTuple):
+    name: str
+    weight: float
+    method: Method = Method.LABELLED
+
+
+def businesses(document: Document) -> list[Item]:
+    """The organisations that a page's markup is about."""
+    return [item for item in top_items(document) if any(map(_BUSINESS.search, item.types))]
+
+
+def known_names(document: Document, context: SiteContext, lexicon: Lexicon) -> list[str]:
+    """Every name that the organisation may go by here."""
+    stated = (c.name for c in _candidates(document, lexicon) if c.weight > 1)
+    names = [*stated, *_title_parts(document, lexicon)[-1:], _host_name(context)]
+    return [_without_legal_form(name, lexicon) for name in names]
+
+
+def best_name(document: Document, context: SiteContext, lexicon: Lexicon) -> Candidate | None:
+    candidates = list(_candidates(document, lexicon))
+    keys = [essence(_without_legal_form(candidate.name, lexicon)) for candidate in candidates]
+    host = _host_name(context)
+
+    def support(number: int) -> float:
+        own = keys[number]
+        agreed = sum(
+            other.weight * (1 if key == own else 0.3 if key in own or own in key else 0)
+            for other, key in zip(candidates, keys, strict=True)
+        )
+        return agreed + (2 if host == own else 1 if host and (host in own or own in host) else 0)
+
+    best = max(range(len(candidates)), key=support, default=None)
+    enough = 1 if document.type is PageType.HOME else 2
+    return candidates[best] if best is not None and support(best) >= enough else None
+
+
+def _candidates(document: Document, lexicon: Lexicon) -> Iterator[Candidate]:
+    """The better sources come first, and win a tie."""
+    sites = [item for item in top_items(document) if "WebSite" in item.types]
+    marked = [(item.text("name"), 3) for item in businesses(document)[:1]]
+    marked += [(item.text("name"), 1.5) for item in sites[:1]]
+    found = [Candidate(name, weight, Method.MARKUP) for name, weight in marked]
+    found.append(Candidate(document.meta.get("og:site_name", ""), 2))
+    found += [Candidate(part, 1) for part in _title_parts(document, lexicon)]
+    found.append(Candidate(_copyright_holder(document, lexicon), 2))
+    found.append(Candidate(_logo_text(document), 1))
+    for candidate in found:
+        name = _SEPARATOR.split(candidate.name)[0].strip()
+        is_name = essence(name) and len(name.split()) <= _MAX_WORDS and "://" not in name
+        if is_name and not lexicon.pattern("company.no_name").fullmatch(fold(name)):
+            yield candidate._replace(name=name)
+
+
+def _title_parts(document: Document, lexicon: Lexicon) -> list[str]:
+    """An inner page's title names the page first and the organisation last."""
+    parts = _SEPARATOR.split(document.title)
+    parts = parts if document.type is PageType.HOME else parts[1:][-1:]
+    greetings = (lexicon.pattern("company.welcome").match(fold(part)) for part in parts)
+    return [
+        part[greeting.end() if greeting else 0 :]
+        for part, greeting in zip(parts, greetings, strict=True)
+    ]
+
+
+def _copyright_holder(document: Document, lexicon: Lexicon) -> str:
+    for block in reversed(document.blocks[-40:]):
+        if mark := _COPYRIGHT.search(block.text):
+            rest = block.text[mark.end() :]
+            ends = (_NAME_END.search(rest), lexicon.pattern("company.rights").search(fold(rest)))
+            name = rest[: min((end.start() for end in ends if end), default=None)].strip(" ,.-")
+            if name and not name[0].islower():
+                return name
+    return ""
+
+
+def _logo_text(document: Document) -> str:
+    for node in document.nodes[:300]:
+        if node.tag == "img" and "logo" in node.hints + document.nodes[node.parent].hints:
+            return re.sub(r"(?i)^logo\W+|\W+logo$", "", node.attributes.get("alt", ""))
+    return ""
+
+
+def _host_name(context: SiteContext) -> str:
+    label = host_of(context.url).removeprefix("www.").partition(".")[0]
+    return "" if label.isdecimal() else essence(label)
+
+
+def _without_legal_form(name: str, lexicon: Lexicon) -> str:
+    forms = lexicon.pattern("company.legal_form").finditer(fold(name))
+    return name[: next((form.start() for form in forms if form.start()), None)]

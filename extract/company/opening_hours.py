@@ -1,0 +1,159 @@
+"""Opening hours on the visible page, and the exceptions to them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...core.claims import ORGANISATION, Claim, Method, Subject
+from ...core.page import PageType
+from ...language.hours import Opening, find_openings, names_day, names_times
+from ...language.locale_names import month_names
+from ...language.text import essence, fold, sentences, squash
+from ..claims.source import Source
+from .addresses import Address, location
+from .page import CompanyPage, Line
+
+_LONGEST_LINE = 300
+_LONGEST_NOTE = 160
+_SHORT_LINE = 60
+_LINES_FROM_ADDRESS = 14
+_DATE = re.compile(r"\b(?:19|20)\d\d\b|\b\d\d?[./]\d\d?[./]")
+
+
+class _Schedule(NamedTuple):
+    first: Line
+    week: dict[str, tuple[tuple[str, ...], str]]
+    """Each day's times, and their quote."""
+    notes: list[str]
+    is_titled: bool
+
+
+def hours_claims(page: CompanyPage, addresses: list[Address]) -> Iterator[Claim]:
+    schedules = [s for run in _runs(page) for s in _schedules(page, run) if s.week or s.is_titled]
+    schedules.sort(key=lambda schedule: (not schedule.is_titled, -len(schedule.week)))
+    differ = any(_differ(schedule, schedules[0]) for schedule in schedules)
+    settled: dict[Subject, _Schedule] = {}
+    for schedule in schedules:
+        subject = _place(page, schedule, addresses) if differ else ORGANISATION
+        main = settled.setdefault(subject, schedule)
+        method = Method.LABELLED if page.is_own else Method.PROSE
+        source = Source(page.document.url, subject, method)
+        notes = schedule.notes
+        if _differ(schedule, main):  # a department's, or another season's
+            title = [above.text for above in page.before(schedule.first) if len(above.text) < 40]
+            quotes = dict.fromkeys(quote for _, quote in schedule.week.values())
+            text = squash(f"{' '.join(title)} {'; '.join(quotes)}")
+            yield from source.says("hoursNotes", text, next(iter(quotes)), essence(text))
+        else:
+            for day, (times, quote) in schedule.week.items():
+                if not any(day in _days_in(page, note) for s in schedules for note in s.notes):
+                    yield from source.says("hours", times, quote, day)
+        for note in notes:
+            yield from source.says(
+                "hoursNotes", squash(note.replace(" | ", " ")), note, essence(note)
+            )
+
+
+def _runs(page: CompanyPage) -> Iterator[list[Line]]:
+    """Lines that follow each other and all speak of days or times."""
+    run: list[Line] = []
+    for line in page.lines:
+        if _is_about_hours(page, line, bool(run)):
+            run.append(line)
+        elif run:
+            yield run
+            run = []
+    if run:
+        yield run
+
+
+def _is_about_hours(page: CompanyPage, line: Line, continues: bool) -> bool:
+    text, lexicon = line.text, page.lexicon
+    if len(text) > _LONGEST_LINE:
+        return False
+    if not (page.is_own or page.document.type is PageType.FAQ or page.in_frame(line.block)):
+        return False
+    if names_times(text, lexicon, page.language):
+        return True
+    if len(text) > _SHORT_LINE:
+        return False
+    is_remark = continues and any(
+        lexicon.mentions(f"hours.{topic}", text) for topic in ("closed", "irregular", "holiday")
+    )
+    return is_remark or names_day(text + ":", lexicon, page.language)
+
+
+def _schedules(page: CompanyPage, run: list[Line]) -> Iterator[_Schedule]:
+    lexicon, text = page.lexicon, "\n".join(line.text for line in run)
+    above = [line.text for line in page.before(run[0]) if len(line.text) <= _SHORT_LINE]
+    title = " ".join(above or run[0].block.trail[-1:])
+    if lexicon.mentions("hours.not_opening", title) or page.is_borrowed(run[0].block):
+        return
+    is_titled = lexicon.mentions("hours.heading", " ".join([title, *run[0].block.trail[-1:], text]))
+    if page.document.type is PageType.FAQ and not is_titled:
+        return
+    schedule = _Schedule(run[0], {}, _remarks(page, run), is_titled)
+    for opening in find_openings(text, lexicon, page.language):
+        quote = _statement(text, opening)
+        if lexicon.mentions("hours.not_opening", quote) or _DATE.search(quote):
+            continue
+        if _is_irregular(page, quote):
+            schedule.notes[:] = [note for note in schedule.notes if note not in quote] + [quote]
+            continue
+        if all(day in schedule.week for day in opening.days) and opening.times:
+            yield schedule
+            schedule = _Schedule(run[text.count("\n", 0, opening.start)], {}, [], False)
+        schedule.week.update(dict.fromkeys(opening.days, (opening.times, quote)))
+    # One day alone, with no word about opening, is an event.
+    if is_titled or sum(bool(times) for times, _ in schedule.week.values()) > 1:
+        yield schedule
+
+
+def _statement(text: str, opening: Opening) -> str:
+    """An opening with the words that qualify it: up to the next stop on either side."""
+    before = re.split(r"[\n;,|(]|[.!?] |\d[ap]m|[AP]M", text[: opening.start])[-1]
+    after = re.match(r"[^\n;,.|\d]*", text[opening.end :])
+    tail = after[0] if after and not text[opening.end + after.end() :][:1].isdigit() else ""
+    head = before if not re.search(r"\d[:.-]\d|\d ?[–-]", before) else ""
+    return (head + text[opening.start : opening.end] + tail).strip()
+
+
+def _is_irregular(page: CompanyPage, text: str) -> bool:
+    words = set(re.findall(r"\w+", fold(text))) - {"may"}
+    is_seasonal = not words.isdisjoint(month_names(page.language))
+    return is_seasonal or page.lexicon.mentions("hours.irregular", text)
+
+
+def _remarks(page: CompanyPage, run: list[Line]) -> list[str]:
+    notes = []
+    for line in run:
+        for sentence in sentences(line.text):
+            is_holiday = page.lexicon.mentions("hours.holiday", sentence)
+            if len(sentence) <= _LONGEST_NOTE and (is_holiday or _is_irregular(page, sentence)):
+                if len(list(find_openings(sentence, page.lexicon, page.language))) > 1:
+                    continue
+                days = [a.text for a in page.before(line) if a in run and len(a.text.split()) == 1]
+                is_bare = not is_holiday and not names_day(sentence, page.lexicon, page.language)
+                notes.append("\n".join([*days, sentence]) if is_bare else sentence)
+    return notes
+
+
+def _days_in(page: CompanyPage, note: str) -> set[str]:
+    """The days whose stated times a note makes irregular."""
+    if page.lexicon.mentions("hours.holiday", note):
+        return set()
+    openings = find_openings(note, page.lexicon, page.language)
+    return {day for opening in openings if len(opening.days) < 3 for day in opening.days}
+
+
+def _differ(one: _Schedule, other: _Schedule) -> bool:
+    return any(one.week[day][0] != other.week[day][0] for day in one.week.keys() & other.week)
+
+
+def _place(page: CompanyPage, schedule: _Schedule, addresses: list[Address]) -> Subject:
+    """Where several places have different hours, each has those that follow its address."""
+    near = [
+        a for a in addresses if 0 <= schedule.first.number - a.line.number < _LINES_FROM_ADDRESS
+    ]
+    places = {location(address.street, page) for address in addresses}
+    return location(near[-1].street, page) if near and len(places) > 1 else ORGANISATION

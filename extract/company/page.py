@@ -1,0 +1,105 @@
+"""A page as lines of text, and whether each speaks for the organisation."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from ...core.claims import ORGANISATION, Method
+from ...core.document import Block, BlockKind, Document, Region, SiteContext
+from ...core.page import PageType
+from ...language.lexicon import Lexicon
+from ...language.text import essence
+from ..claims.source import Source
+from ..site_context import page_language, page_lexicon
+from .names import known_names
+
+OWN_PAGES = (PageType.HOME, PageType.CONTACT, PageType.ABOUT)
+"""Pages whose subject is the organisation itself."""
+_LINES_OF_CONTEXT = 5
+_SHORT_LINE = 90
+_BORROWED = re.compile(r"testimonial|review(?!s?-page)|comment(?!s?-open)")
+_FRAME = re.compile(r"footer|colophon|copyright|top-?bar|masthead")
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    block: Block
+    number: int
+
+
+class CompanyPage:
+    def __init__(self, document: Document, context: SiteContext) -> None:
+        self.document, self.context = document, context
+        self.language = page_language(document, context)
+        self.lexicon: Lexicon = page_lexicon(self.language, context)
+        self.is_own = document.type in OWN_PAGES
+        # What recurs across the site is read on the organisation's own pages alone.
+        blocks = (b for b in document.blocks if self.is_own or not b.template)
+        texts = [(t.strip(), b) for b in blocks if b.kind is not BlockKind.CODE for t in _split(b)]
+        self.lines = [Line(text, block, number) for number, (text, block) in enumerate(texts)]
+
+    def source(self, method: Method = Method.LABELLED) -> Source:
+        return Source(self.document.url, ORGANISATION, method)
+
+    @cached_property
+    def brands(self) -> set[str]:
+        """The essence of each name that the page gives the organisation."""
+        names = map(essence, known_names(self.document, self.context, self.lexicon))
+        return {name for name in names if len(name) > 2}
+
+    def before(self, line: Line, count: int = 1) -> list[Line]:
+        return self.lines[max(0, line.number - count) : line.number]
+
+    def after(self, line: Line, count: int = 1) -> list[Line]:
+        return self.lines[line.number + 1 : line.number + 1 + count]
+
+    def hints(self, block: Block, levels: int = 4) -> str:
+        """The classes and ids of the elements nearest around a block."""
+        around = list(self.document.ancestors(block.node))[:-2][:levels]  # not `body` or `html`
+        return " ".join(self.document.nodes[node].hints for node in around)
+
+    def in_frame(self, block: Block) -> bool:
+        """In what surrounds every page, rather than in this page's content."""
+        framing = block.region in (Region.HEADER, Region.FOOTER, Region.NAVIGATION)
+        return framing or block.template or bool(_FRAME.search(self.hints(block, 8)))
+
+    def is_borrowed(self, block: Block) -> bool:
+        """In a visitor's words."""
+        quoted = block.node >= 0 and self.document.nodes[block.node].tag == "blockquote"
+        return quoted or bool(_BORROWED.search(self.hints(block)))
+
+    def speaks_for_us(self, line: Line) -> bool:
+        """Whether a contact on this line is the organisation's own."""
+        if self.in_frame(line.block):
+            return not self._names_other_firm(line.text) or len(line.text) > _SHORT_LINE
+        lead_in = self._lead_in(line)
+        if self._names_other_firm(f"{' '.join(line.block.trail[-1:])}\n{lead_in}"):
+            return False
+        if self.is_own:
+            return True
+        if self.document.type is PageType.ARTICLE or self.is_borrowed(line.block):
+            return False
+        if self.lexicon.mentions("company.us", lead_in) or line.block.region is Region.ASIDE:
+            return True
+        # With no template to tell the frame from the content, a line that stands alone counts.
+        stands_alone = not self.context.template and len(line.text) <= _SHORT_LINE
+        named = any(brand in essence(lead_in) for brand in self.brands)
+        return named or (stands_alone and self.document.type is not PageType.POLICY)
+
+    def _lead_in(self, line: Line) -> str:
+        """The line, and the short ones above it up to the sentence that introduces them."""
+        texts = [line.text]
+        if len(line.text) <= _SHORT_LINE:
+            for earlier in reversed(self.before(line, _LINES_OF_CONTEXT)):
+                texts.append(earlier.text[-2 * _SHORT_LINE :])
+                if len(earlier.text) > _SHORT_LINE or earlier.block.kind is BlockKind.HEADING:
+                    break
+        return "\n".join(reversed(texts))
+
+    def _names_other_firm(self, text: str) -> bool:
+        return self.lexicon.mentions("company.third_party", text)
+
+
+def _split(block: Block) -> list[str]:
+    return [text for text in block.text.split("\n") if text.strip()]

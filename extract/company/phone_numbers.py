@@ -1,0 +1,101 @@
+"""Finding phone numbers in a line of text, and writing each in its one published form."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+import phonenumbers
+
+from ...language.text import fold
+
+_RUN = re.compile(r"(?<![a-z\d#$€£])(?:\(? ?\+ ?)?\(?\d(?:(?:[ ().\-–‑/]{1,3})?\d){6,}\+?")
+_GROUP = re.compile(r"[(+ ]*\d+\)?")
+_DATE = re.compile(
+    r"\d{4}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./]\d{2,4}|(19|20)\d\d ?[-–/] ?(19|20)\d\d"
+)
+_NORTH_AMERICAN = re.compile(
+    r"(?:1[ .-]{0,3})?\(?[2-9]\d\d[ ).\-–‑/]{1,3}[2-9]\d\d[ .\-–‑]{1,3}\d{4}"
+)
+_MAX_GROUPS = 40
+_MAX_DIGITS = 15
+
+
+class Phone(NamedTuple):
+    number: str
+    """E.164 where the country is known, else the digits as written."""
+    country: str
+    """Empty unless the number is one that its country has assigned."""
+    start: int = 0
+    end: int = 0
+
+
+def phone_key(number: str) -> str:
+    """Equal for one number with or without its country and trunk prefixes."""
+    return number[-7:]
+
+
+@lru_cache(maxsize=4096)
+def read_phone(written: str, country: str) -> Phone | None:
+    written = fold(written).strip()
+    if written.endswith("+"):  # as right-to-left text shows it
+        written = "+" + written[:-1]
+    digits = re.sub(r"\D", "", written)
+    attempts = [(written, country or None)]
+    if _NORTH_AMERICAN.fullmatch(written):
+        attempts.append((written, "US"))
+    if digits.startswith("00"):
+        attempts.append(("+" + digits[2:], None))
+    parsed = list(filter(None, (_parse(*attempt) for attempt in attempts)))
+    for number in parsed:
+        if phonenumbers.is_valid_number(number):
+            return Phone(_e164(number), phonenumbers.region_code_for_number(number) or "")
+    for number in parsed:
+        reason = phonenumbers.is_possible_number_with_reason(number)
+        if reason == phonenumbers.ValidationResult.IS_POSSIBLE:
+            return Phone(_e164(number), "")
+    if not 7 <= len(digits) <= _MAX_DIGITS:
+        return None
+    return Phone("+" + digits if "+" in written else digits, "")
+
+
+@lru_cache(maxsize=4096)
+def find_phones(text: str, country: str) -> tuple[Phone, ...]:
+    """Everything that could be a phone number. What stands around it must decide."""
+    folded = fold(text)
+    runs = (run for run in _RUN.finditer(folded) if not _DATE.fullmatch(run[0]))
+    return tuple(phone for run in runs for phone in _in_run(folded, *run.span(), country))
+
+
+def _in_run(text: str, start: int, end: int, country: str) -> list[Phone]:
+    """A run of digits may hold several numbers, or a postcode and then a number."""
+    whole = read_phone(text[start:end], country)
+    if whole and whole.country and not re.search(r"\d{4} ?/ ?\d{2,4}$", text[start + 6 : end]):
+        return [whole._replace(start=start, end=end)]
+    groups = [group.span() for group in _GROUP.finditer(text, start, end)][:_MAX_GROUPS]
+    found: list[Phone] = []
+    for first, _ in groups:
+        if (
+            (found
+            and first < found[-1].end)
+            or (text[first - 1 : first] in ("-", ".")
+            and first > start)
+        ):
+            continue
+        for _, last in reversed(groups):
+            piece = text[first:last]
+            phone = read_phone(piece, country) if 7 <= len(piece) <= 24 else None
+            if phone and phone.country and "/" not in piece[7:]:
+                found.append(phone._replace(start=first, end=last))
+                break
+    return found or ([whole._replace(start=start, end=end)] if whole else [])
+
+
+def _parse(written: str, country: str | None) -> phonenumbers.PhoneNumber | None:
+    try:
+        return phonenumbers.parse(written, country)
+    except phonenumbers.NumberParseException:
+        return None
+
+
+def _e164(number: phonenumbers.PhoneNumber) -> str:
+    return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)

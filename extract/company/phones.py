@@ -1,0 +1,116 @@
+"""The organisation's phone numbers: not its faxes, and not its other numbers."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from ...core.claims import Claim
+from ...core.page import PageType
+from ...language.text import fold
+from .page import CompanyPage, Line
+from .phone_numbers import Phone, find_phones, phone_key, read_phone
+
+_LABEL_REACH = 40
+_LETTER_LABEL = re.compile(r"(?<![\w.'])(?:\(([ptmfc])\)|([ptmfc]) ?[:.|)]|^([ptmf]) )\W*$")
+_LABEL_AFTER = re.compile(r" ?\(([^\d()]{1,20})\)|[ -]{1,3}([^\W\d]{1,12}) ?(?:$|[|•·,;/])")
+_ICONS = {"fax": re.compile(r"fax|print"), "phone": re.compile(r"phone|\btel\b|mobile|whatsapp")}
+_MADE_UP = re.compile(r"1234567|2345678|0000000|(?:^\+1|^)\d{3}555(?:01\d\d|5555|1234)$|(\d)\1{7}")
+_WHATSAPP = re.compile(
+    r"https://(?:wa\.me/|api\.whatsapp\.com/send/?\?phone=)(?:%2B|\+)?(\d{9,15})"
+)
+
+
+def is_made_up(number: str) -> bool:
+    return bool(_MADE_UP.search(number))
+
+
+def phone_claims(page: CompanyPage) -> Iterator[Claim]:
+    linked = dict(_linked(page))
+    dialled = {phone_key(phone.number) for phone in linked}
+    ours: list[tuple[Phone, str]] = []
+    shown: set[str] = set()
+    for line in page.lines:
+        for phone, label in _labelled(page, line):
+            shown.add(key := phone_key(phone.number))
+            label = label or ("phone" if key in dialled else "")
+            if _is_phone(page, line, phone, label) and page.speaks_for_us(line):
+                around = line.text if len(line.text) < 200 else line.text[phone.start : phone.end]
+                ours.append((phone, around))
+    if page.is_own or not page.context.template:
+        ours += [(p, quote) for p, quote in linked.items() if phone_key(p.number) not in shown]
+    assigned = {phone_key(phone.number) for phone, _ in ours if phone.country}
+    for phone, quote in ours:
+        key = phone_key(phone.number)
+        if not is_made_up(phone.number) and (phone.country or key not in assigned):
+            yield from page.source().says("phones", phone.number, quote, key)
+
+
+def _is_phone(page: CompanyPage, line: Line, phone: Phone, label: str) -> bool:
+    if label:
+        return label == "phone"
+    written = line.text[phone.start : phone.end]
+    if "+" in written:
+        return bool(phone.country) or len(line.text) < len(written) + 5
+    is_catalogue = page.document.type in (PageType.PRODUCT, PageType.LISTING)
+    if is_catalogue and not page.in_frame(line.block):
+        return False  # part numbers look the same
+    is_dressed = not written.isdecimal() or fold(written).startswith("0")
+    return bool(phone.country) and is_dressed and not re.fullmatch(r"\d{5}-\d{4}|\d+\.\d+", written)
+
+
+def _labelled(page: CompanyPage, line: Line) -> Iterator[tuple[Phone, str]]:
+    """Each number on a line, with what its label says it is."""
+    phones = find_phones(line.text, page.context.country)
+    text = fold(line.text) if phones else ""
+    label, position = "", 0
+    for phone in phones:
+        before = text[max(position, phone.start - _LABEL_REACH) : phone.start]
+        after = _LABEL_AFTER.match(text, phone.end)
+        own = _label(page, before)
+        trailing = _label(page, after[1] or after[2], alone=True) if after else ""
+        if after and trailing in ("phone", "fax") and (after[1] or not own):
+            label, position = trailing, after.end()
+        else:
+            if own or re.search(r"\w{4}", before):
+                label = own
+            elif not position:
+                label = _label_above(page, line)
+            position = phone.end
+        yield phone, label
+
+
+def _label(page: CompanyPage, text: str, *, alone: bool = False) -> str:
+    if letter := _LETTER_LABEL.search(f"{text}:" if alone else text):
+        return "fax" if "f" in letter.groups() else "phone"
+    labels = list(page.lexicon.pattern("company.number").finditer(text))
+    kinds = [page.lexicon.label("company.number", m[0], whole=True) or "" for m in labels]
+    if not labels or re.search(r"\d{3}", text[labels[-1].end() :]):
+        return ""
+    if kinds[-1] == "other" and len(text[labels[-1].end() :].split()) > 2:
+        return ""  # a word in a sentence, not a label
+    return "fax" if kinds[-2:] == ["fax", "phone"] and len(text) < 16 else kinds[-1]
+
+
+def _label_above(page: CompanyPage, line: Line) -> str:
+    """From an icon, or from a label on a line of its own."""
+    for above in page.before(line):
+        is_label = len(above.text) < 25 and not re.search(r"\d", above.text)
+        if is_label and (label := _label(page, fold(above.text))):
+            return label
+    if line.text != line.block.text:
+        return ""
+    nodes = page.document.nodes
+    inside = (n for n in nodes[line.block.node + 1 :][:2] if n.parent >= line.block.node)
+    hints = " ".join([page.hints(line.block, 1), *(node.hints for node in inside)])
+    return next((kind for kind, icon in _ICONS.items() if icon.search(hints)), "")
+
+
+def _linked(page: CompanyPage) -> Iterator[tuple[Phone, str]]:
+    for link in page.document.links:
+        chat = _WHATSAPP.match(link.url)
+        if chat or link.url.startswith("tel:"):
+            target = chat[1] if chat else re.split(r"[;,?]", link.url.removeprefix("tel:"))[0]
+            written = "+" + target if chat else unquote(target).strip("/")
+            phone = read_phone(written, page.context.country)
+            if phone and not page.lexicon.mentions("company.number.fax", link.text):
+                yield phone, target

@@ -1,0 +1,82 @@
+"""What the business says it does not do, and its notices to customers."""
+
+import re
+from collections.abc import Iterator
+
+from ...core.claims import Claim, Method
+from ...core.document import BlockKind, Region
+from ...core.page import PageType
+from ...core.values import Statement
+from ...language.hours import find_openings
+from ...language.text import essence, fold, sentences
+from ..policies.pages import is_archived, policy_kind
+from .page import CompanyPage, Line
+
+_LONGEST = 280
+_BANNER = re.compile(r"announce|notice|alert|banner|top-?bar|ticker|marquee|notification")
+
+
+def negative_claims(page: CompanyPage) -> Iterator[Claim]:
+    document = page.document
+    if document.type is PageType.ARTICLE or is_archived(document, page.context, page.lexicon):
+        return
+    if policy_kind(document, page.lexicon) in ("privacy", "cookies"):
+        return
+    for line in page.lines:
+        if not page.lexicon.mentions("company.negative", line.text):
+            continue
+        for sentence in sentences(line.text):
+            if _is_negative(page, sentence) and not page.is_borrowed(line.block):
+                yield from _statement(page, "doesNotOffer", sentence, Method.PROSE)
+
+
+def notice_claims(page: CompanyPage) -> Iterator[Claim]:
+    """A notice to all customers is on the home page, whichever others carry it too."""
+    is_home = page.document.type is PageType.HOME
+    if not is_home and page.context.template:
+        return
+    for line in page.lines:
+        if len(line.text) < 20 or len(line.text) > _LONGEST:
+            continue
+        in_banner = page.lexicon.mentions("company.notice.disruption", line.text) and _is_banner(
+            page, line
+        )
+        if in_banner or (is_home and page.lexicon.mentions("company.notice.anywhere", line.text)):
+            is_routine = in_banner and any(find_openings(line.text, page.lexicon, page.language))
+            is_dated = page.lexicon.mentions("company.notice.anywhere", line.text) or not is_routine
+            if is_dated and not page.lexicon.mentions("company.notice.unrelated", line.text):
+                yield from _statement(page, "notices", line.text, Method.LABELLED)
+
+
+def _is_negative(page: CompanyPage, sentence: str) -> bool:
+    def mentions(topic: str) -> bool:
+        return page.lexicon.mentions(f"company.negative.{topic}", sentence)
+
+    if len(sentence) > _LONGEST or sentence.endswith("?") or len(sentence.split()) < 3:
+        return False
+    refusal = page.lexicon.pattern("company.negative.refusal").search(fold(sentence))
+    if not refusal:
+        return mentions("trade") and mentions("denial") and not mentions("rhetoric")
+    # Only the words close to the refusal can turn it into a boast or a supposition.
+    before, after = (
+        fold(sentence[: refusal.start()]).split(),
+        fold(sentence[refusal.end() :]).split(),
+    )
+    is_bare = refusal[0].startswith("we") and len(after) < 2
+    near = " ".join([*before[-6:], *after[:5]])
+    return not is_bare and not page.lexicon.mentions("company.negative.rhetoric", near)
+
+
+def _is_banner(page: CompanyPage, line: Line) -> bool:
+    block = line.block
+    if block.region in (Region.NAVIGATION, Region.FOOTER) or block.kind is BlockKind.ITEM:
+        return False
+    is_sentence = len(line.text.split()) >= 4
+    on_top = block.region is Region.HEADER or (block.template and line.number < 4)
+    is_link_list = sum(page.document.nodes[span.node].tag == "a" for span in block.spans) > 2
+    return is_sentence and not is_link_list and (on_top or bool(_BANNER.search(page.hints(block))))
+
+
+def _statement(page: CompanyPage, field: str, text: str, method: Method) -> Iterator[Claim]:
+    statement = Statement(text=text, url=page.document.url)
+    return page.source(method).says(field, statement, text, essence(text))

@@ -1,0 +1,1 @@
+"""Reading the terms that a business sets."""

@@ -1,0 +1,54 @@
+"""The durations, percentages and amounts of money in a sentence."""
+
+import re
+from functools import lru_cache
+
+from ...language.durations import Quantity, find_durations, find_percentages
+from ...language.lexicon import Lexicon
+from ...language.money import find_money
+from ...language.text import fold, squash
+
+MASK = "…"
+
+
+@lru_cache(maxsize=4096)
+def figures_in(
+    sentence: str, lexicon: Lexicon, language: str, country: str
+) -> tuple[Quantity, ...]:
+    found = [*find_durations(sentence, lexicon, language), *find_percentages(sentence, lexicon)]
+    for money, start, end in find_money(sentence, country):
+        amount = int(money.amount) if money.amount % 1 == 0 else float(money.amount)
+        found.append(Quantity(amount, money.currency, None, start, end))
+    figures: list[Quantity] = []
+    for figure in sorted(found, key=lambda figure: figure.start):
+        last = figures[-1] if figures else None
+        gap = fold(sentence[last.end : figure.start]).strip() if last else ""
+        is_range = gap in ("-", "–") or (
+            gap not in lexicon.words("limit.clause")
+            and lexicon.pattern("duration.range").fullmatch(gap)
+        )
+        if last and is_range and last.unit == figure.unit and last.value < figure.value:
+            figures[-1] = figure._replace(
+                min=last.value, start=last.start
+            )  # "6 months to 60 months"
+        elif not last or last.end <= figure.start:
+            figures.append(figure)
+    return tuple(figures)
+
+
+def sort_of(figure: Quantity) -> str:
+    """time, percent or money."""
+    return "percent" if figure.unit == "percent" else "money" if figure.unit.isupper() else "time"
+
+
+def masked(
+    sentence: str, figures: tuple[Quantity, ...], start: int = 0, end: int | None = None
+) -> str:
+    """The wording without its figures, which stays the same when only they change."""
+    pieces, position = [], start
+    end = len(sentence) if end is None else end
+    for figure in figures:
+        if start <= figure.start and figure.end <= end:
+            pieces += [sentence[position : figure.start], MASK]
+            position = figure.end
+    return re.sub(r"^\(?\d[\d.]*\)? ", "", squash("".join([*pieces, sentence[position:end]])))

@@ -1,0 +1,177 @@
+"""What a figure limits, from the words nearest to it."""
+
+import re
+from typing import NamedTuple
+
+from ...language.durations import Quantity
+from ...language.lexicon import Lexicon
+from ...language.text import fold
+from .figures import sort_of
+
+
+class Meaning(NamedTuple):
+    policy: str
+    """Empty for the policy of the page that says it."""
+    kind: str
+
+
+OTHER = Meaning("", "other")
+COMPARABLE = frozenset(
+    {"window", "refund_time", "report_window", "delivery_time", "dispatch_time", "fee"}
+    | {"free_threshold", "minimum_order", "duration", "interest", "financing_term"}
+)
+"""Kinds of which a business has one for each condition, so that two values are a conflict."""
+
+_MEANINGS = {
+    "time": {
+        "return": Meaning("returns", "window"),
+        "refund": Meaning("returns", "refund_time"),
+        "report": Meaning("returns", "report_window"),
+        "dispatch": Meaning("shipping", "dispatch_time"),
+        "delivery": Meaning("shipping", "delivery_time"),
+        "warranty": Meaning("warranty", "duration"),
+        "cancel": Meaning("cancellation", "notice"),
+        "term": Meaning("terms", "minimum_term"),
+        "trial": Meaning("terms", "trial"),
+        "invoice": Meaning("payment", "payment_due"),
+        "deposit": Meaning("payment", "payment_due"),
+        "finance": Meaning("payment", "financing_term"),
+        "valid": Meaning("", "validity"),
+        "respond": Meaning("", "response_time"),
+        "retain": Meaning("privacy", "retention"),
+    },
+    "percent": {
+        "return": Meaning("returns", "fee"),
+        "cancel": Meaning("cancellation", "fee"),
+        "deposit": Meaning("payment", "deposit"),
+        "discount": Meaning("payment", "discount"),
+        "finance": Meaning("payment", "interest"),
+        "interest": Meaning("payment", "interest"),
+        "uptime": Meaning("terms", "uptime"),
+        "liability": Meaning("terms", "liability"),
+    },
+    "money": {
+        "return": Meaning("returns", "fee"),
+        "delivery": Meaning("shipping", "fee"),
+        "cancel": Meaning("cancellation", "fee"),
+        "deposit": Meaning("payment", "deposit"),
+        "minimum": Meaning("shipping", "minimum_order"),
+        "liability": Meaning("terms", "liability"),
+    },
+}
+_FREE_THRESHOLD = Meaning("shipping", "free_threshold")
+_PAGE_CUES = {
+    "returns": "return",
+    "shipping": "delivery",
+    "warranty": "warranty",
+    "cancellation": "cancel",
+}
+_ONLY_IN_POLICIES = ("retention", "liability", "report_window", "payment_due")
+_REACH, _REACH_IN_POLICY = 70, 220
+
+
+class Setting(NamedTuple):
+    """Where a sentence stands."""
+
+    lexicon: Lexicon
+    policy: str
+    """The kind of the page's policy, if it is one."""
+    heading: str
+    """The label, question or heading above, where it may say what a figure is about."""
+
+
+def meaning_of(sentence: str, figure: Quantity, setting: Setting) -> Meaning | None:
+    lexicon, sort = setting.lexicon, sort_of(figure)
+    text = fold(sentence)
+    before, after = text[: figure.start], text[figure.end :]
+    if _is_no_limit(before, after, sort, lexicon):
+        return None
+    cue = _nearest_cue(before, after, sort, setting)
+    if not cue and setting.policy not in ("privacy", "cookies"):
+        cue = _heading_cue(sort, setting)
+    meaning = _MEANINGS[sort].get(cue)
+    if sort == "money" and cue in ("delivery", "minimum") and _is_threshold(before, after, lexicon):
+        return _FREE_THRESHOLD
+    if meaning and meaning.kind == "fee":
+        if _ends_with(before, "limit.bound", lexicon):
+            return None
+        is_beside = len(sentence) < 60 or _ends_with(before, f"limit.cue.{cue}", lexicon, words=2)
+        is_charge = lexicon.mentions("limit.charge", sentence) or cue == "cancel"
+        if not is_charge and not (sort == "money" and is_beside):
+            meaning = None
+    if setting.policy in ("privacy", "cookies") and meaning and meaning.policy != "privacy":
+        return Meaning("", "retention") if cue == "valid" else OTHER
+    if setting.policy:
+        return meaning or OTHER
+    return meaning if meaning and meaning.kind not in _ONLY_IN_POLICIES else None
+
+
+def _is_no_limit(before: str, after: str, sort: str, lexicon: Lexicon) -> bool:
+    if sort == "money":
+        return False
+    if _ends_with(before, "limit.not_before", lexicon):
+        return True
+    idiom = lexicon.pattern("limit.not_after").match(after.lstrip(" -"))
+    # "100% guaranteed" is a boast, and "30-day guarantee" a limit.
+    names_limit = (
+        sort == "time"
+        and idiom
+        and (lexicon.mentions("limit.cue", idiom[0]) or lexicon.mentions("limit.free", idiom[0]))
+    )
+    return bool(idiom) and not names_limit
+
+
+def _nearest_cue(before: str, after: str, sort: str, setting: Setting) -> str:
+    """The word that the figure qualifies, else the nearest before it, else the nearest after."""
+    lexicon, reach = setting.lexicon, _REACH_IN_POLICY if setting.policy else _REACH
+    ahead = _cues(after[:reach], sort, lexicon)
+    if ahead and re.fullmatch(r"[\s'’-]*(?:[^\W\d]+[\s-]+){0,2}", gap := after[: ahead[0][0]]):
+        joins = (lexicon.mentions(f"limit.{topic}", gap) for topic in ("anchor", "clause"))
+        if not any(joins):
+            return ahead[0][1]
+    for start, cue in reversed(_cues(before[-reach:], sort, lexicon)):
+        # In "return it after delivery within 30 days", delivery is only where the count starts.
+        if sort != "time" or not _ends_with(before[-reach:][:start], "limit.anchor", lexicon, 1):
+            return cue
+    for start, cue in ahead:
+        if sort != "time" or not _ends_with(after[:start], "limit.anchor", lexicon, words=3):
+            return cue
+    return ""
+
+
+def _cues(text: str, sort: str, lexicon: Lexicon) -> list[tuple[int, str]]:
+    found = []
+    for match in lexicon.pattern("limit.cue").finditer(text):
+        named = (
+            c for c in _MEANINGS[sort] if lexicon.pattern(f"limit.cue.{c}").fullmatch(match[0])
+        )
+        if cue := next(named, None):
+            found.append((match.start(), cue))
+    return found
+
+
+def _heading_cue(sort: str, setting: Setting) -> str:
+    cues = _cues(fold(setting.heading), sort, setting.lexicon)
+    if setting.policy == "payment" and sort == "time" and not cues:
+        return ""
+    return cues[0][1] if cues else _PAGE_CUES.get(setting.policy, "")
+
+
+def _is_threshold(before: str, after: str, lexicon: Lexicon) -> bool:
+    is_free = lexicon.mentions("limit.free", before[-80:] + after[:60])
+    is_floor = _ends_with(before, "limit.over", lexicon, words=3) or after.startswith("+")
+    under = _ends_with(before, "limit.bound", lexicon) and not _ends_with(
+        before, "limit.over", lexicon, 2
+    )
+    charged = _ends_with(before, "limit.charge", lexicon, words=1)
+    return is_free and is_floor and not under and not charged
+
+
+def _ends_with(text: str, topic: str, lexicon: Lexicon, words: int = 0) -> bool:
+    """Whether one of the topic's phrases ends the text, but for so many words."""
+    tail = text[-60:]
+    return any(
+        re.fullmatch(rf"[\s:(]*(?:[^\W\d]+[\s:']*){{0,{words}}}", tail[match.end() :])
+        for match in lexicon.pattern(topic).finditer(tail)
+        if len(tail[match.end() :].split()) <= words + 1
+    )

@@ -1,0 +1,47 @@
+"""Which policy a page holds, and whether it still applies."""
+
+import re
+from collections.abc import Iterable
+
+from ...core.document import Document, SiteContext
+from ...core.page import PageType
+from ...core.urls import path_segments
+from ...language.lexicon import Lexicon
+from ..page_names import page_name
+
+_VERSION = re.compile(r"(?<=[/_-])(?:v\d+(?:[.-]\d+)*|20\d\d(?:-?\d\d){0,2})(?=/?$|\.\w{3,4}$)")
+_MAX_NAME_WORDS = 7
+_OPENING_BLOCKS = 8
+
+
+def policy_kind(document: Document, lexicon: Lexicon) -> str | None:
+    """None unless the page is a policy."""
+    folders = path_segments(document.url)[:-1]
+    filed = any(lexicon.pattern("policy").fullmatch(folder) for folder in folders)
+    if document.type is not PageType.POLICY and not (filed and document.type is PageType.OTHER):
+        return None
+    names = (document.heading, page_name(document.url), *reversed(folders))
+    short = (name for name in names if len(name.split()) <= _MAX_NAME_WORDS)
+    return next(filter(None, (lexicon.label("policy.kind", name) for name in short)), "terms")
+
+
+def is_archived(document: Document, context: SiteContext, lexicon: Lexicon) -> bool:
+    if not policy_kind(document, lexicon):
+        return False
+    names = " ".join([*path_segments(document.url), document.heading])
+    opening = " ".join(block.text[:300] for block in document.content()[:_OPENING_BLOCKS])
+    return (
+        document.url in context.superseded
+        or lexicon.mentions("limit.archive", names)
+        or lexicon.mentions("limit.archived", opening)
+    )
+
+
+def superseded(urls: Iterable[str]) -> frozenset[str]:
+    """The URLs that differ from another only by an earlier version or date."""
+    versions: dict[str, list[tuple[list[int], str]]] = {}
+    for url in urls:
+        if version := _VERSION.search(url):
+            order = [int(number) for number in re.findall(r"\d+", version[0])]
+            versions.setdefault(_VERSION.sub("", url), []).append((order, url))
+    return frozenset(url for found in versions.values() for _, url in sorted(found)[:-1])

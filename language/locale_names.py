@@ -1,0 +1,57 @@
+"""The names of weekdays, months and units of time in any locale, from Babel. All are folded."""
+
+from functools import cache
+
+from babel import Locale, UnknownLocaleError
+from babel.units import format_unit
+
+from .text import fold
+
+WEEK = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su")
+_PLURAL_SAMPLES = (1, 2, 5, 11, 21)
+
+
+def _locale(language: str) -> Locale:
+    try:
+        return Locale.parse(language)
+    except (UnknownLocaleError, ValueError, TypeError):
+        return Locale("en")
+
+
+@cache
+def weekday_names(language: str, *widths: str) -> dict[str, str]:
+    """The day that each name means. A name that two days share is left out."""
+    days = _locale(language).days
+    meanings: dict[str, set[str]] = {}
+    for names in (days[use][width] for use in ("format", "stand-alone") for width in widths):
+        for number, name in names.items():
+            meanings.setdefault(fold(name).rstrip("."), set()).add(WEEK[number])
+    return {name: meant.pop() for name, meant in meanings.items() if len(meant) == 1}
+
+
+@cache
+def month_names(language: str) -> frozenset[str]:
+    months = _locale(language).months
+    return frozenset(
+        fold(n) for use in ("format", "stand-alone") for n in months[use]["wide"].values()
+    )
+
+
+@cache
+def time_unit_names(language: str) -> dict[str, str]:
+    """The published unit that each name means."""
+    names: dict[str, str] = {}
+    for unit in ("hour", "day", "week", "month", "year"):
+        for number in _PLURAL_SAMPLES:
+            written = fold(format_unit(number, f"duration-{unit}", locale=_locale(language)))
+            if str(number) in written:
+                names[written.replace(str(number), "").strip()] = f"{unit}s"
+    return names
+
+
+@cache
+def country_codes(language: str) -> dict[str, str]:
+    """The ISO code of each country, by its name."""
+    names = (*Locale("en").territories.items(), *_locale(language).territories.items())
+    codes = {fold(name): code for code, name in names if code.isalpha() and code != "EU"}
+    return codes | {"uk": "GB", "usa": "US", "england": "GB", "scotland": "GB", "wales": "GB"}
