@@ -4,9 +4,11 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, Field
 
 from .shape import Input, Shape
+from .site import AnyCase
+from .typed import Line
 
 
 class Severity(StrEnum):
@@ -73,10 +75,6 @@ class FactStep(Shape):
     step: Step
 
 
-def _typed_word(value: object) -> object:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
 def _in_utc(moment: datetime) -> datetime:
     try:
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
@@ -84,7 +82,7 @@ def _in_utc(moment: datetime) -> datetime:
         raise ValueError("the year is out of range") from None
 
 
-TypedSeverity = Annotated[Severity, BeforeValidator(_typed_word)]
+TypedSeverity = Annotated[Severity, AnyCase]
 Moment = Annotated[datetime, AfterValidator(_in_utc)]
 
 
@@ -93,9 +91,7 @@ class ChangeQuery(Input):
         default="", max_length=40, description="The cursor of an earlier reply; only later changes."
     )
     severity: TypedSeverity = Field(default=Severity.INFO, description="This severity or worse.")
-    entity: str = Field(
-        default="", max_length=300, description="A key such as product/fw10, or a type: product."
-    )
+    entity: Line = Field(default="", description="A key such as product/fw10, or a type: product.")
     since: Moment | None = Field(default=None, description="Only changes at or after this time.")
     until: Moment | None = Field(default=None, description="Only changes before this time.")
     limit: int = Field(default=100, ge=1, le=500, description="The most changes in one reply.")

@@ -4,11 +4,12 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from .errors import InvalidInput
 from .progress import Progress
 from .shape import Input, Shape
+from .typed import Line
 from .urls import typed_url
 
 _HOUR_MS = 3_600_000
@@ -22,11 +23,15 @@ def _web_url(typed: str) -> str:
 
 
 WebUrl = Annotated[str, AfterValidator(_web_url)]
+AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 
 
 class Visibility(StrEnum):
     PUBLIC = "public"
     PRIVATE = "private"
+
+
+TypedVisibility = Annotated[Visibility, AnyCase]
 
 
 class CrawlConfig(Input):
@@ -36,12 +41,14 @@ class CrawlConfig(Input):
     concurrency: int = Field(default=4, ge=1, le=64)
     delay_ms: int = Field(default=250, ge=0, le=60_000)
     timeout_ms: int = Field(default=30_000, ge=100, le=300_000)
-    render: Literal["auto", "never", "always"] = "auto"
-    include: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
+    render: Annotated[Literal["auto", "never", "always"], AnyCase] = "auto"
+    include: tuple[Line, ...] = Field(default=(), max_length=100)
+    exclude: tuple[Line, ...] = Field(default=(), max_length=100)
     respect_robots: bool = True
     recrawl_interval_ms: int = Field(default=6 * _HOUR_MS, ge=60_000, le=366 * 24 * _HOUR_MS)
-    webhooks: dict[str, WebUrl] = Field(default_factory=dict, max_length=20)
+    webhooks: dict[Annotated[str, Field(pattern="^[a-z_]{1,40}$")], WebUrl] = Field(
+        default_factory=dict, max_length=20
+    )
     """Where submissions go: by the action's name, else `default`."""
     use_llm: bool = True
     """Whether the installation's model, if it has one, may fill gaps."""

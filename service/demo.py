@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 
+from ..core.access import LOCAL, Scope, Tier
+from ..core.clock import now
 from ..core.errors import Clash, Unavailable
 from ..core.urls import host_of, port_of
 from ..fixtures.server import serve_demo_site
+from .access.keys import NewKey, create_key
 from .pipeline.analyse import Analysis
 from .runtime import Runtime
 
@@ -28,3 +32,10 @@ def demo_analysis(runtime: Runtime) -> Iterator[Analysis]:
         ) from None
     with server:
         yield Analysis(url=server.url, slug=SLUG, config={"delay_ms": 0})
+
+
+def demo_key(runtime: Runtime) -> str:
+    """To sign in to the dashboard with. It lasts a day."""
+    expiry = now() + timedelta(days=1)
+    request = NewKey(name="demo", tier=Tier.RESTRICTED, scopes=(Scope.ADMIN,), expires_at=expiry)
+    return create_key(runtime, LOCAL, request).key

@@ -1,14 +1,16 @@
 """A site's slug and settings, from what a person or a program sends."""
 
+from contextlib import suppress
 from uuid import uuid4
 
 from pydantic.alias_generators import to_camel
 
+from ..core.access import Caller, Scope
 from ..core.clock import now
-from ..core.errors import InvalidInput
+from ..core.errors import Forbidden, InvalidInput
 from ..core.shape import Json
 from ..core.site import CrawlConfig, Site
-from ..core.urls import slug_for, slugify
+from ..core.urls import host_of, slug_for, slugify
 from ..store.organisations import FIRST_ORGANISATION
 from .runtime import Runtime
 
@@ -37,3 +39,19 @@ def changed_config(config: CrawlConfig, changes: Json) -> CrawlConfig:
             value = {action: url for action, url in addresses.items() if url not in (None, "")}
         settings[name] = value
     return CrawlConfig.parse({name: value for name, value in settings.items() if value is not None})
+
+
+def require_whole_organisation(caller: Caller) -> None:
+    caller.require(Scope.WRITE)
+    if caller.site_id:
+        raise Forbidden("This key is for one site only.")
+
+
+def require_reachable(runtime: Runtime, url: str) -> None:
+    """An early, clear refusal of a private address. Names are checked when they are resolved."""
+    from ..crawler.guard import Guard  # it brings aiohttp with it
+
+    host, guard = host_of(url), Guard(runtime.settings.allow_networks)
+    with suppress(ValueError):
+        if not guard.allows("127.0.0.1" if host == "localhost" else host):
+            raise InvalidInput(f"{host} is private, and not in AGENTLAYER_ALLOW_NETWORKS.")

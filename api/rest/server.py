@@ -9,6 +9,8 @@ from ...core.errors import Unavailable
 from ...service.runtime import Runtime
 from .app import create_app
 
+SECONDS_TO_FINISH = 10
+
 
 class Server:
     """It takes its port when made, and answers once `run` is called."""
@@ -29,7 +31,13 @@ class Server:
         # On every interface with no public URL, only a request can say what we are called.
         app = create_app(runtime, None if everywhere and not settings.public_url else self.url)
         self.uvicorn = uvicorn.Server(
-            uvicorn.Config(app, log_level="warning", access_log=False, proxy_headers=False)
+            uvicorn.Config(
+                app,
+                log_level="warning",
+                access_log=False,
+                proxy_headers=False,
+                timeout_graceful_shutdown=SECONDS_TO_FINISH,
+            )
         )
 
     def run(self) -> None:

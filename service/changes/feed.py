@@ -4,6 +4,7 @@ from ...core.access import Caller, Scope
 from ...core.changes import Change, ChangeFeed, ChangeQuery
 from ...core.errors import Gone, InvalidInput
 from ...core.site import Site
+from ...core.urls import slugify
 from ...store.changes import Changes, Feed
 from ...store.organisations import FIRST_ORGANISATION
 from ..runtime import Runtime
@@ -14,8 +15,12 @@ def site_changes(runtime: Runtime, site: Site, query: ChangeQuery) -> ChangeFeed
     return _page(runtime, Feed(site.org_id, site.id), query).replace(revision=site.revision)
 
 
-def own_changes(runtime: Runtime, caller: Caller, query: ChangeQuery) -> ChangeFeed:
-    """Of all the sites of the caller's organisation."""
+def own_changes(
+    runtime: Runtime, caller: Caller, query: ChangeQuery, org: str | None = None
+) -> ChangeFeed:
+    """Of all the sites of the caller's organisation. Only a local caller may name another."""
+    if org and caller.local:
+        return _page(runtime, Feed(runtime.store.organisations.id_of(slugify(org))), query)
     return _page(runtime, _feed_of(caller), query)
 
 

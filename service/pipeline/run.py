@@ -53,7 +53,16 @@ def run_job(
             _finish(run, snapshot)
 
 
-def record_failure(run: Run, error: str, *, crawled: bool) -> None:
+def fail_job(runtime: Runtime, site: Site, job: str, error: str) -> None:
+    """For a job whose process died without a word."""
+    with holding(runtime, site, ignore_progress) as run:
+        state = Runs(runtime.store.database).of(site)
+        if state.job == job:
+            run.job = job
+            _record_failure(run, error, crawled=state.wants_crawl)
+
+
+def _record_failure(run: Run, error: str, *, crawled: bool) -> None:
     runs = Runs(run.runtime.store.database)
     with run.runtime.store.database.write() as connection:
         runs.confirm(connection, run.lease)
@@ -92,5 +101,5 @@ def _recording_failure(run: Run, *, crawled: bool) -> Iterator[None]:
         expected = isinstance(error, AgentLayerError)
         message = str(error) if expected else f"The run failed ({type(error).__name__})."
         with suppress(AgentLayerError):  # the first failure is the one to tell of
-            record_failure(run, message, crawled=crawled)
+            _record_failure(run, message, crawled=crawled)
         raise

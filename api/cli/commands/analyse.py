@@ -33,6 +33,19 @@ def analyse(
     private: Annotated[
         bool | None, Option("--private/--public", help="Who may read it; at first anyone.")
     ] = None,
+    llm: Annotated[
+        bool | None, Option("--llm/--no-llm", help="Whether AGENTLAYER_LLM may fill gaps.")
+    ] = None,
+    robots: Annotated[
+        bool | None,
+        Option("--respect-robots/--ignore-robots", help="Ignore it only on a site of your own."),
+    ] = None,
+    recrawl_interval_ms: Annotated[
+        int | None, Option(help="Time between recrawls; at first 21600000, six hours.")
+    ] = None,
+    accept_removals: Annotated[
+        bool, Option("--accept-removals", help="Hold back nothing that has vanished at once.")
+    ] = False,
     org: Annotated[str | None, Option(help="The organisation that owns it.")] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -44,19 +57,23 @@ def analyse(
         "delay_ms": delay_ms,
         "timeout_ms": timeout_ms,
         "render": render,
-        "include": include,
-        "exclude": exclude,
+        "use_llm": llm,
+        "respect_robots": robots,
+        "recrawl_interval_ms": recrawl_interval_ms,
     }
+    config = known(config)
+    for name, patterns in {"include": include, "exclude": exclude}.items():
+        if patterns:  # an empty pattern clears the stored list
+            config[name] = [pattern for pattern in patterns if pattern.strip()]
     visibility = {True: "private", False: "public", None: None}[private]
     request = {"url": url, "slug": slug, "org": org, "visibility": visibility}
+    request |= {"config": config, "accept_removals": accept_removals}
     with progress_bar() as on_progress:
         from ....service.pipeline.analyse import Analysis, analyse
         from ..run_summary import report_run
 
         runtime = open_runtime()
-        snapshot = analyse(
-            runtime, Analysis.parse(request | {"config": known(config)}), on_progress
-        )
+        snapshot = analyse(runtime, Analysis.parse(request), on_progress)
     report_run(runtime, snapshot, as_json)
 
 

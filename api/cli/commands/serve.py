@@ -1,6 +1,8 @@
-"""Commands that keep running: the HTTP server and the demo."""
+"""Commands that keep running: the HTTP server, the worker and the demo."""
 
-from contextlib import nullcontext
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Annotated
 
 import typer
@@ -18,16 +20,40 @@ Port = Annotated[int | None, Option(help="The port; 8787 unless AGENTLAYER_PORT 
 
 
 @app.command(rich_help_panel=PANEL)
-def serve(host: Host = "127.0.0.1", port: Port = None, as_json: AsJson = False) -> None:
-    """Serve every site's files, actions and MCP over HTTP."""
+def serve(
+    host: Host = "127.0.0.1",
+    port: Port = None,
+    worker: Annotated[bool, Option(help="Also recrawl sites and send webhooks.")] = True,
+    as_json: AsJson = False,
+) -> None:
+    """Serve every site's files, actions and MCP over HTTP, with a worker inside."""
+    from ....service.access.keys import first_admin_key
+    from ....service.jobs.worker import Worker
     from ...rest.server import Server
 
-    server = Server(open_runtime(**known({"port": port})), host)
+    runtime = open_runtime(**known({"port": port}))
+    server, first = Server(runtime, host), first_admin_key(runtime)
     if as_json:
-        say_json({"url": server.url})
+        say_json(known({"url": server.url, "adminKey": first and first.key}))
     else:
-        say(f"Serving at {server.url}. Ctrl-C stops it.")
-    server.run()
+        say(f"Serving at {server.url}/, which is also the dashboard. Ctrl-C stops it.")
+        if first:
+            say(f"Your admin key, shown only this once: {first.key}")
+    with _until_stopped(), Worker(runtime) if worker else nullcontext():
+        server.run()
+
+
+@app.command(rich_help_panel=PANEL)
+def worker(as_json: AsJson = False) -> None:
+    """Recrawl sites and send webhooks as they fall due, without serving."""
+    from ....service.jobs.worker import Worker
+
+    with _until_stopped(), Worker(open_runtime()) as working:
+        if as_json:
+            say_json({"status": "working"})
+        else:
+            say("Working. Ctrl-C stops it.")
+        working.wait()
 
 
 @app.command(rich_help_panel=PANEL)
@@ -39,7 +65,8 @@ def demo(
 ) -> None:
     """Analyse the bundled site, or URL, then serve it."""
     from ....publish.publication import Links
-    from ....service.demo import demo_analysis
+    from ....service.demo import demo_analysis, demo_key
+    from ....service.jobs.worker import Worker
     from ....service.pipeline.analyse import Analysis, analyse
     from ...rest.server import Server
     from ..run_summary import report_run
@@ -55,11 +82,21 @@ def demo(
             "llms": links.to("llms.txt"),
             "search": links.to("search", q="contact"),
             "mcp": links.mcp,
+            "dashboard": f"{server.url}/sign-in#key={demo_key(runtime)}",
         }
         if as_json:
             say_json({"site": links.slug, "url": server.url, "links": places})
         else:
             report_run(runtime, snapshot, as_json=False)
             say(f"\nServing at {server.url}. Ctrl-C stops it.")
-            say("\n".join(f"  {name:<9}{place}" for name, place in places.items()))
-        server.run()
+            say("\n".join(f"  {name:<11}{place}" for name, place in places.items()))
+        with _until_stopped(), Worker(runtime):
+            server.run()
+
+
+@contextmanager
+def _until_stopped() -> Iterator[None]:
+    """SIGTERM stops it as Ctrl-C does: requests are finished, and jobs are handed back."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        yield

@@ -1,0 +1,138 @@
+"""Commands that follow a site over time: its changes, recrawls and corrections."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from ....core.access import LOCAL
+from ....core.clock import rfc3339
+from ....core.errors import CrawlFailed, InvalidInput
+from ....core.shape import known
+from ..common import AsJson, Slug, open_runtime
+from ..output import note, progress_bar, say, say_json, say_table
+
+if TYPE_CHECKING:
+    from ....core.corrections import CorrectionReport
+
+app = typer.Typer()
+PANEL = "Follow changes"
+_PAGE = 500
+
+
+@app.command(rich_help_panel=PANEL)
+def changes(
+    site: Annotated[str | None, Argument(help="A slug. With none, every site.")] = None,
+    after: Annotated[str | None, Option(help="A cursor that an earlier call gave.")] = None,
+    severity: Annotated[str | None, Option(help="critical, notable or info, and worse.")] = None,
+    entity: Annotated[str | None, Option(help="A key such as product/fw10, or a type.")] = None,
+    since: Annotated[str | None, Option(help="A date or a time; UTC unless it says.")] = None,
+    until: Annotated[str | None, Option(help="A date or a time; UTC unless it says.")] = None,
+    org: Annotated[str | None, Option(help="Whose sites, if not the first organisation's.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """What has changed, oldest first."""
+    from ....core.changes import ChangeFeed, ChangeQuery
+    from ....publish.headlines import headline
+    from ....service.changes.feed import own_changes, site_changes
+    from ....service.sites import find_site
+
+    filters = {"severity": severity, "entity": entity, "since": since, "until": until}
+    query = ChangeQuery.parse(known(filters | {"after": after, "limit": _PAGE}))
+    runtime = open_runtime()
+    one = find_site(runtime, LOCAL, site) if site else None
+    feed = ChangeFeed(changes=(), cursor=query.after, more=True)
+    while feed.more:
+        query = query.replace(after=feed.cursor)
+        page = site_changes(runtime, one, query) if one else own_changes(runtime, LOCAL, query, org)
+        feed = page.replace(changes=feed.changes + page.changes)
+    if as_json:
+        say_json(feed)
+    elif feed.changes:
+        rows = ((rfc3339(c.at), c.site, c.severity, headline(c)) for c in feed.changes)
+        say_table(("When", "Site", "Severity", "Change"), rows)
+        note(f"For later changes only, add --after {feed.cursor}")
+    else:
+        say("No changes.")
+
+
+@app.command(rich_help_panel=PANEL)
+def sweep(
+    force: Annotated[bool, Option("--force", help="Recrawl every site, due or not.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Recrawl the sites that are due, and send the webhooks that wait."""
+    with progress_bar() as on_progress:
+        from ....service.jobs.sweep import sweep
+
+        done = sweep(open_runtime(), on_progress, force=force)
+    if as_json:
+        say_json(done)
+    elif done.sites:
+        rows = ((s.slug, s.status, s.revision, s.last_error or s.warning) for s in done.sites)
+        say_table(("Site", "Status", "Revision", "Note"), rows)
+    else:
+        say("No site is due.")
+    if not as_json and (done.delivered or done.undelivered):
+        say(f"Webhooks: {done.delivered} delivered, {done.undelivered} not.")
+    if failed := [site.slug for site in done.sites if site.last_error]:
+        raise CrawlFailed(f"Could not crawl {', '.join(failed)}.")
+
+
+@app.command(rich_help_panel=PANEL)
+def correct(
+    site: Slug,
+    entity: Annotated[str | None, Argument(help="A key or a name. With none, list all.")] = None,
+    field: Annotated[str, Argument(help="Such as price, hours.Mo or specs.Weight.")] = "",
+    value: Annotated[str | None, Argument(help='Such as "12.50 EUR", or JSON.')] = None,
+    hide: Annotated[bool, Option("--hide", help="Hide the entity, field or value.")] = False,
+    undo: Annotated[bool, Option("--undo", help="Publish the site's own word again.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Override or hide a fact, as the site's owner. It survives recrawls."""
+    from ....core.corrections import NewCorrection
+    from ....service.changes import corrections
+
+    if hide and undo:
+        raise InvalidInput("Choose one of --hide and --undo.")
+    if not entity and (hide or undo):
+        raise InvalidInput("Name the entity, such as product/fw10.")
+    runtime = open_runtime()
+    if not entity:
+        _show(corrections.list_corrections(runtime, LOCAL, site), as_json)
+        return
+    request = NewCorrection.parse({"entity": entity, "field": field, "value": value, "hide": hide})
+    if undo:
+        undone = corrections.undo_matching(runtime, LOCAL, site, request)
+        if as_json:
+            say_json({"undone": [correction.to_json() for correction in undone]})
+        else:
+            say(f"Undone: {', '.join(f'{c.entity} {_target(c)}'.strip() for c in undone)}.")
+    elif as_json:
+        say_json(corrections.correct(runtime, LOCAL, site, request))
+    else:
+        _show([corrections.correct(runtime, LOCAL, site, request)], as_json)
+
+
+def _show(reports: list["CorrectionReport"], as_json: bool) -> None:
+    from ....publish.headlines import in_words
+
+    if as_json:
+        say_json({"corrections": [report.to_json() for report in reports]})
+    elif reports:
+        rows = (
+            (
+                c.entity,
+                _target(c),
+                "(hidden)" if c.hidden else in_words(c.field, c.value),
+                in_words(c.field, c.site_value),
+            )
+            for c in reports
+        )
+        say_table(("Entity", "Field", "Published", "The site says"), rows)
+    else:
+        say("No corrections.")
+
+
+def _target(correction: "CorrectionReport") -> str:
+    return ".".join(filter(None, (correction.field, correction.part)))

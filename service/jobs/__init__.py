@@ -1,0 +1,1 @@
+"""Work in the background: recrawls and webhooks, as DBOS workflows."""

@@ -1,0 +1,46 @@
+"""Doing once, in this process, whatever is due."""
+
+from contextlib import suppress
+
+from ...core.access import LOCAL
+from ...core.errors import AgentLayerError, NotFound
+from ...core.progress import OnProgress, ignore_progress
+from ...core.shape import Shape
+from ...core.site import SiteDetails
+from ...core.webhooks import DeliveryStatus
+from ...store.outbox import Outbox
+from ..management import site_details
+from ..pipeline.run import run_job
+from ..runtime import Runtime
+from ..webhooks.sending import deliver
+from .schedule import queue_due_sites, waiting_jobs
+
+MAX_DELIVERIES = 10_000
+
+
+class Sweep(Shape):
+    sites: tuple[SiteDetails, ...]
+    """Those that were due."""
+    delivered: int = 0
+    undelivered: int = 0
+
+
+def sweep(
+    runtime: Runtime, on_progress: OnProgress = ignore_progress, *, force: bool = False
+) -> Sweep:
+    queue_due_sites(runtime, force=force)
+    swept = []
+    for site_id, job in waiting_jobs(runtime):
+        if site := runtime.store.sites.get(site_id):
+            # The site keeps its own error, and one site must not stop the others.
+            with suppress(AgentLayerError):
+                run_job(runtime, site, job, on_progress)
+            with suppress(NotFound):
+                swept.append(site_details(runtime, LOCAL, site.slug).replace(webhook_secret=""))
+    sent = [deliver(runtime, due) for due in Outbox(runtime.store.database).due(MAX_DELIVERIES)]
+    delivered = sent.count(DeliveryStatus.DELIVERED)
+    return Sweep(
+        sites=tuple(sorted(swept, key=lambda site: site.slug)),
+        delivered=delivered,
+        undelivered=len(sent) - sent.count(None) - delivered,
+    )

@@ -1,0 +1,87 @@
+"""Adding, listing and removing webhooks, and reading the delivery log."""
+
+from uuid import uuid4
+
+from ...core.access import Caller, Scope
+from ...core.clock import now
+from ...core.errors import InvalidInput, NotFound
+from ...core.urls import origin_of
+from ...core.webhooks import Delivery, NewWebhook, Webhook
+from ...store.organisations import FIRST_ORGANISATION
+from ...store.outbox import Outbox
+from ...store.webhooks import Webhooks
+from ..access.audit import audit
+from ..runtime import Runtime
+from ..site_settings import require_reachable, require_whole_organisation
+from ..sites import managed_site
+from .signing import signing_secret
+
+MAX_WEBHOOKS = 100
+"""For each organisation."""
+
+
+def create_webhook(runtime: Runtime, caller: Caller, request: NewWebhook) -> Webhook:
+    site = managed_site(runtime, caller, request.site, Scope.WRITE) if request.site else None
+    if not site:
+        require_whole_organisation(caller)
+    require_reachable(runtime, request.url)
+    org_id, webhooks = site.org_id if site else _org_of(caller), Webhooks(runtime.store.database)
+    if len(webhooks.owned_by(org_id)) >= MAX_WEBHOOKS:
+        raise InvalidInput(f"An organisation may have at most {MAX_WEBHOOKS} webhooks.")
+    webhook = Webhook(
+        id=uuid4().hex,
+        url=request.url,
+        site=site.slug if site else "",
+        min_severity=request.min_severity,
+        created_at=now(),
+    )
+    webhooks.add(org_id, site.id if site else None, webhook)
+    audit(runtime, caller, "webhook.created", site, target=webhook.id)
+    return webhook.replace(secret=signing_secret(runtime.settings, webhook.id))
+
+
+def list_webhooks(runtime: Runtime, caller: Caller) -> list[Webhook]:
+    caller.require(Scope.READ)
+    return Webhooks(runtime.store.database).owned_by(_org_of(caller), caller.site_id)
+
+
+def find_webhook(runtime: Runtime, caller: Caller, webhook_id: str) -> Webhook:
+    for webhook in list_webhooks(runtime, caller):
+        if webhook.id == webhook_id.strip().lower():
+            return webhook
+    raise NotFound("There is no webhook with that id.")
+
+
+def delete_webhook(runtime: Runtime, caller: Caller, webhook_id: str) -> None:
+    """What it has not yet been sent is given up."""
+    webhook = find_webhook(runtime, caller, webhook_id)
+    caller.require(Scope.WRITE)
+    Webhooks(runtime.store.database).remove(webhook)
+    Outbox(runtime.store.database).cancel(webhook.id)
+    site = runtime.store.sites.find(webhook.site) if webhook.site else None
+    audit(runtime, caller, "webhook.deleted", site, target=webhook.id)
+
+
+def delivery_log(
+    runtime: Runtime,
+    caller: Caller,
+    webhook_id: str = "",
+    slug: str = "",
+    offset: int = 0,
+    limit: int = 100,
+) -> list[Delivery]:
+    """The newest first, submissions included."""
+    caller.require(Scope.READ)
+    site = managed_site(runtime, caller, slug, Scope.READ) if slug else None
+    org_id, site_id = (site.org_id, site.id) if site else (_org_of(caller), caller.site_id)
+    webhook_id = webhook_id and find_webhook(runtime, caller, webhook_id).id
+    log = Outbox(runtime.store.database).log(org_id, site_id, webhook_id, offset, limit)
+    if not caller.site_id:
+        return log
+    # An address can be a secret, and the whole organisation's are not a one-site key's to see.
+    own = {None, *(webhook.id for webhook in list_webhooks(runtime, caller))}
+    return [d if d.webhook in own else d.replace(url=origin_of(d.url)) for d in log]
+
+
+def _org_of(caller: Caller) -> str:
+    return caller.org_id or FIRST_ORGANISATION
