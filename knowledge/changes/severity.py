@@ -45,16 +45,16 @@ def _only_reordered(difference: Difference, earlier: Entity) -> bool:
     if difference.field in ("price", "otherPrices"):
         return _amounts(earlier) == _amounts(entity) and len(_amounts(entity)) > 1
     if difference.field == "availability" and before and after and (now := _variants(entity)):
-        offered = {variant.availability for variant in now}
-        return now == _variants(earlier) and {before.value, after.value} <= offered
+        offered = {variant.availability for variant in now.values()}
+        return now == _variants(earlier) and before.value in offered and after.value in offered
     return False
 
 
-def _variants(entity: Entity) -> set[Variant]:
-    return {fact.value for fact in entity.facts if isinstance(fact.value, Variant)}
+def _variants(entity: Entity) -> dict[str, Variant]:
+    return {fact.part: fact.value for fact in entity.facts if isinstance(fact.value, Variant)}
 
 
 def _amounts(entity: Entity) -> set[object]:
     values = [fact.value for fact in entity.facts if fact.field in ("price", "otherPrices")]
-    values += [variant.price for variant in _variants(entity) if variant.price]
+    values += [variant.price for variant in _variants(entity).values() if variant.price]
     return {value.amount for value in values if isinstance(value, Money)}
