@@ -13,6 +13,8 @@ MAX_URL_LENGTH = 2000
 MAX_SLUG_LENGTH = 80
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _HOST = re.compile(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*\.?|[0-9a-f:.]+")
+_ESCAPE = re.compile("%[0-9A-Fa-f]{2}")
+_UNRESERVED = re.compile("[A-Za-z0-9._~-]")
 
 
 def normal_url(url: str) -> str | None:
@@ -27,8 +29,26 @@ def normal_url(url: str) -> str | None:
     place = f"[{host}]" if ":" in host else host
     if port not in (None, _DEFAULT_PORTS[parts.scheme]):
         place += f":{port}"
-    normal = parts._replace(netloc=place, path=parts.path or "/", fragment="").geturl()
+    path = _without_dots(_ESCAPE.sub(_one_escape, parts.path) or "/")
+    normal = f"{parts.scheme}://{place}{path}" + (f"?{parts.query}" if parts.query else "")
     return normal if len(normal) <= MAX_URL_LENGTH else None
+
+
+def _one_escape(escape: re.Match[str]) -> str:
+    character = chr(int(escape[0][1:], 16))
+    return character if _UNRESERVED.fullmatch(character) else escape[0].upper()
+
+
+def _without_dots(path: str) -> str:
+    if "/." not in path:
+        return path
+    kept: list[str] = []
+    for segment in path.split("/")[1:]:
+        if segment == "..":
+            del kept[-1:]
+        elif segment != ".":
+            kept.append(segment)
+    return "/" + "/".join([*kept, ""] if path.endswith(("/.", "/..")) else kept)
 
 
 def typed_url(typed: str) -> str:
@@ -54,6 +74,10 @@ def _is_local(host: str) -> bool:
 
 def host_of(url: str) -> str:
     return urlsplit(url).hostname or ""
+
+
+def bare_host(url: str) -> str:
+    return host_of(url).removeprefix("www.")
 
 
 def origin_of(url: str) -> str:

@@ -19,6 +19,9 @@ class KnownPage:
     record: PageRecord
     links: Callable[[], Sequence[PageLink]]
     """Loads the stored links, to follow when the page has not changed."""
+    holds_facts: bool = False
+    stored: Callable[[], Page] | None = None
+    """Loads the page itself, to tell whether a new URL is a copy of it."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,18 @@ class CrawlPlan:
     """Plain text and Markdown count as pages too; the sink must be able to parse them."""
     browser_path: str = ""
     """The browser to render with, in place of one found on PATH."""
+    credentials: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """An `Authorization` header by origin."""
+    earlier_skips: Mapping[str, str] = field(default_factory=dict)
+    """The reason for each URL that the last run saw and did not read."""
+    earlier_survey: SiteSurvey = field(default_factory=SiteSurvey)
+    seconds: float | None = None
+    """The time for the run, in place of the usual limit."""
+
+    @property
+    def one_page(self) -> bool:
+        """Only the URL itself is wanted, so nothing is spent on discovery."""
+        return self.config.max_pages == 1 and self.config.max_depth == 0
 
 
 class PageSink(Protocol):
@@ -52,7 +67,7 @@ class Outcome(Enum):
     MOVED = auto()
     """Another URL stands for this one."""
     WITHHELD = auto()
-    """The site's owner or the operator does not want it read."""
+    """The site's owner or the operator does not want it read, or it is no page worth reading."""
     FAILED = auto()
     NOT_VISITED = auto()
 
@@ -62,6 +77,12 @@ class Visit:
     outcome: Outcome
     reason: str = ""
     """Why the page was not read."""
+    target: str = ""
+    """The URL that stands for a page that has moved."""
+
+    @property
+    def succeeded(self) -> bool:
+        return self.outcome in (Outcome.READ, Outcome.UNCHANGED)
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,12 @@
 from typing import Any
 
 from ..core.product import NAME, VERSION
+from .limits import MAX_BODY_BYTES
 from .plan import CrawlPlan
 
-MAX_BODY_BYTES = 20 * 2**20
-_HANDLER = "agentlayer.crawler.handler.GuardedHandler"
+_HANDLER = "agentlayer.crawler.transport.handler.GuardedHandler"
+_OTHER_HOSTS = 16
+"""Connections for the scripts that a rendered page loads from elsewhere."""
 
 
 def scrapy_settings(plan: CrawlPlan) -> dict[str, Any]:
@@ -17,16 +19,24 @@ def scrapy_settings(plan: CrawlPlan) -> dict[str, Any]:
         "ADDRESS_GUARD": plan.guard,
         "USER_AGENT": f"{NAME}/{VERSION}",
         "DEFAULT_REQUEST_HEADERS": {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"},
-        "CONCURRENT_REQUESTS": config.concurrency,
+        "CONCURRENT_REQUESTS": config.concurrency + _OTHER_HOSTS,
         "CONCURRENT_REQUESTS_PER_DOMAIN": config.concurrency,
-        "DOWNLOAD_DELAY": config.delay_ms / 1000,
+        "DOWNLOAD_DELAY": 0,  # `Pace` keeps the time
+        "DOWNLOADER_MIDDLEWARES": {
+            "agentlayer.crawler.transport.credentials.CredentialsMiddleware": 310,
+            "agentlayer.crawler.transport.pace.PaceMiddleware": 560,
+        },
         "DOWNLOAD_TIMEOUT": config.timeout_ms / 1000,
         "RETRY_TIMES": 1,
-        # The spider handles these itself: every hop must pass the scope and robots.txt.
+        "RETRY_EXCEPTIONS": [
+            "scrapy.exceptions.DownloadFailedError",
+            "scrapy.exceptions.ResponseDataLossError",
+        ],
+        # The crawler handles these itself: every hop must pass the scope and robots.txt.
         "REDIRECT_ENABLED": False,
         "METAREFRESH_ENABLED": False,
         "ROBOTSTXT_OBEY": False,
-        "HTTPERROR_ALLOW_ALL": True,
+        "SPIDER_MIDDLEWARES_BASE": {},
         # No local files, no proxy from the environment, no console port.
         "DOWNLOAD_HANDLERS_BASE": {},
         "DOWNLOAD_HANDLERS": {"http": _HANDLER, "https": _HANDLER},

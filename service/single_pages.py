@@ -39,10 +39,18 @@ def page_from_web(settings: Settings, typed: str) -> Page:
     from ..crawler.crawl import crawl  # reading files needs no Scrapy
     from ..crawler.guard import Guard
     from ..crawler.plan import CrawlPlan
+    from ..crawler.transport.credentials import credentials_for
 
     url, sink = typed_url(typed), _OnePage()
     guard = Guard(settings.allow_networks, trusted_origin=origin_of(url))
-    report = crawl(CrawlPlan(url, CrawlConfig(max_pages=1, max_depth=0, delay_ms=0), guard), sink)
+    plan = CrawlPlan(
+        url,
+        CrawlConfig(max_pages=1, max_depth=0, delay_ms=0),
+        guard,
+        browser_path=settings.browser_path,
+        credentials=credentials_for(url, settings.site_credentials),
+    )
+    report = crawl(plan, sink)
     if not sink.page:
         raise Unreadable(f"{url}: {report.visits[report.home_url].reason}")
     return sink.page

@@ -1,23 +1,67 @@
 """What the crawler is told about a site."""
 
+from dataclasses import replace
 from functools import partial
 
-from ...core.page import PageLink, PageRecord
+from ...core.claims import EntityType
+from ...core.page import Page, PageLink, PageRecord
 from ...core.site import Site
 from ...core.urls import origin_of
 from ...crawler.guard import Guard
 from ...crawler.plan import CrawlPlan, KnownPage
+from ...crawler.transport.credentials import credentials_for
+from ...store.blobs import Blobs
+from ...store.organisations import FIRST_ORGANISATION
 from ..runtime import Runtime
 from ..snapshot import Snapshot
 
 
 def crawl_plan(runtime: Runtime, site: Site, previous: Snapshot | None) -> CrawlPlan:
-    guard = Guard(runtime.settings.allow_networks, origin_of(site.url) if site.trusted else "")
+    settings = runtime.settings
+    plan = CrawlPlan(
+        site.url,
+        site.config,
+        Guard(settings.allow_networks, origin_of(site.url) if site.trusted else ""),
+        browser_path=settings.browser_path,
+        credentials=_credentials(runtime, site),
+    )
     if not previous:
-        return CrawlPlan(site.url, site.config, guard)
-    known = {p.url: KnownPage(p, partial(_stored_links, previous, p)) for p in previous.pages.read}
-    return CrawlPlan(site.url, site.config, guard, known)
+        return plan
+    blobs, with_facts = runtime.store.blobs(site), _pages_with_facts(previous)
+    known = {
+        page.url: KnownPage(
+            page,
+            partial(_stored_links, previous, page),
+            holds_facts=page.url in with_facts,
+            stored=partial(_stored_page, blobs, page),
+        )
+        for page in previous.pages.read
+    }
+    skips = {page.url: page.reason for page in previous.pages.skipped}
+    return replace(plan, known=known, earlier_skips=skips, earlier_survey=previous.pages.survey)
+
+
+def _credentials(runtime: Runtime, site: Site) -> dict[str, str]:
+    """They are the operator's: another organisation must not get in by naming the same host."""
+    headers = credentials_for(site.url, runtime.settings.site_credentials)
+    if not headers or site.trusted:
+        return headers
+    return headers if site.org_id == runtime.store.organisations.id_of(FIRST_ORGANISATION) else {}
+
+
+def _pages_with_facts(snapshot: Snapshot) -> set[str]:
+    """A footer repeats the company's facts on every page, so only their best source counts."""
+    return {
+        evidence.url
+        for entity in snapshot.knowledge.entities
+        for fact in entity.facts
+        for evidence in fact.evidence[: 1 if entity.type is EntityType.ORGANISATION else 3]
+    }
 
 
 def _stored_links(snapshot: Snapshot, page: PageRecord) -> tuple[PageLink, ...]:
     return snapshot.reading(page).links
+
+
+def _stored_page(blobs: Blobs, page: PageRecord) -> Page:
+    return Page(page.url, blobs.get(page.body_digest), page.content_type, page.group)

@@ -1,14 +1,18 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agentlayer.crawler.frontier import Candidate, Frontier
+from agentlayer.crawler.selection.frontier import Frontier
 
 
 def drain(candidates):
-    frontier = Frontier()
+    frontier, buckets, order = Frontier(), {}, []
     for url, priority, bucket in candidates:
-        frontier.add(Candidate(url, priority, bucket, depth=1))
-    return [candidate.url for candidate in iter(frontier.pop, None)]
+        frontier.put(url, priority, bucket)
+        buckets[url] = bucket
+    for url in iter(frontier.pop, None):
+        frontier.charge(buckets[url])
+        order.append(url)
+    return order
 
 
 @given(st.lists(st.tuples(st.sampled_from("abcdef"), st.integers(0, 99), st.sampled_from("xy"))))

@@ -7,7 +7,7 @@ from scrapy.core.downloader.handlers._aiohttp import AiohttpDownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from .guard import Guard
+from ..guard import Guard
 
 HANG_UP = object()
 """A signal to drop every connection, so that a crawl ends without waiting for slow pages."""

@@ -1,0 +1,1 @@
+"""What a site says of itself before its pages are read."""

@@ -1,0 +1,115 @@
+"""Keeping each page once, under one URL.
+
+A canonical link is believed only if the two pages are alike: many sites point every page at the
+home page, or every page of a list at the first.
+"""
+
+import zlib
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from ...core.digest import digest
+from ...core.document import Document
+from ...core.errors import Unreadable
+from ...core.page import Page
+from ...core.skips import Skip
+from ..account import Account
+from ..plan import CrawlPlan, Outcome, PageSink, Visit
+from ..selection.url_forms import page_key
+from .likeness import Likeness
+
+_MAX_LOOKALIKES = 3
+
+
+@dataclass
+class _Suspect:
+    page: Page
+    likeness: Likeness
+    canonical: str
+    lookalikes: list[str]
+    """Pages of earlier runs."""
+
+
+class Copies:
+    def __init__(self, plan: CrawlPlan, sink: PageSink, account: Account) -> None:
+        self._known, self._sink, self._account = plan.known, sink, account
+        self._kept: dict[str, Likeness] = {}
+        self._stored: dict[str, Likeness] = {}
+        self._by_signature: dict[str, str] = {}
+        self._by_canonical: dict[str, str] = {}
+        self._held: list[_Suspect] = []
+        self._known_by_trait: dict[str, list[str]] = defaultdict(list)
+        for url, known in plan.known.items():
+            for trait in (known.record.body_digest, page_key(url), known.record.title):
+                self._known_by_trait[trait].append(url)
+
+    async def keep(self, page: Page, document: Document, canonical: str) -> None:
+        """Hands the page to the sink unless it is a copy, now or once its original is settled."""
+        canonical = "" if page.url in (canonical, self._account.home_url) else canonical
+        suspect = _Suspect(page, Likeness.of(document), canonical, self._lookalikes(page, document))
+        if all(map(self._is_settled, filter(None, [canonical, *suspect.lookalikes]))):
+            await self._decide(suspect, document)
+        else:
+            self._account.settle(page.url, Visit(Outcome.READ))
+            self._held.append(replace(suspect, page=replace(page, body=zlib.compress(page.body))))
+
+    async def close(self) -> None:
+        for held in sorted(self._held, key=lambda s: (s.page.url not in self._known, s.page.url)):
+            page = replace(held.page, body=zlib.decompress(held.page.body))
+            await self._decide(replace(held, page=page), None)
+
+    def _lookalikes(self, page: Page, document: Document) -> list[str]:
+        if not self._known or page.url in self._known or page.url == self._account.home_url:
+            return []
+        traits = (digest(page.body), page_key(page.url), document.title)
+        found = (url for t in traits for url in self._known_by_trait.get(t, [])[:_MAX_LOOKALIKES])
+        return list(dict.fromkeys(found))
+
+    def _is_settled(self, url: str) -> bool:
+        visit = self._account.get(self._account.destination(url))
+        return bool(visit and visit.outcome is not Outcome.NOT_VISITED)
+
+    async def _decide(self, suspect: _Suspect, document: Document | None) -> None:
+        url, likeness = suspect.page.url, suspect.likeness
+        if original := await self._declared_original(suspect):
+            visit = Visit(Outcome.MOVED, Skip.DUPLICATE, original)
+        elif original := await self._identical_page(suspect):
+            # A page that had text of its own and now repeats another is more likely out of order.
+            failed = url in self._known and page_key(url) != page_key(original)
+            visit = Visit(Outcome.MOVED, Skip.DUPLICATE, original)
+            visit = Visit(Outcome.FAILED, "shows another page's text") if failed else visit
+        else:
+            self._sink.keep(suspect.page, document or await self._sink.parse(suspect.page))
+            self._kept[url], self._by_signature[likeness.signature] = likeness, url
+            self._by_canonical.setdefault(suspect.canonical, url)
+            visit = Visit(Outcome.READ)
+        self._account.settle(url, visit)
+
+    async def _declared_original(self, suspect: _Suspect) -> str:
+        if suspect.canonical:
+            stand_in = self._by_canonical.get(suspect.canonical, "")
+            for url in (self._account.destination(suspect.canonical), stand_in):
+                other = await self._likeness(url) if url != suspect.page.url else None
+                if other and other.resembles(suspect.likeness):
+                    return url
+        return ""
+
+    async def _identical_page(self, suspect: _Suspect) -> str:
+        for url in suspect.lookalikes:
+            other = await self._likeness(url)
+            if other and other.signature == suspect.likeness.signature:
+                return url
+        return self._by_signature.get(suspect.likeness.signature, "")
+
+    async def _likeness(self, url: str) -> Likeness | None:
+        """Of a page that this run kept, or whose stored copy still stands."""
+        known, visit = self._known.get(url), self._account.get(url)
+        stands = visit and visit.outcome in (Outcome.UNCHANGED, Outcome.FAILED, Outcome.NOT_VISITED)
+        if not (stands and known and known.stored):
+            return self._kept.get(url)
+        if url not in self._stored:
+            try:
+                self._stored[url] = Likeness.of(await self._sink.parse(known.stored()))
+            except Unreadable:
+                return None
+        return self._stored[url]

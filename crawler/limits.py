@@ -1,0 +1,30 @@
+"""What a site may cost. docs/crawling.md states each of these."""
+
+from ..core.site import CrawlConfig
+
+MAX_BODY_BYTES = 20 * 2**20
+MAX_ELEMENTS = 150_000
+MAX_REDIRECTS = 10
+MAX_ROBOTS_BYTES = 512 * 2**10
+MAX_URLS = 150_000
+MAX_LINKS_PER_PAGE = 10_000
+
+MAX_SITEMAPS = 50
+MAX_SITEMAP_BYTES = 50 * 2**20
+MAX_SITEMAP_NESTING = 3
+MAX_LISTED_URLS = 100_000
+
+MAX_WAIT_SECONDS = 120
+"""The longest `Retry-After` or `Crawl-delay` that is waited for."""
+
+MAX_RENDER_REQUESTS = 200
+MAX_RENDER_BYTES = 50 * 2**20
+
+
+def max_run_seconds(config: CrawlConfig) -> float:
+    return 30 * 60 + config.max_pages * (2 + config.delay_ms / 1000)
+
+
+def max_attempts(config: CrawlConfig) -> int:
+    """Errors and redirects cost none of the page budget, so they need a bound of their own."""
+    return 4 * config.max_pages + 50

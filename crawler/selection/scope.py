@@ -1,0 +1,78 @@
+"""Which URLs belong to the site."""
+
+import re
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from urllib.parse import unquote, urlsplit
+
+from ...core.site import CrawlConfig
+from ...core.urls import bare_host, origin_of
+
+_ASSET = re.compile(
+    r"\.(7z|apk|atom|avif?|bmp|css|csv|dmg|docx?|dwg|eot|eps|epub|exe|gif|gz|ico|ics|iso|jpe?g|js"
+    r"|json|m4[av]|mov|mp[34]|msi|oembed|ogg|otf|png|pptx?|psd|rar|rss|svg|tar|tgz|tiff?|ttf|vcf"
+    r"|wav|web[mp]|woff2?|xlsx?|xml|zip)$|/feed/?$|/wp-json/|/xmlrpc\.php$|^/cdn-cgi/",
+    re.IGNORECASE,
+)
+_PLAIN_TEXT = re.compile(r"\.(txt|md|markdown)$", re.IGNORECASE)
+_FILE_NAME = re.compile(r"/[^/]*\.(s?html?|php|aspx?|jsp|cfm|pdf|md|txt)$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Scope:
+    origin: str
+    folder: str
+    config: CrawlConfig
+    plain_text: bool = False
+
+    @classmethod
+    def of(cls, typed: str, landed: str, config: CrawlConfig, plain_text: bool = False) -> "Scope":
+        """A redirect of the start URL moves the scope, but only a typed path narrows it."""
+        wanted, found = _folder(typed), _folder(landed)
+        if f"{found}/".startswith(f"{wanted}/"):
+            found = wanted
+        elif urlsplit(landed).path == found and found.count("/") > wanted.count("/"):
+            # /docs led to /manual/welcome, a page among others; /en/docs is still the folder.
+            found = found if found.endswith(wanted) else found.rpartition("/")[0]
+        return cls(origin_of(landed), found, config, plain_text)
+
+    def own_spelling(self, url: str) -> str:
+        """Links to the site with or without `www` or https are read as links to its origin."""
+        if self.hosts(url) or not url.startswith("http"):
+            return url
+        same = bare_host(url) == bare_host(self.origin)
+        if same and urlsplit(url).port == urlsplit(self.origin).port:
+            return self.origin + url.removeprefix(origin_of(url))
+        return url
+
+    def hosts(self, url: str) -> bool:
+        return url.startswith(f"{self.origin}/")
+
+    def holds(self, url: str) -> bool:
+        return f"{url.partition('?')[0]}/".startswith(f"{self.origin}{self.folder}/")
+
+    def inner_path(self, url: str) -> str:
+        """The path and query below the site's folder."""
+        return url.removeprefix(self.origin + self.folder)
+
+    def is_page(self, url: str) -> bool:
+        path = urlsplit(url).path
+        return not _ASSET.search(path) and (self.plain_text or not _PLAIN_TEXT.search(path))
+
+    def excludes(self, url: str) -> bool:
+        include, exclude = self.config.include, self.config.exclude
+        return _matches(url, exclude) or (any(include) and not _matches(url, include))
+
+
+def _folder(url: str) -> str:
+    return _FILE_NAME.sub("", urlsplit(url).path).rstrip("/")
+
+
+def _matches(url: str, patterns: tuple[str, ...]) -> bool:
+    """Only `*` is special. A whole URL stands for its path."""
+    for pattern in filter(None, patterns):
+        text = re.sub(r"^https?://[^/]*", "", unquote(pattern).casefold())
+        path = unquote(url.removeprefix(origin_of(url))).casefold()
+        if fnmatchcase(path, "*" + re.sub(r"[?\[]", r"[\g<0>]", text) + "*"):
+            return True
+    return False

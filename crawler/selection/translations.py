@@ -1,0 +1,54 @@
+"""Which URLs are translations of the site's main language."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import cache
+
+from babel.localedata import exists
+
+from .scope import Scope
+
+_MARK = re.compile(
+    r"^(?:https?://[^/]+)?/([a-z]{2}(?:[-_](?:[a-z]{2}|han[st]))?)(?:/|\.html$|\?|$)"
+    r"|[?&](?:lang|language|locale|hl|lng)=([a-z]{2}[\w-]*)",
+    re.IGNORECASE,
+)
+_COUNTRIES_AS_LANGUAGES = ("cn", "jp", "kr", "cz", "dk", "gr", "tw", "ua", "us", "at", "ch", "au")
+
+
+def language_mark(url: str) -> str:
+    """`de-ch` for /de-CH/preise or ?lang=de_ch."""
+    match = _MARK.search(url)
+    mark = (match[1] or match[2]).lower().replace("_", "-") if match else ""
+    return mark if mark and _is_language(mark[:2]) else ""
+
+
+@cache
+def _is_language(code: str) -> bool:
+    return code in _COUNTRIES_AS_LANGUAGES or exists(code)
+
+
+class Translations:
+    def __init__(self, scope: Scope, home_url: str) -> None:
+        self._scope = scope
+        self._main = self._mark(home_url)
+        self._declared: set[str] = set()
+
+    def learn_main(self, home_links: Iterable[str], language: str) -> None:
+        """A home page without a mark of its own links mostly into its own language."""
+        marks = Counter(self._mark(url) for url in home_links if self._scope.holds(url))
+        if marks and not self._main:
+            self._main = max(marks, key=lambda m: (marks[m], m == language[:2], bool(m)))
+
+    def declare(self, url: str, language: str, alternates: Mapping[str, str]) -> None:
+        """A page's `hreflang` links, which name translations whatever their URLs."""
+        if language and not self.includes(url):
+            own = {to for code, to in alternates.items() if code[:2] == language[:2]}
+            self._declared |= {to for to in alternates.values() if not self._mark(to)} - own - {url}
+
+    def includes(self, url: str) -> bool:
+        return url in self._declared or self._mark(url) not in ("", self._main)
+
+    def _mark(self, url: str) -> str:
+        return language_mark(self._scope.inner_path(url))

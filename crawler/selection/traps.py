@@ -1,0 +1,89 @@
+"""Endless families of URLs. A form makes a family suspect; pages that add nothing convict it."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from ...core.document import Document
+from ...core.skips import Skip
+from ...core.urls import path_segments
+from ...language.lexicon import every_lexicon
+from .url_forms import ends_in_date, has_filters, options, parameters, plain_path
+
+_DATE = re.compile(r"(19|2[01])\d\d-[01]?\d(-[0-3]?\d)?|[0-3]?\d[./][01]?\d[./](19|2[01])\d\d")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_MAX_SEGMENTS, _MAX_REPEATS = 15, 2
+_NEW_WORDS = 15
+"""Fewer than these are what a new month's or a filter's name brings."""
+
+
+class Family(NamedTuple):
+    kind: Skip
+    place: str
+
+    @property
+    def is_likely_trap(self) -> bool:
+        return self.kind in (Skip.FILTER_TRAP, Skip.CALENDAR_TRAP)
+
+    @property
+    def patience(self) -> int:
+        """How many pages in a row may add nothing."""
+        return 3 if self.is_likely_trap else 8
+
+
+OTHER_SPELLINGS = Family(Skip.DUPLICATE, "")
+
+
+def family_of(url: str) -> Family | None:
+    path, chosen, lexicon = urlsplit(url).path, options(url), every_lexicon()
+    kinds = {lexicon.label("url_option", _words(name)) for name, _ in chosen}
+    if "calendar" in kinds or ends_in_date(path) or any(_DATE.fullmatch(v) for _, v in chosen):
+        kind = Skip.CALENDAR_TRAP
+    elif "filter" in kinds or has_filters(path):
+        kind = Skip.FILTER_TRAP
+    elif parameters(url):
+        names = "&".join(sorted({name for name, _ in parameters(url)}))
+        return Family(Skip.QUERY_TRAP, f"{plain_path(url) or '/'}?{names}")
+    else:
+        return None
+    return Family(kind, plain_path(url) or "/")
+
+
+def _words(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+
+
+def is_endless_path(url: str) -> bool:
+    """What a relative link makes of a page that answers at any depth."""
+    segments = path_segments(url)
+    repeats = Counter(segment for segment in segments if not segment.isdigit())
+    return len(segments) > _MAX_SEGMENTS or any(n > _MAX_REPEATS for n in repeats.values())
+
+
+class Traps:
+    def __init__(self) -> None:
+        self._barren: Counter[Family] = Counter()
+        self._lines: set[int] = set()
+        self._words: set[int] = set()
+
+    def is_cut(self, family: Family) -> bool:
+        return self._barren[family] >= family.patience
+
+    def adds_nothing(self, family: Family | None, document: Document, new_links: int) -> bool:
+        """Every page is shown here, so that what is new can be told."""
+        texts = [document.title, *(block.text for block in document.blocks)]
+        fresh = [text for text in texts if hash(text) not in self._lines]
+        words = {hash(word) for word in _WORD.findall(" ".join(fresh).casefold())} - self._words
+        self._lines.update(map(hash, fresh))
+        self._words |= words
+        if not family:
+            return False
+        adds_text = len(words) >= _NEW_WORDS if family.is_likely_trap else bool(fresh)
+        barren = not adds_text and not new_links
+        self._barren[family] = self._barren[family] + 1 if barren else 0
+        return barren
+
+    def failed(self, family: Family) -> None:
+        if family.is_likely_trap:
+            self._barren[family] += 1

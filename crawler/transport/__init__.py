@@ -1,0 +1,1 @@
+"""Requests: their pace, their credentials, and the browser that makes some of them."""
