@@ -45,7 +45,8 @@ class Copies:
 
     async def keep(self, page: Page, document: Document, canonical: str) -> None:
         """Hands the page to the sink unless it is a copy, now or once its original is settled."""
-        canonical = "" if page.url in (canonical, self._account.home_url) else canonical
+        if page.url in (self._account.destination(canonical), self._account.home_url):
+            canonical = ""
         suspect = _Suspect(page, Likeness.of(document), canonical, self._lookalikes(page, document))
         if all(map(self._is_settled, filter(None, [canonical, *suspect.lookalikes]))):
             await self._decide(suspect, document)

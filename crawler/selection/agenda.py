@@ -225,9 +225,8 @@ class Agenda:
             self._put_back.add(url)
             self._lanes.put(url, Lane.SPARE, lead.priority - 100 * bool(is_view))
             return None
-        if url not in self._put_back and (
-            self._twins.ahead_of(url) or self._twins.has_namesake(url)
-        ):
+        has_namesake = not lead.listed and self._twins.has_namesake(url)
+        if url not in self._put_back and (has_namesake or self._twins.ahead_of(url)):
             self._put_back.add(url)
             self._lanes.put(url, lane, lead.priority + _MAYBE_A_COPY, lead.bucket)
             return None

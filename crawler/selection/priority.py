@@ -102,7 +102,7 @@ def worth_of(path: str, text: str, group: str) -> float:
     # A help centre or a shop keeps its terms and contacts among its other pages.
     if by_path in (PageType.DOCS, PageType.LISTING, PageType.SERVICE):
         likely = max(by_path, type_by_name(name) or by_path, key=lambda t: _WORTH.get(t, 0))
-    if likely is PageType.POLICY and lexicon.mentions("small_print", f"{name} {text}"):
+    if likely is PageType.POLICY and _is_small_print(segments, f"{name} {text}"):
         return _SMALL_PRINT
     worth = _WORTH.get(likely, _UNKNOWN) if likely else _UNKNOWN
     if not likely and lexicon.mentions("key_topic", name):
@@ -110,6 +110,13 @@ def worth_of(path: str, text: str, group: str) -> float:
     if place.endswith(".pdf"):
         return worth - 15 if worth >= _KEY_PAGE else _DOWNLOAD
     return worth
+
+
+def _is_small_print(segments: tuple[str, ...], names: str) -> bool:
+    """In a folder of legal papers, only those of a known kind are what customers ask about."""
+    lexicon = every_lexicon()
+    is_obscure = len(segments) > 1 and not lexicon.mentions("policy.kind", names)
+    return is_obscure or lexicon.mentions("small_print", names)
 
 
 def _names_catalogue(*names: str) -> bool:

@@ -13,7 +13,7 @@ def test_the_budget_is_exact_and_goes_to_the_useful_pages(layer, serve):
     site.routes["/robots.txt"] = site.routes["/sitemap.xml"] = Reply("", 404)
     snapshot = layer.analyse(site.url, max_pages=10)
     assert set(useful) <= paths_read(snapshot)
-    assert sum(request.status == 200 for request in site.requests) == 10
+    assert sum(path in (*posts, *useful, "/") for path in site.paths) == 10
     assert snapshot.revision.coverage.to_json() == {"pagesRead": 10, "pagesKnown": 206}
 
 
