@@ -1,0 +1,94 @@
+"""Laying out the graph around one entity: branches to the left and right, a row for each leaf."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+from unicodedata import east_asian_width
+
+from ...core.claims import EntityType
+from ...core.entities import Entity, Knowledge
+from ...language.text import shorten
+from .rendering import entity_path, site_path
+from .wording import PLURALS, TONES
+
+ROW_HEIGHT = 22
+_GAP = 18
+_LEAVES = 18
+"""About how many are drawn in all. The list below the picture has the rest."""
+
+
+class Label(NamedTuple):
+    label: str
+    href: str
+    y: float = 0
+    title: str = ""
+
+
+class Branch(NamedTuple):
+    side: int
+    """1 for the right, -1 for the left."""
+    tone: str
+    hub: Label
+    leaves: list[Label]
+
+
+class Picture(NamedTuple):
+    centre: Label
+    branches: list[Branch]
+    height: float
+
+
+def picture_of(slug: str, knowledge: Knowledge, centre: Entity | None) -> Picture | None:
+    groups = _neighbours(knowledge, centre) if centre else {}
+    if not centre or not groups:
+        return None
+    each = max(3, _LEAVES // len(groups))
+    rows: dict[int, list[tuple[EntityType, list[Label]]]] = {1: [], -1: []}
+    heights = dict.fromkeys(rows, 0)
+    for kind, entities in groups.items():
+        side, leaves = min(heights, key=heights.__getitem__), _leaves(slug, entities, each)
+        rows[side].append((kind, leaves))
+        heights[side] += len(leaves) * ROW_HEIGHT + _GAP
+    branches = []
+    for side, own in rows.items():
+        top = (_GAP - heights[side]) / 2
+        for kind, leaves in own:
+            placed = [
+                leaf._replace(y=top + (n + 0.5) * ROW_HEIGHT) for n, leaf in enumerate(leaves)
+            ]
+            middle = (placed[0].y + placed[-1].y) / 2
+            hub = Label(f"{PLURALS[kind]} {len(groups[kind]):,}", _list_path(slug, kind), middle)
+            branches.append(Branch(side, TONES.get(kind, "plain"), hub, placed))
+            top += len(leaves) * ROW_HEIGHT + _GAP
+    return Picture(_label(slug, centre, 20), branches, max(*heights.values(), 60))
+
+
+def _neighbours(knowledge: Knowledge, centre: Entity) -> dict[EntityType, list[Entity]]:
+    """The organisation stands for the whole site."""
+    if centre.type is EntityType.ORGANISATION:
+        near = set(knowledge.by_key)
+    else:
+        pairs = ((relation.source, relation.target) for relation in knowledge.relations)
+        near = {key for pair in pairs if centre.key in pair for key in pair}
+    groups: dict[EntityType, list[Entity]] = defaultdict(list)
+    for entity in knowledge.entities:
+        if entity.key in near and entity.key != centre.key:
+            groups[entity.type].append(entity)
+    return {kind: groups[kind] for kind in PLURALS if kind in groups}
+
+
+def _leaves(slug: str, entities: Sequence[Entity], most: int) -> list[Label]:
+    drawn = entities if len(entities) <= most + 1 else entities[:most]
+    rest = Label(f"{len(entities) - most:,} more", _list_path(slug, entities[0].type))
+    return [_label(slug, entity, 32) for entity in drawn] + ([] if drawn is entities else [rest])
+
+
+def _label(slug: str, entity: Entity, columns: int) -> Label:
+    name = entity.name or entity.key
+    wide = sum(1 if east_asian_width(c) in "WF" else 0.3 * c.isupper() for c in name) / len(name)
+    text = shorten(name, int(columns / (1 + wide)) + 1)
+    return Label(text, entity_path(slug, entity.key), title=name)
+
+
+def _list_path(slug: str, kind: EntityType) -> str:
+    return f"{site_path(slug, 'knowledge')}?type={kind}"

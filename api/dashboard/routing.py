@@ -1,0 +1,56 @@
+"""How pages answer errors and forms."""
+
+from collections.abc import Callable, Coroutine
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from fastapi import APIRouter, Request
+from fastapi.routing import APIRoute
+from starlette.responses import RedirectResponse, Response
+
+from ...core.access import ANONYMOUS
+from ...core.errors import AgentLayerError, Unauthenticated
+from ..rest.read_router import ReadRouter
+from .rendering import render
+from .visit import Visit
+
+
+class _PageRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def with_error_pages(request: Request) -> Response:
+            try:
+                return await handle(request)
+            except Unauthenticated:
+                return _to_sign_in(request)
+            except AgentLayerError as error:
+                visit: Visit = getattr(request.state, "visit", Visit(request, ANONYMOUS))
+                visit.status, visit.refusal = error.status, ""
+                return render(visit, "error", title=HTTPStatus(error.status).phrase, message=error)
+
+        return with_error_pages
+
+
+def _to_sign_in(request: Request) -> Response:
+    path = request.scope["path"]
+    returns = request.method == "GET" and path != "/"
+    return redirect(f"/sign-in?{urlencode({'next': quote(path)})}" if returns else "/sign-in")
+
+
+def page_router(prefix: str = "") -> APIRouter:
+    return ReadRouter(prefix=prefix, route_class=_PageRoute)
+
+
+def redirect(path: str, done: str = "") -> Response:
+    return RedirectResponse(f"{path}?done={done}" if done else path, HTTPStatus.SEE_OTHER)
+
+
+def submit(visit: Visit, act: Callable[[], Response], again: Callable[[], Response]) -> Response:
+    """A form that the service refuses is shown again, with the cause and what was typed."""
+    try:
+        return act()
+    except AgentLayerError as error:
+        visit.refusal, visit.status = str(error), error.status
+        return again()

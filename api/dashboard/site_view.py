@@ -1,0 +1,51 @@
+"""What every tab of a site begins with."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends
+from starlette.responses import Response
+
+from ...core.access import Scope
+from ...core.site import Site, SiteDetails
+from ...service.management import site_details
+from ...service.sites import managed_site
+from ...service.snapshot import Snapshot
+from .rendering import render, site_path
+from .routing import redirect
+from .visit import SignedIn, Visit
+
+
+@dataclass(frozen=True)
+class SiteView:
+    visit: Visit
+    details: SiteDetails
+    site: Site
+
+    @property
+    def is_read(self) -> bool:
+        return bool(self.details.revision)
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.visit.runtime.snapshot(self.site)
+
+    def show(self, tab: str, template: str = "", /, **context: object) -> Response:
+        frame = {"site": self.details, "tab": tab, "here": site_path(self.site.slug)}
+        return render(self.visit, f"site/{template or tab}", **frame, **context)
+
+    def waiting(self, tab: str) -> Response:
+        """For a site that has not been read yet."""
+        return self.show(tab, "frame")
+
+    def go(self, *path: str, done: str = "") -> Response:
+        return redirect(site_path(self.site.slug, *path), done)
+
+
+def _site_view(visit: SignedIn, slug: str) -> SiteView:
+    # First, so that a run that ends meanwhile is still followed, and the page then reloaded.
+    details = site_details(*visit.acting, slug)
+    return SiteView(visit, details, managed_site(*visit.acting, slug, Scope.READ))
+
+
+OwnSite = Annotated[SiteView, Depends(_site_view)]

@@ -1,0 +1,62 @@
+// Conveniences only: every page and form works without this file.
+const all = (selector) => document.querySelectorAll(selector);
+
+// A page that answers a form, or holds typing, must not be reloaded.
+let mayReload = !("posted" in document.body.dataset);
+document.addEventListener("input", () => (mayReload = false));
+
+function signInFromLink() {
+  const form = document.getElementById("sign-in");
+  const key = new URLSearchParams(location.hash.slice(1)).get("key");
+  if (!form || !key) return;
+  history.replaceState(null, "", location.pathname + location.search);
+  form.elements.key.value = key;
+  // Someone else's link must not swap a session for theirs unasked.
+  if (!("signedIn" in form.dataset)) form.submit();
+}
+
+async function followRun() {
+  const shown = document.querySelector("[data-live]");
+  if (!shown) return;
+  const reply = await fetch(shown.dataset.live).catch(() => null);
+  if (reply?.ok || reply?.status === 404) {
+    const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+    const fresh = page.getElementById(shown.id);
+    if (!fresh?.dataset.live && mayReload) return location.replace(withoutNotice());
+    if (!fresh) return;
+    if (!shown.contains(document.activeElement)) shown.replaceWith(fresh);
+  }
+  setTimeout(followRun, 1000);
+}
+
+function withoutNotice() {
+  const url = new URL(location.href);
+  url.searchParams.delete("done");
+  url.hash = "";
+  return url;
+}
+
+for (const button of all("[data-copy]")) {
+  button.hidden = !navigator.clipboard;
+  button.addEventListener("click", async () => {
+    await navigator.clipboard.writeText(button.previousElementSibling.textContent);
+    button.textContent = "Copied";
+    setTimeout(() => (button.textContent = "Copy"), 1500);
+  });
+}
+
+for (const form of all("form[data-confirm]")) {
+  form.addEventListener("submit", (event) => {
+    if (!confirm(form.dataset.confirm)) event.preventDefault();
+  });
+}
+
+// On a phone, the open tab and a picture's centre may be out of view.
+for (const tab of all(".tabs [aria-current]")) {
+  tab.parentElement.scrollLeft = tab.offsetLeft - (innerWidth - tab.offsetWidth) / 2;
+}
+for (const box of all(".picture")) box.scrollLeft = (box.scrollWidth - box.clientWidth) / 2;
+
+addEventListener("hashchange", signInFromLink);
+signInFromLink();
+setTimeout(followRun, 500);

@@ -1,0 +1,1 @@
+"""Each module here has a `router`, whose pages join the dashboard."""

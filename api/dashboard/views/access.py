@@ -1,0 +1,54 @@
+"""Keys and the audit log."""
+
+from starlette.responses import Response
+
+from ....core.access import IssuedKey
+from ....service.access.audit import audit_entries
+from ....service.access.keys import NewKey, create_key, list_keys, revoke_key
+from ....service.sites import managed_sites
+from ..paging import ROWS, newest_part, part_of, whole_number
+from ..rendering import render
+from ..routing import page_router, redirect, submit
+from ..visit import SignedIn, Visit
+
+router = page_router()
+
+
+@router.get("/keys")
+def keys(visit: SignedIn) -> Response:
+    return _page(visit)
+
+
+def _page(visit: Visit, issued: IssuedKey | None = None) -> Response:
+    newest = sorted(list_keys(*visit.acting), key=lambda key: key.created_at, reverse=True)
+    part = part_of(visit, sorted(newest, key=lambda key: bool(key.revoked_at)), "/keys")
+    sites = {"": "All sites"} | {site.slug: site.slug for site in managed_sites(*visit.acting)}
+    return render(visit, "keys", part=part, sites=sites, issued=issued)
+
+
+@router.post("/keys")
+def create(visit: SignedIn) -> Response:
+    def act() -> Response:
+        wanted = visit.filled("name", "tier", "site", "expiresAt", "rateLimit")
+        scopes = list(visit.filled("scope").values())
+        issued = create_key(*visit.acting, NewKey.parse(wanted | {"scopes": scopes}))
+        visit.form = {}
+        return _page(visit, issued)
+
+    return submit(visit, act, lambda: _page(visit))
+
+
+@router.post("/keys/{key}/revoke")
+def revoke(visit: SignedIn, key: str) -> Response:
+    def act() -> Response:
+        revoke_key(*visit.acting, key)
+        return redirect("/keys", "revoked")
+
+    return submit(visit, act, lambda: _page(visit))
+
+
+@router.get("/audit")
+def audit(visit: SignedIn) -> Response:
+    entries = audit_entries(*visit.acting, ROWS + 1, whole_number(visit.query("before")) or None)
+    actors = {f"key:{key.id}": key.name for key in list_keys(*visit.acting)}
+    return render(visit, "audit", part=newest_part(visit, entries, lambda e: e.id), actors=actors)

@@ -1,0 +1,132 @@
+"""Values as the pages word them."""
+
+import json
+import re
+from datetime import date, datetime
+from urllib.parse import unquote, urlsplit
+
+from babel.dates import format_timedelta
+from markupsafe import Markup, escape
+from pydantic import TypeAdapter, ValidationError
+
+from ...core.access import Tier
+from ...core.changes import Change
+from ...core.claims import EntityType, Method
+from ...core.clock import now
+from ...core.entities import Entity, Fact
+from ...core.values import FIELDS, Holds, value_text
+from ...language.text import shorten
+
+PLURALS = {
+    EntityType.ORGANISATION: "Company",
+    EntityType.PRODUCT: "Products",
+    EntityType.SERVICE: "Services",
+    EntityType.CATEGORY: "Categories",
+    EntityType.POLICY: "Policies",
+    EntityType.FAQ: "FAQs",
+    EntityType.LOCATION: "Locations",
+}
+TONES = {
+    EntityType.PRODUCT: "good",
+    EntityType.SERVICE: "blue",
+    EntityType.POLICY: "fair",
+    EntityType.FAQ: "plum",
+    EntityType.LOCATION: "blue",
+}
+METHODS = {
+    Method.OWNER: "the owner's correction",
+    Method.MARKUP: "from markup",
+    Method.LABELLED: "a labelled value",
+    Method.PROSE: "from the text",
+    Method.MODEL: "found by a model",
+}
+TIERS = {
+    Tier.PUBLIC: "Public: read facts",
+    Tier.AUTHENTICATED: "Authenticated: send enquiries",
+    Tier.RESTRICTED: "Restricted: request orders",
+}
+VISIBILITIES = {"public": "Anyone", "private": "Only your organisation's keys"}
+_ACRONYMS = {"faq": "FAQ", "sku": "SKU", "gtin": "GTIN"}
+_BRIEF_FIELDS = ("price", "priceNote", "limits", "answer", "city", "phones")
+
+
+def words(name: str) -> str:
+    """ "List price" for `listPrice` or `list_price`."""
+    return _ACRONYMS.get(name) or re.sub("(?<=[a-z])(?=[A-Z])|_", " ", name).capitalize()
+
+
+def number(value: float) -> str:
+    return f"{value:,}".removesuffix(".0")
+
+
+def ago(moment: datetime) -> str:
+    gap = moment - now()
+    if abs(gap.total_seconds()) < 60:
+        return "just now"
+    return format_timedelta(gap, add_direction=True, locale="en")
+
+
+def day(moment: date) -> str:
+    return f"{moment.day} {moment:%b %Y}"
+
+
+def exact_time(moment: datetime) -> str:
+    return f"{day(moment)}, {moment:%H:%M} UTC"
+
+
+def place(url: str, whole: bool = False) -> str:
+    """A URL as people read it: its path, or with `whole` its host too."""
+    parts = urlsplit(url)
+    path = unquote(parts.path + (f"?{parts.query}" if parts.query else ""))
+    return shorten(parts.netloc + path.rstrip("/") if whole or path in ("", "/") else path, 90)
+
+
+def tone(score: float) -> str:
+    return "good" if score >= 80 else "fair" if score >= 50 else "poor"
+
+
+def shown(value: object, field: str = "") -> str:
+    """A fact's value, which events and corrections hold as JSON in its field's shape."""
+    if field in FIELDS:
+        try:
+            value = TypeAdapter(FIELDS[field].type).validate_python(value)
+        except ValidationError:
+            value = _several(value, field)
+    return value_text(value) if isinstance(value, tuple) else str(_several(value, ""))
+
+
+def _several(value: object, field: str) -> object:
+    if isinstance(value, dict):
+        inner = (
+            (name, shown(v, field if isinstance(v, list) else "")) for name, v in value.items()
+        )
+        return "; ".join(f"{name}: {text}" for name, text in inner)
+    return "; ".join(shown(v, field) for v in value) if isinstance(value, list) else value
+
+
+def label(fact: Fact) -> str:
+    if FIELDS[fact.field].holds is not Holds.MAP:
+        return words(fact.field)
+    return f"Hours, {fact.part}" if fact.field == "hours" else fact.part
+
+
+def brief(entity: Entity) -> str:
+    fact = next(filter(None, map(entity.fact, _BRIEF_FIELDS)), None)
+    parts = [
+        shorten(value_text(fact.value), 48) if fact else "",
+        words(entity.text("availability")),
+    ]
+    return " · ".join(filter(None, parts))
+
+
+def happening(change: Change) -> str:
+    return f"{words(change.field or change.entity.partition('/')[0])} {change.type}"
+
+
+def with_code(text: str) -> Markup:
+    """Escaped text, in which backticks mark code."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def pretty(data: object) -> str:
+    return json.dumps(data, ensure_ascii=False, indent=2)

@@ -1,0 +1,112 @@
+"""The dashboard's guards, without a browser."""
+
+import re
+from html import escape
+
+import pytest
+from fastapi.testclient import TestClient
+
+from agentlayer.core.access import LOCAL
+from agentlayer.service.access.keys import revoke_key
+from support.html import json_ld, page
+from support.installation import BASE_URL
+from support.keys import caller_with, make_key, make_tenant
+
+TABS = ["", "/knowledge", "/conflicts", "/pages", "/changes", "/playground", "/actions"]
+TABS += ["/submissions", "/traffic", "/connect", "/settings"]
+HOSTILE = "Tourer <img src=x onerror=alert(1)>"
+
+
+def signed_in(layer, key):
+    client = TestClient(layer.client.app, base_url=BASE_URL)
+    assert client.post("/sign-in", data={"key": f" {key}\n"}).url.path == "/"
+    return client
+
+
+def send(client, path, **fields):
+    token = re.search(r'name="_token" value="([^"]+)"', client.get("/").text)[1]
+    return client.post(path, data={"_token": token} | fields)
+
+
+@pytest.fixture
+def shop(layer, serve):
+    name = escape(HOSTILE)
+    offer = {"@type": "Offer", "price": "900", "priceCurrency": "EUR"}
+    markup = json_ld({"@type": "Product", "name": "Tourer", "offers": offer})
+    faq = f"<details><summary>Is the {name} steel?</summary><p>The {name} is.</p></details>"
+    routes = {"/products/tourer": page(name, "<p>€900</p>", markup), "/faq": page("FAQ", faq)}
+    layer.analyse(serve(routes).url, visibility="private")
+    return layer
+
+
+def test_a_stranger_is_sent_to_sign_in_and_back_but_never_off_the_site(shop):
+    for path in ["/", "/keys", "/audit", *(f"/sites/site{tab}" for tab in TABS)]:
+        assert shop.client.get(path).url.path == "/sign-in"
+    key = make_key(shop, "read")
+    for wanted, reached in [("/sites/site/pages", "/sites/site/pages"), ("//other.example", "/")]:
+        sent = {"key": key, "next": wanted}
+        reply = shop.client.post("/sign-in", data=sent, follow_redirects=False)
+        assert reply.headers["location"] == reached
+        assert "HttpOnly" in reply.headers["set-cookie"]
+        assert key not in reply.headers["set-cookie"]
+    assert shop.client.get("/api/v1/sites/site/score").status_code == 401
+
+
+def test_a_key_that_cannot_sign_in_is_told_why(layer):
+    assert "not known" in layer.client.post("/sign-in", data={"key": "al_nö"}).text
+    assert "scope" in layer.client.post("/sign-in", data={"key": make_key(layer)}).text
+
+
+def test_a_session_ends_with_its_key_and_cannot_be_altered(layer):
+    key, other = make_key(layer, "read"), make_key(layer, "admin")
+    client, ids = signed_in(layer, key), [caller_with(layer, k).key.id for k in (key, other)]
+    forged = client.cookies["agentlayer_session"].replace(*ids)
+    reply = layer.client.get("/keys", headers={"Cookie": f"agentlayer_session={forged}"})
+    assert reply.url.path == "/sign-in"
+    revoke_key(layer.runtime, LOCAL, ids[0])
+    assert client.get("/").url.path == "/sign-in"
+
+
+def test_forms_from_elsewhere_are_refused(shop):
+    key = make_key(shop, "admin")
+    client = signed_in(shop, key)
+    assert client.post("/sites/site/delete", data={"slug": "site"}).status_code == 403
+    for header in ({"Origin": "http://other.example"}, {"Sec-Fetch-Site": "same-site"}):
+        assert client.post("/sign-in", data={"key": key}, headers=header).status_code == 403
+    assert shop.runtime.store.sites.find("site")
+
+
+def test_scopes_and_tenants_hold(shop):
+    reader, tenant = signed_in(shop, make_key(shop, "read")), make_tenant(shop, "acme")
+    assert {reader.get(f"/sites/site{tab}").status_code for tab in TABS} == {200}
+    assert reader.get("/keys").status_code == 403
+    assert send(reader, "/sites/site/delete", slug="site").status_code == 403
+    assert send(reader, "/sites/site/actions/search_site", tier="restricted").status_code == 403
+    outsider = signed_in(shop, tenant)
+    assert {outsider.get(f"/sites/site{tab}").status_code for tab in TABS} == {404}
+    assert "No sites yet" in outsider.get("/").text
+
+
+def test_crawled_text_stays_text_on_every_page_that_links_reach(shop):
+    client = signed_in(shop, make_key(shop, "admin"))
+    seen, waiting, shown = set(), {"/"}, 0
+    while waiting:
+        seen.add(path := waiting.pop())
+        reply = client.get(path)
+        assert reply.status_code == 200, path
+        assert "default-src 'none'" in reply.headers["content-security-policy"]
+        assert "<img src=x" not in reply.text, path
+        shown += "&lt;img src=x" in reply.text
+        links = re.findall(r'<a [^>]*href="([/?][^"]*)"', reply.text)
+        waiting |= {reply.url.path + to if to[0] == "?" else to for to in links} - seen
+    assert shown >= 4
+
+
+def test_a_refused_form_names_the_cause_and_keeps_what_was_typed(shop):
+    client = signed_in(shop, make_key(shop, "admin"))
+    reply = send(client, "/sites/site/settings", _form="settings", name="Larch & Co", maxPages="0")
+    assert reply.status_code == 422
+    assert "maxPages" in re.search(r'role="alert">(.*)', reply.text)[1]
+    assert 'value="Larch &amp; Co"' in reply.text
+    for odd in ("pages?from=²", "pages?from=999999", "traffic?days=-1", "playground?action=x"):
+        assert client.get(f"/sites/site/{odd}").status_code == 200, odd
