@@ -1,13 +1,15 @@
-"""What a page is for, from its markup, URL, sitemap group and content, in that order."""
+"""What a page is for, from its markup, its URL, its sitemap group and what it shows."""
+
+import re
 
 from ..core.document import Document
 from ..core.page import PageType
+from .offers.marked import PRODUCT_TYPES
+from .offers.page import OfferPage
 from .page_names import type_by_group, type_by_name, type_by_path
 from .schema_org import top_items
 
 _BY_MARKUP = {
-    "Product": PageType.PRODUCT,
-    "ProductGroup": PageType.PRODUCT,
     "ContactPage": PageType.CONTACT,
     "AboutPage": PageType.ABOUT,
     "CollectionPage": PageType.LISTING,
@@ -16,28 +18,81 @@ _BY_MARKUP = {
     "TechArticle": PageType.DOCS,
 }
 # Plug-ins put these on every page, or on any page with one such part.
-_BY_WEAK_MARKUP = {
-    "Service": PageType.SERVICE,
-    "FAQPage": PageType.FAQ,
-    "Article": PageType.ARTICLE,
+_BY_WEAK_MARKUP = {"FAQPage": PageType.FAQ, "Article": PageType.ARTICLE}
+# Classes that shop software gives the body.
+_BY_PLATFORM = {
+    PageType.PRODUCT: re.compile(
+        r"(?:^| )(?:single-product|template-product|catalog-product-view)(?: |$)"
+    ),
+    PageType.LISTING: re.compile(
+        r"(?:^| )(?:tax-product_\w+|post-type-archive-product|template-collection"
+        r"|catalog-category-view)(?: |$)"
+    ),
+    PageType.ARTICLE: re.compile(r"(?:^| )(?:single-post|template-article)(?: |$)"),
 }
+_UNSETTLED = (None, PageType.PRODUCT, PageType.LISTING)
+_MIN_TILES = 3
 
 
 def type_of(document: Document, home_url: str) -> PageType:
     if document.url == home_url:
         return PageType.HOME
     types = {name for item in top_items(document) for name in item.types}
-    by_path = type_by_path(document.url)
-    return (
-        _first(_BY_MARKUP, types)
-        or (PageType.PRODUCT if document.meta.get("og:type") == "product" else None)
-        or by_path
+    page = OfferPage(document)
+    by_name = (
+        type_by_path(document.url)
         or type_by_group(document.group)
         or type_by_name(document.heading)
-        or _first(_BY_WEAK_MARKUP, types)
+    )
+    declared = _by_platform(document) or _first(_BY_MARKUP, types)
+    if declared is PageType.PRODUCT or _is_marked_product(page, types, declared, by_name):
+        return PageType.PRODUCT
+    if declared:
+        return declared
+    return (
+        (_by_content(page, by_name) if by_name in _UNSETTLED else None)
+        or by_name
+        or (PageType.SERVICE if "Service" in types and page.named_in_markup else None)
+        or _by_weak_markup(page, types)
         or PageType.OTHER
     )
 
 
 def _first(table: dict[str, PageType], types: set[str]) -> PageType | None:
     return next((page_type for name, page_type in table.items() if name in types), None)
+
+
+def _by_platform(document: Document) -> PageType | None:
+    body = next((node.hints for node in document.nodes[:3] if node.tag == "body"), "")
+    return next((kind for kind, classes in _BY_PLATFORM.items() if classes.search(body)), None)
+
+
+def _is_marked_product(
+    page: OfferPage, types: set[str], declared: PageType | None, by_name: PageType | None
+) -> bool:
+    """Product markup is also found on reviews, on listings and on every page of some sites."""
+    if declared in (PageType.ARTICLE, PageType.LISTING) or by_name is PageType.ARTICLE:
+        return False
+    is_open_graph = re.fullmatch(r"(og:)?product(\.item)?", page.document.meta.get("og:type", ""))
+    if not types & PRODUCT_TYPES:
+        return bool(is_open_graph) and by_name in _UNSETTLED
+    own = page.named_in_markup
+    if by_name in _UNSETTLED:
+        return bool(own or is_open_graph or (page.own_markup and by_name is PageType.PRODUCT))
+    is_plain = by_name in (PageType.PRICING, PageType.SERVICE)
+    return bool(own and own.options and (own.detail("sku") or is_open_graph or not is_plain))
+
+
+def _by_content(page: OfferPage, by_name: PageType | None) -> PageType | None:
+    view = page.view if page.tags or page.document.controls else None
+    tiles = sum(bool(card.link) for card in page.cards)
+    if view and view.is_for_sale(among_tiles=tiles >= _MIN_TILES):
+        return PageType.PRODUCT
+    if tiles >= _MIN_TILES and not (by_name is PageType.PRODUCT and view and view.price_tags(())):
+        return PageType.LISTING
+    return None
+
+
+def _by_weak_markup(page: OfferPage, types: set[str]) -> PageType | None:
+    has_prices = sum(not card.is_row for card in page.cards) > 1
+    return None if has_prices else _first(_BY_WEAK_MARKUP, types)

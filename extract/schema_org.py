@@ -11,6 +11,8 @@ from ..core.document import Document
 from ..core.shape import Json
 from ..language.text import squash
 
+_TAG = re.compile(r"<[^<>]*>|&\w+;")
+
 
 def term(value: str) -> str:
     """`InStock` for https://schema.org/InStock."""
@@ -40,13 +42,15 @@ class Item:
 
     def quote(self, name: str) -> str:
         """The property as the markup spells it."""
-        text = self.text(name)
+        text, raw = self.text(name), self._values(name)[:1]
+        if raw and isinstance(raw[0], str) and len(runs := _TAG.split(html.unescape(raw[0]))) > 1:
+            return squash(max(runs, key=len))  # no quote runs across a tag
         pair = rf'"{name}"\s*:\s*"?{re.escape(text.removesuffix(".0"))}(?:\.?0*)"?'
         written = re.search(pair, self.source) if len(text) < 80 else None
         return written[0] if written else text
 
     def _values(self, name: str) -> list[object]:
-        value = self.data.get(name)
+        value = self.data.get(name, self.data.get(name[:1].upper() + name[1:]))
         return value if isinstance(value, list) else [value]
 
 

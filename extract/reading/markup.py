@@ -1,4 +1,4 @@
-"""JSON-LD and microdata, read with extruct."""
+"""JSON-LD, microdata and RDFa Lite, read with extruct."""
 
 from typing import Any
 
@@ -11,10 +11,22 @@ from ...core.document import Markup
 
 def read_markup(root: HtmlElement, base: str) -> list[Markup]:
     found = [item for script in root.iter("script") for item in _json_ld(script)]
+    _rdfa_as_microdata(root)
     if root.xpath("boolean(//*[@itemscope])"):
         items = MicrodataExtractor().extract_items(root, base)
         found += [Markup(_like_json_ld(item)) for item in items if "properties" in item]
     return found
+
+
+def _rdfa_as_microdata(root: HtmlElement) -> None:
+    """Shops use RDFa Lite, which is microdata by other names; a full RDFa parse costs far more."""
+    for item in root.iterfind(".//*[@typeof]"):
+        if item.get("typeof", "").endswith(("Product", "Service", "Business", "Organization")):
+            for element in item.iterfind(".//*[@property]"):
+                element.set("itemprop", element.get("property", "").rpartition(":")[2])
+            for element in (item, *item.iterfind(".//*[@typeof]")):
+                element.set("itemscope", "")
+                element.set("itemtype", element.get("typeof", ""))
 
 
 def _json_ld(script: HtmlElement) -> list[Markup]:

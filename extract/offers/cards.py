@@ -1,0 +1,223 @@
+"""Offers that stand side by side: product tiles, plans, rooms and the lines of a price list."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+
+from ...core.document import BlockKind, Region
+from ...core.values import Money
+from . import words
+from .layout import Layout, Line
+from .names import Strength, name_before, stands_alone, strength_of
+from .offer import Said
+from .tags import Role, Tag, Tags
+
+MAX_CARD_LINES = 80
+_LOOK_BACK = 30
+_MAX_GAP = 3
+
+
+@dataclass(eq=False)
+class Card:
+    name: str
+    title: Line
+    tags: list[Tag]
+    box: int = -1
+    """The largest element that holds this offer and no other, if it has one."""
+    strength: Strength = Strength.PLAIN
+    link: str = ""
+    is_row: bool = False
+    """One line of a list or a table."""
+    details: list[Said] = field(default_factory=list)
+
+
+def read_cards(layout: Layout, tags: Tags) -> list[Card]:
+    """`tags` leaves out those that a table has already given to an offer."""
+    rows: list[Card] = []
+    alone: list[list[Tag]] = []
+    for number, own in tags.items():
+        line = layout.lines[number]
+        if line.block.region is not Region.MAIN or layout.within(line.node, "option") is not None:
+            continue
+        if all(tag.role is Role.ASIDE for tag in own) or _is_fine_print(own):
+            continue
+        if stands_alone(own[0]) or _closes_description(layout, tags, own[0]):
+            alone.append(own)
+        elif own[0].role is not Role.ASIDE and (name := name_before(layout, own[0]))[0]:
+            link = layout.link_of(name[1])
+            rows.append(Card(name[0], line, own, link=link, is_row=not link))
+    cards = _Naming(layout, tags, _clusters(layout, alone)).cards()
+    boxes = {card.box: card for card in cards if card.box >= 0}
+    rows = [row for row in rows if not _is_feature(layout, row, boxes)]
+    found = [*cards, *rows, *_unpriced(layout, tags, cards)]
+    return sorted(found, key=lambda card: card.title.number)
+
+
+def _is_fine_print(own: list[Tag]) -> bool:
+    """A list of features holds amounts too: "$5 per extra seat"."""
+    tag = own[0]
+    is_bullet = tag.line.block.kind is BlockKind.ITEM and not tag.is_hinted and not tag.before
+    return is_bullet and tag.after[:2].strip().islower() and not words.is_terms(tag.after)
+
+
+def _closes_description(layout: Layout, tags: Tags, tag: Tag) -> bool:
+    """On a menu, the price may follow the ingredients that follow the dish's name."""
+    number = tag.line.number
+    above = layout.lines[number - 1]
+    is_description = "," in tag.before or tag.before[:1].islower()
+    if not number or not is_description or tag.after.strip() or tag.line.is_heading:
+        return False
+    if above.number in tags or number + 1 in tags or words.ends_with(tag.before, "link"):
+        return False
+    is_titled = above.is_heading and above.block.level > 1
+    return is_titled or (len(above.text.split()) <= 5 and not above.is_heading)
+
+
+def _clusters(layout: Layout, lines: list[list[Tag]]) -> list[list[Tag]]:
+    """Amounts with nothing but their terms between them belong to one offer."""
+    clusters: list[list[Tag]] = []
+    for own in lines:
+        start = clusters[-1][-1].line.number + 1 if clusters else -_MAX_GAP - 1
+        gap = own[0].line.number - start
+        between = layout.lines[start : own[0].line.number] if gap <= _MAX_GAP else None
+        if between is not None and not any(strength_of(layout, line) for line in between):
+            clusters[-1] += own
+        else:
+            clusters.append(list(own))
+    return [c for c in clusters if any(tag.role is Role.PRICE for tag in c)]
+
+
+class _Naming:
+    def __init__(self, layout: Layout, tags: Tags, clusters: list[list[Tag]]) -> None:
+        self.layout, self.clusters = layout, clusters
+        self.starts = [cluster[0].line.number for cluster in clusters]
+        self.strength = cache(
+            lambda line: Strength.NONE if line.number in tags else strength_of(layout, line)
+        )
+
+    def cards(self) -> list[Card]:
+        cards: list[Card] = []
+        for number, cluster in enumerate(self.clusters):
+            boxes = self.boxes(cluster)
+            title = self.title_in(boxes, cluster[0].line)
+            if cards and self.continues(cards[-1], cluster, title, boxes):
+                cards[-1].tags += cluster
+                cards[-1].box = self.layout.common(cards[-1].title.node, cluster[0].node)
+            elif name := title or self.title_above(number):
+                box = boxes[-1] if title else -1
+                link = self.layout.link_of(name.node)
+                cards.append(Card(name.text, name, list(cluster), box, self.strength(name), link))
+        return cards
+
+    def count(self, node: int) -> int:
+        extent = self.layout.extent(node)
+        return bisect_left(self.starts, extent.stop) - bisect_left(self.starts, extent.start)
+
+    def boxes(self, cluster: list[Tag]) -> list[int]:
+        """The elements that hold this cluster and no other, innermost first."""
+        node = self.layout.common(cluster[0].line.node, cluster[-1].line.node)
+        return [n for n in self.layout.around(node, MAX_CARD_LINES) if self.count(n) == 1]
+
+    def title_in(self, boxes: list[int], price: Line) -> Line | None:
+        plain = None
+        for box in boxes:
+            lines = self.layout.lines_in(box)
+            above = [x for x in lines if x.number < price.number and self.strength(x)]
+            if best := max(above, key=self.prominence, default=None):
+                if self.strength(best) >= Strength.LINKED:
+                    return best
+                if not plain or len(lines) < _LOOK_BACK:
+                    plain = best
+        if plain or not boxes:
+            return plain
+        below = [x for x in self.layout.lines_in(boxes[-1])[:8] if x.number > price.number]
+        best = max(below, key=self.prominence, default=None)
+        is_named = best and self.strength(best) >= Strength.LINKED
+        return best if is_named and (self.layout.link_of(best.node) or best.is_heading) else None
+
+    def prominence(self, line: Line) -> tuple[int, bool, int, int]:
+        strength = self.strength(line)
+        is_linked = strength >= Strength.NAMED and bool(self.layout.link_of(line.node))
+        rank = -line.block.level if line.is_heading else 0
+        # Of equal headings the nearest is meant; of other lines, the first.
+        return strength, is_linked, rank, line.number if line.is_heading else -line.number
+
+    def title_above(self, number: int) -> Line | None:
+        """Where offers have no boxes of their own, the name is the nearest one above."""
+        end = self.starts[number]
+        start = self.clusters[number - 1][-1].line.number + 1 if number else 0
+        above = self.layout.lines[max(start, end - _LOOK_BACK) : end][::-1]
+        near = [x for x in above[:2] if self.strength(x) and "," not in x.text]
+        strong = [x for x in above if self.strength(x) >= Strength.BOLD]
+        if strong and near and self.is_plain_list(number, strong[0], near[0]):
+            return near[0]
+        headings = [x for x in strong if self.strength(x) >= Strength.NAMED]
+        return next(iter(headings or strong or near), None)
+
+    def is_plain_list(self, number: int, strong: Line, near: Line) -> bool:
+        """The heading is over several offers if the next has only a plain name like this one."""
+        if strong is near or number + 1 == len(self.clusters):
+            return False
+        start = self.clusters[number][-1].line.number + 1
+        between = self.layout.lines[start : self.starts[number + 1]]
+        strongest = max(map(self.strength, between), default=Strength.NONE)
+        return len(between) <= _MAX_GAP and strongest is Strength.PLAIN
+
+    def continues(self, card: Card, cluster: list[Tag], title: Line | None, boxes: list[int]) -> bool:
+        """Whether these amounts are further prices of the offer before them."""
+        if card.box >= 0 and card.title.number in self.layout.extent(card.box) and title:
+            return False
+        shared = self.layout.common(card.title.node, cluster[0].line.node)
+        between = self.layout.lines[card.tags[-1].line.number + 1 : cluster[0].line.number]
+        strongest = max(map(self.strength, between), default=Strength.NONE)
+        if shared < 0 or self.count(shared) > 3 or len(between) > _LOOK_BACK:
+            return False
+        if card.strength >= Strength.NAMED:
+            return strongest < card.strength
+        return bool(cluster[0].money.condition or not strongest)
+
+
+def _is_feature(layout: Layout, row: Card, boxes: dict[int, Card]) -> bool:
+    """A priced line inside a plan or a tile is one of its features, not an offer."""
+    card = next((boxes[n] for n in layout.ancestors(row.title.node) if n in boxes), None)
+    if not card or (card.title.is_heading and card.title.block.level == 1):
+        return False
+    is_plan = card.tags[0].money.per in ("month", "year") or not card.tags[0].money.amount
+    return is_plan or bool(card.link) or row.title.block.kind is BlockKind.ITEM
+
+
+def _unpriced(layout: Layout, tags: Tags, cards: list[Card]) -> Iterator[Card]:
+    """Beside priced plans stand those that are free, or priced on request."""
+    models: dict[int, Card] = {}
+    for card in cards:
+        if card.box >= 0 and not card.link:
+            models.setdefault(layout.nodes[card.box].parent, card)
+    siblings: dict[int, list[int]] = defaultdict(list)
+    for number, node in enumerate(layout.nodes if models else ()):
+        if node.parent in models and node.tag == layout.nodes[models[node.parent].box].tag:
+            siblings[node.parent].append(number)
+    taken = {card.box for card in cards}
+    for parent, model in models.items():
+        for box in (box for box in siblings[parent] if box not in taken):
+            lines = [x for x in layout.lines_in(box)[:MAX_CARD_LINES] if x.number not in tags]
+            alike = (x for x in lines[:4] if _is_styled_like(layout, x, model))
+            title = next(alike, None)
+            note = title and next(price_notes(lines, model.tags[0].money.currency, title), None)
+            if title and note:
+                yield Card(title.text, title, [], box, model.strength, details=[note])
+
+
+def _is_styled_like(layout: Layout, line: Line, model: Card) -> bool:
+    ours, theirs = (layout.nodes[x.node].tag for x in (line, model.title))
+    return ours == theirs and strength_of(layout, line) is model.strength
+
+
+def price_notes(lines: list[Line], currency: str, title: Line | None = None) -> Iterator[Said]:
+    for line in sorted(lines, key=lambda line: line is title):
+        is_feature = title and line.block.kind is BlockKind.ITEM != title.block.kind
+        if words.is_one_of(line.text, "free") and not is_feature:
+            yield Said("price", Money(amount=0, currency=currency), line.text)
+        elif words.is_one_of(line.text, "on_request") and line is not title:
+            yield Said("priceNote", line.text)

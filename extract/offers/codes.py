@@ -1,0 +1,86 @@
+"""The codes that identify a product: its SKU and its GTIN."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote, urlsplit
+
+from ...language.text import essence, fold
+from . import words
+from .layout import Layout, Line
+from .offer import Said
+
+_CODE = re.compile(r"[\s.:#：°º№\u200e\u200f]*([^\W_](?:[\w./-]{0,38}[^\W_])?)(?![\w./-]*\w)")
+_LONG_CODE = re.compile(r"(?<![\w.,/-])[A-Z\d][A-Z\d./-]{4,20}\d[A-Z]*(?![\w,])")
+_SKU_HINT = re.compile(r"(?<![a-z])sku(?![a-z])")
+_MAX_LABELLED_LENGTH = 120
+_NEAR_TITLE = 15
+
+
+def plain_sku(written: str) -> str:
+    is_placeholder = essence(written) in ("", "na", "nd", "null", "none", "undefined", "0", "sku")
+    return "" if is_placeholder or len(written) > 64 else written
+
+
+def plain_gtin(written: str) -> str:
+    """The digits, if their check digit holds."""
+    digits = re.sub(r"[\s-]", "", fold(written))
+    if not digits.isdecimal() or len(digits) not in (8, 12, 13, 14) or len(set(digits)) == 1:
+        return ""
+    total = sum(int(digit) * (3 if n % 2 else 1) for n, digit in enumerate(reversed(digits)))
+    return "" if total % 10 else digits
+
+
+def labelled(layout: Layout, lines: list[Line], topic: str) -> Iterator[tuple[str, Line]]:
+    """Each code that follows one of the topic's labels, with the line that holds it."""
+    for line in lines:
+        if len(line.text) > _MAX_LABELLED_LENGTH:
+            continue
+        for label in words.pattern(topic).finditer(fold(line.text)):
+            lead = line.text[: label.start()].rstrip()
+            is_vague = len(label[0].split()) == 1 and label[0] not in ("sku", "ean", "gtin")
+            if is_vague and lead[-1:].isalpha():  # a "promo code" is not the product's
+                continue
+            holder, code = line, _CODE.match(line.text, label.end())
+            if not lead and not code and line.number + 1 < len(layout.lines):
+                holder = layout.lines[line.number + 1]
+                code = _CODE.match(holder.text)
+            if code and _is_code(code[1], is_vague):
+                yield code[1], holder
+
+
+def _is_code(text: str, is_vague: bool) -> bool:
+    has_digit = any(map(str.isdecimal, text))
+    return len(text) > 2 and bool(plain_sku(text)) and (has_digit or (text.isupper() > is_vague))
+
+
+def shown_codes(layout: Layout, lines: list[Line], title: Line | None) -> Iterator[Said]:
+    """`lines` are the product's own, nearest its title first."""
+    for code, line in labelled(layout, lines, "gtin"):
+        if gtin := plain_gtin(code):
+            yield Said("gtin", gtin, line.text)
+            break
+    address = essence(unquote("".join(urlsplit(layout.document.url)[2:4])))
+    found = list(labelled(layout, lines, "sku")) or list(_hinted(layout, lines))
+    found.sort(key=lambda pair: essence(pair[0]) not in address)
+    for code, line in found[:1] or list(_in_address(lines, title, address))[:1]:
+        yield Said("sku", code, line.text)
+
+
+def _hinted(layout: Layout, lines: list[Line]) -> Iterator[tuple[str, Line]]:
+    """In a language with no lexicon, the shop's code still calls the element "sku"."""
+    for line in lines:
+        whole = (0, len(line.text), line.node)
+        for start, end, node in (*line.spans, whole) if len(line.text) < 80 else ():
+            code = line.text[start:end].rpartition(":")[2].strip()
+            if _CODE.fullmatch(code) and _is_code(code, True):
+                if node >= 0 and _SKU_HINT.search(layout.hints([node])):
+                    yield code, line
+
+
+def _in_address(lines: list[Line], title: Line | None, address: str) -> Iterator[tuple[str, Line]]:
+    """A long number that stands both near the title and in the URL."""
+    for line in lines[: 2 * _NEAR_TITLE] if title else ():
+        for code in _LONG_CODE.findall(line.text) if len(line.text) < 60 else ():
+            is_long = sum(map(str.isdecimal, code)) >= 6
+            if is_long and essence(code) in address and title and code not in title.text:
+                yield code, line

@@ -1,0 +1,146 @@
+"""A page as lines of text in a tree of elements."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
+
+from ...core.document import Block, BlockKind, Cell, Document, Region, Span
+from ...language.currencies import SIGNS
+
+_LINE = re.compile(r"\S(?:[^\n]*\S)?")
+_FIGURE = re.compile(r"\d[\d.,]{0,14}(?: ?/.{1,20})?")
+_CENTS = re.compile(r"[.,]\d\d ?\S{0,3}")
+_SIGNS = frozenset(SIGNS)
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """A block's text up to a line break, or a table cell's."""
+
+    text: str
+    block: Block
+    node: int
+    """The innermost element that holds all of it."""
+    spans: tuple[Span, ...]
+    """The elements inside it, as ranges of its own text."""
+    cell: Cell | None = None
+    number: int = 0
+
+    @property
+    def is_heading(self) -> bool:
+        return self.block.kind is BlockKind.HEADING
+
+    @property
+    def row_label(self) -> str:
+        if not self.cell or not self.cell.column or self.cell.row >= len(self.block.rows):
+            return ""
+        return self.block.rows[self.cell.row][0]
+
+    def node_at(self, start: int, end: int) -> int:
+        around = (span.node for span in self.spans if span.start <= start and end <= span.end)
+        return max(around, default=self.node)
+
+
+class Layout:
+    def __init__(self, document: Document) -> None:
+        self.document, self.nodes = document, document.nodes
+        self.lines: list[Line] = []
+        for block in document.blocks:
+            if block.kind is not BlockKind.CODE and block.region is not Region.NAVIGATION:
+                for line in _lines_of(block):
+                    self._add(line)
+
+    def _add(self, line: Line) -> None:
+        last = self.lines[-1] if self.lines else None
+        if last and last.cell == line.cell and _is_split_price(last.text, line.text):
+            last.text += line.text if line.text[0] in ".," else f" {line.text}"
+            last.node = self.common(last.node, line.node)
+        else:
+            line.number = len(self.lines)
+            self.lines.append(line)
+
+    @cached_property
+    def _extents(self) -> dict[int, range]:
+        extents: dict[int, range] = {}
+        for line in self.lines:
+            start = extents[line.node].start if line.node in extents else line.number
+            extents[line.node] = range(start, line.number + 1)
+        for node in reversed(range(len(self.nodes))):
+            if inner := extents.get(node):
+                outer = extents.get(self.nodes[node].parent, inner)
+                both = range(min(inner.start, outer.start), max(inner.stop, outer.stop))
+                extents[self.nodes[node].parent] = both
+        return extents
+
+    def extent(self, node: int) -> range:
+        """The numbers of the lines in an element."""
+        return self._extents.get(node, range(0))
+
+    def lines_in(self, node: int) -> list[Line]:
+        extent = self.extent(node)
+        return self.lines[extent.start : extent.stop]
+
+    def ancestors(self, node: int) -> Iterator[int]:
+        return self.document.ancestors(node)
+
+    def around(self, node: int, lines: int = 1) -> list[int]:
+        """The element, and those around it that hold no more than so many lines."""
+        return list(takewhile(lambda n: len(self.extent(n)) <= lines, self.ancestors(node)))
+
+    def common(self, one: int, other: int) -> int:
+        theirs = set(self.ancestors(other))
+        return next((node for node in self.ancestors(one) if node in theirs), -1)
+
+    def hints(self, nodes: list[int]) -> str:
+        """The names that the page's code gives these elements."""
+        named = ("itemprop", "data-testid", "data-test", "data-hook")
+        return " ".join(
+            " ".join([node.hints, *(node.attributes.get(name, "") for name in named)])
+            for node in map(self.nodes.__getitem__, nodes)
+        ).lower()
+
+    def within(self, node: int, *tags: str) -> int | None:
+        return next((n for n in self.ancestors(node) if self.nodes[n].tag in tags), None)
+
+    def link_of(self, node: int) -> str:
+        """The other page of this site that the element leads to."""
+        anchor = self.within(node, "a")
+        url = "" if anchor is None else self.nodes[anchor].attributes.get("href", "")
+        url, here = url.partition("#")[0], self.document.url
+        same_site = url.split("/")[2:3] == here.split("/")[2:3]
+        return url if same_site and url not in (here, self.document.canonical) else ""
+
+
+def _lines_of(block: Block) -> Iterator[Line]:
+    spans = sorted(block.spans)
+    first = 0
+    for cell in block.cells or (None,):
+        start, end = (cell.start, cell.end) if cell else (0, len(block.text))
+        while first < len(spans) and spans[first].start < start:
+            first += 1
+        last = first
+        while last < len(spans) and spans[last].start < end:
+            last += 1
+        for found in _LINE.finditer(block.text, start, end):
+            at, length = found.start(), len(found[0])
+            own = tuple(
+                Span(max(span.start - at, 0), min(span.end - at, length), span.node)
+                for span in spans[first:last]
+                if span.start < found.end() and span.end > at
+            )
+            line = Line(found[0], block, cell.node if cell else block.node, own, cell)
+            line.node = line.node_at(0, length)
+            yield line
+
+
+def _is_split_price(first: str, second: str) -> bool:
+    """Designers give the sign, the figure and the cents a box each."""
+    if first in _SIGNS:
+        return bool(_FIGURE.fullmatch(second))
+    if not first[-1].isdecimal() or len(first) > 12:
+        return False
+    if _CENTS.fullmatch(second):
+        return True
+    return bool(_FIGURE.fullmatch(first)) and second.partition("/")[0].strip() in _SIGNS

@@ -1,0 +1,208 @@
+"""The claims about offers that share a page: tiles, plans and the lines of price lists."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...core.claims import Claim, EntityType, Method, Subject
+from ...core.page import PageType
+from ...core.urls import host_of, path_segments
+from ...core.values import Money
+from ...language.text import essence
+from ..page_names import type_by_name
+from . import words
+from .cards import Card
+from .names import Strength
+from .offer import Offer, Said
+from .own_offer import claims_from, own_url
+from .page import OfferPage
+from .prices import billing_of, price_statements
+from .prose import gives_price_of
+from .tags import Role
+
+_SELLING = (PageType.PRICING, PageType.LISTING, PageType.SERVICE, PageType.PRODUCT)
+_MAX_PLAN_NAME_WORDS = 3
+
+
+def offered_cards(page: OfferPage) -> list[Card]:
+    """The cards that are this business's own current offers."""
+    document = page.document
+    if any(words.mentions(name, "others") for name in page.names):
+        return []
+    cards = [card for card in page.cards if _is_offered(page, card)]
+    compared = {id(c.title.block) for c in cards if c.title.cell and _names_the_site(page, c.name)}
+    cards = [card for card in cards if id(card.title.block) not in compared]
+    targets = Counter(link for link, _ in {(card.link, card.name) for card in cards})
+    cards = [replace(card, link="") if targets[card.link] > 1 else card for card in cards]
+    if document.type in _SELLING or page.is_menu:
+        return cards
+    if not document.nodes:  # a PDF that does not call itself a price list
+        return []
+    rows = sum(card.is_row for card in cards)
+    return [card for card in cards if _is_convincing(card, len(cards), rows)]
+
+
+def _is_offered(page: OfferPage, card: Card) -> bool:
+    titles = [heading for heading in card.title.block.trail if len(heading) < 80]
+    if any(words.mentions(title, "others", "related") for title in titles[-1:]):
+        return False
+    keeps_template = page.document.type in (PageType.HOME, PageType.PRICING, PageType.LISTING)
+    if card.title.block.template and not keeps_template:
+        return False
+    if card.name.endswith("?") or words.is_one_of(card.name, "aside", "menu", "specs"):
+        return False
+    current = [tag.money for tag in card.tags if tag.role is Role.PRICE]
+    if card.link and not any(money.amount for money in current):
+        return False  # shops write 0 for a price that they do not publish
+    # Several prices on the same terms are a row of a grid, whose names stand elsewhere.
+    recurring = Counter(basis for basis, _ in {(m.basis, m.amount) for m in current if m.per})
+    return max(recurring.values(), default=0) < 3 and type_by_name(card.name) is not PageType.PRICING or bool(
+        card.tags and card.is_row or words.mentions(card.name, "plan")
+    )
+
+
+def _names_the_site(page: OfferPage, name: str) -> bool:
+    """A table that lists the business itself compares it with other firms."""
+    document = page.document
+    site = (document.meta.get("og:site_name", ""), *host_of(document.url).split(".")[:-1])
+    return essence(name) in {essence(part) for part in site if len(part) > 3}
+
+
+def _is_convincing(card: Card, cards: int, rows: int) -> bool:
+    """On a page that is not there to sell, an amount needs company, or a sign of being a price."""
+    if not card.tags:
+        return True
+    is_price = any(tag.is_hinted or tag.money.per or tag.money.is_from for tag in card.tags)
+    if card.is_row:
+        return cards > 2 or (cards > 1 and is_price) or (rows > 1 and card.title.is_heading)
+    return cards > 1 or (is_price and card.strength >= Strength.LINKED)
+
+
+def card_claims(page: OfferPage, cards: list[Card], whole: Subject | None) -> Iterator[Claim]:
+    """`whole` is what the page's plans are plans of."""
+    tax = _page_tax(page)
+    for subject, same in _by_subject(page, cards, whole).items():
+        tags = [tag for card in same for tag in card.tags]
+        said = [Said("name", subject.name), *price_statements(page.layout, tags)]
+        known = {statement.field for statement in said}
+        details = {(s.field, s.part): s for card in reversed(same) for s in card.details}
+        said += [statement for statement in details.values() if statement.field not in known]
+        said = [_taxed(statement, tax) for statement in said]
+        yield from claims_from(page.document.url, subject, Method.LABELLED, said)
+        if tags and not subject.listed and not same[0].is_row:
+            yield from claims_from(page.document.url, subject, Method.PROSE, _retold(page, subject))
+
+
+def _retold(page: OfferPage, subject: Subject) -> Iterator[Said]:
+    """A plan's price as the page's questions and answers repeat it, perhaps differently."""
+    for tags in page.tags.values():
+        if len(tags[0].before) > len(subject.name) and subject.name in tags[0].before:
+            if gives_price_of(tags[0], subject.name):
+                yield Said("price", tags[0].money, tags[0].line.text)
+
+
+def _page_tax(page: OfferPage) -> str:
+    """As in "All prices include VAT"."""
+    notes = (x.text for x in page.layout.lines if len(x.text) < 120 and x.number not in page.tags)
+    stated = {
+        words.label("tax", note)
+        for note in notes
+        if words.mentions(note, "tax") and words.mentions(note, "price")
+    }
+    return stated.pop() if len(stated) == 1 else ""
+
+
+def _taxed(said: Said, tax: str) -> Said:
+    if tax and isinstance(said.value, Money) and said.value.amount and not said.value.tax:
+        return said._replace(value=said.value.replace(tax=tax))
+    return said
+
+
+def _by_subject(page: OfferPage, cards: list[Card], whole: Subject | None) -> dict[Subject, list[Card]]:
+    by_name: dict[str, list[Card]] = defaultdict(list)
+    for card in cards:
+        by_name[card.link or card.name.casefold()].append(card)
+    found: dict[Subject, list[Card]] = defaultdict(list)
+    for same in by_name.values():
+        is_split = not same[0].link and _are_different_offers(page, same)
+        for card in same:
+            subject = _subject(page, same[0], whole)
+            if is_split and (section := _section(card)):
+                parent = Subject(type=subject.type, name=section, url=subject.url)
+                subject = subject.replace(part_of=parent)
+            found[subject].append(card)
+    return found
+
+
+def _section(card: Card) -> str:
+    return "".join(card.title.block.trail[-1:])
+
+
+def _are_different_offers(page: OfferPage, same: list[Card]) -> bool:
+    """One name under two headings is two offers, unless they are a monthly/annual switch."""
+    priced = [card for card in same if card.tags]
+    if len({card.tags[0].money.amount for card in priced}) < 2:
+        return False
+    sections = {_section(card) for card in priced}
+    sides = {billing_of(page.layout, card.title.node) for card in priced}
+    is_comparison = len({bool(card.title.cell) for card in priced}) > 1
+    are_terms = all(map(words.is_terms, sections))
+    return len(sections) > 1 and len(sides) == 1 and not is_comparison and not are_terms
+
+
+def _subject(page: OfferPage, card: Card, whole: Subject | None) -> Subject:
+    entity_type = _type_of(page, card)
+    if card.link:
+        return Subject(type=entity_type, name=card.name, url=card.link, listed=True)
+    return Subject(
+        type=entity_type,
+        name=card.name,
+        url=own_url(page.document),
+        general=speaks_for_site(page),
+        part_of=whole if is_plan(card) else None,
+    )
+
+
+def is_plan(card: Card) -> bool:
+    if card.is_row or card.link:
+        return False
+    recurs = any(tag.money.per in ("month", "year") for tag in card.tags)
+    return recurs or len(card.name.split()) <= _MAX_PLAN_NAME_WORDS
+
+
+def _type_of(page: OfferPage, card: Card) -> EntityType:
+    is_timed = any(t.money.per == "hour" or t.money.unit == "session" for t in card.tags)
+    is_goods = page.is_menu or page.document.type in (PageType.LISTING, PageType.PRODUCT)
+    is_fee = card.is_row and not is_goods and not any(t.money.per == "month" for t in card.tags)
+    is_service = is_timed or is_fee or page.document.type is PageType.SERVICE
+    return EntityType.SERVICE if is_service else EntityType.PRODUCT
+
+
+def speaks_for_site(page: OfferPage) -> bool:
+    """The home page and the one pricing page do; a branch's or a product's price list does not."""
+    segments = [s for s in path_segments(page.document.url) if not re.fullmatch(r"\w\w(-\w\w)?|pages", s)]
+    is_top = len(segments) == 1 and len(re.findall(r"[^\W_]+", page.names[1])) == 1
+    return page.document.type is PageType.HOME or (page.document.type is PageType.PRICING and is_top)
+
+
+def marked_claims(page: OfferPage, offers: list[Offer], shown: list[Claim]) -> Iterator[Claim]:
+    """Markup on a page that is not about one offer. It joins the card of the same name."""
+    document = page.document
+    subjects = {essence(claim.subject.name): claim.subject for claim in shown}
+    for offer in offers:
+        plans = [o for o in offer.options if essence(o.name) in subjects]
+        for each in [Offer(o.name, options=[o]) for o in plans] or [offer]:
+            is_listed = each.url.startswith(document.url[: len(host_of(document.url)) + 7]) and len(
+                path_segments(each.url)
+            ) > 0 and each.url != document.url and sum(o.url == each.url for o in offers) == 1
+            subject = subjects.get(essence(each.name)) or Subject(
+                type=each.type,
+                name=each.name,
+                url=each.url if is_listed else own_url(document),
+                listed=is_listed,
+                general=not is_listed,
+                sku=each.detail("sku"),
+            )
+            said = [Said("name", each.name), *each.statements()]
+            yield from claims_from(document.url, subject, Method.MARKUP, said)

@@ -1,0 +1,118 @@
+"""Which lines can be the name of an offer."""
+
+import re
+from enum import IntEnum
+
+from ...core.document import BlockKind
+from ...language.text import fold
+from . import words
+from .layout import Layout, Line
+from .tags import Tag
+
+MAX_NAME_LENGTH = 150
+_MAX_PLAIN_WORDS = 7
+_MAX_LINE_WORDS = 12
+_NAME_HINT = re.compile(r"(?<!sub)(?<!sub-)(?:title|name|heading|titel|titre|nombre)")
+_OTHER_HINT = re.compile(
+    r"badge|ribbon|vendor|brand|categor|rating|review|eyebrow|swatch|(?<![a-z])btn|button"
+)
+_LEADER = " \t.:…·•|_-–—=*→"
+_SENTENCE = re.compile(r"[a-zà-ÿ]{4}[.!?] +[A-ZÀ-Þ]|[!?]")
+
+
+class Strength(IntEnum):
+    NONE = 0
+    PLAIN = 1
+    BOLD = 2
+    LINKED = 3
+    NAMED = 4
+    """The page's code calls it a name or a title."""
+    HEADING = 5
+
+
+def strength_of(layout: Layout, line: Line) -> Strength:
+    """For a line that holds no amount."""
+    text = line.text
+    if not 1 < len(text) <= MAX_NAME_LENGTH or not words.has_letters(text) or is_label(text):
+        return Strength.NONE
+    own = layout.around(line.node)
+    hints = layout.hints(own)
+    if line.is_heading:
+        return Strength.NONE if words.stock_word(text) else Strength.HEADING
+    if _OTHER_HINT.search(layout.hints(own[:2])) or words.stock_word(text):
+        return Strength.NONE
+    if _NAME_HINT.search(hints) and not text.endswith("."):
+        return Strength.NAMED
+    tags = {layout.nodes[node].tag for node in own}
+    is_action = words.starts_with(text, "action", "buy") and " " in text
+    if is_action or tags & {"button", "option"} or words.is_terms(text) or text.endswith("."):
+        return Strength.NONE
+    if layout.link_of(line.node):
+        return Strength.LINKED
+    if tags & {"b", "strong", "dt", "th"} or re.search(r"bold|font-medium", hints):
+        return Strength.BOLD
+    is_feature = line.block.kind is BlockKind.ITEM and "li" in tags
+    is_short = len(text.split()) <= _MAX_PLAIN_WORDS and not text[0].islower()
+    return Strength.PLAIN if is_short and not is_feature else Strength.NONE
+
+
+def is_label(text: str) -> bool:
+    """A word such as "Price" or "Most popular", which stands where a name might."""
+    starts_as_terms = text.startswith("/") or (text[0].islower() and words.is_terms(text))
+    return starts_as_terms or (len(text) < 40 and not words.other_words(text, *words.LABELS, "badge"))
+
+
+def stands_alone(tag: Tag) -> bool:
+    """Nothing names this amount on its own line, and no sentence runs through it."""
+    topics = (*words.TERMS, "link") if tag.before[:1].islower() else words.TERMS
+    return not words.other_words(tag.before, *topics) and _ends_soon(tag)
+
+
+def _ends_soon(tag: Tag) -> bool:
+    after = tag.after.strip()
+    runs_on = after[:1].isalpha() and len(words.other_words(after, *words.TERMS)) > 4
+    return len(after) <= 90 and not runs_on
+
+
+def name_before(layout: Layout, tag: Tag) -> tuple[str, int]:
+    """The name that a price list's line starts with, and the element that holds it."""
+    text, line = tag.before, tag.line
+    if tag.is_bracketed or not _ends_soon(tag) or tag.after.strip() == ".":
+        return "", -1
+    leading = [s for s in line.spans if s.start == 0 and 2 < s.end <= len(text.rstrip()) + 1]
+    marked = [s for s in leading if _sets_apart(layout, s.node) and not is_label(text[: s.end])]
+    if marked:
+        span = min(marked, key=lambda span: span.end)
+        if not re.match(r" [a-zà-ÿ]+ $", text[span.end :]) or words.is_terms(text[span.end :]):
+            name = _trimmed(text[: span.end])
+            return (name if len(name) <= MAX_NAME_LENGTH else ""), span.node
+    is_set_off = text.rstrip()[-1:] in _LEADER or tag.node != line.node
+    if _SENTENCE.search(text) or words.ends_with(text.rpartition(" ")[0][-20:], "costs"):
+        return "", -1
+    if words.ends_with(text, "link") and text.split()[-1].islower():
+        return "", -1
+    name = _trimmed(text)
+    if len(name.split()) > _MAX_PLAIN_WORDS:
+        name = re.split(r" [-–—] |: | \(", name)[0]
+    limit = _MAX_LINE_WORDS if is_set_off or line.node < 0 else _MAX_PLAIN_WORDS
+    is_name = 0 < len(name.split()) <= limit and words.has_letters(name) and not name[0].islower()
+    is_action = words.starts_with(name, "action", "buy") and not line.is_heading
+    return (name, line.node) if is_name and not is_action else ("", -1)
+
+
+def _sets_apart(layout: Layout, node: int) -> bool:
+    is_named = _NAME_HINT.search(layout.hints([node]))
+    return bool(is_named) or layout.nodes[node].tag in ("a", "b", "strong")
+
+
+def _trimmed(text: str) -> str:
+    """Without a list's numbering, a leading label, dot leaders and a closing "from"."""
+    name = re.sub(r"^\d{1,3}[a-z]?[.)] ", "", text.strip(_LEADER))
+    label, colon, rest = name.partition(": ")
+    name = rest if colon and label and is_label(label) else name
+    for found in reversed(list(words.pattern("from", "price").finditer(fold(name)))):
+        is_closing = found.end() == len(name) and found.start() > 0
+        is_set_off = name[: found.start()].rstrip()[-1:] in _LEADER
+        if is_closing and (is_set_off or words.is_one_of(found[0], "from")):
+            name = name[: found.start()].rstrip(_LEADER + ",")
+    return name

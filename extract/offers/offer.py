@@ -1,0 +1,73 @@
+"""What one source on a page says of one offer, before it is known who the offer is."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import NamedTuple
+
+from ...core.claims import EntityType
+from ...core.values import Money, Value, Variant
+from ...language.text import essence
+
+MAX_VARIANTS = 100
+IN_STOCK = ("InStock", "LimitedAvailability", "OnlineOnly", "InStoreOnly")
+
+
+class Said(NamedTuple):
+    field: str
+    value: Value | None
+    quote: str = ""
+    part: str = ""
+
+
+@dataclass(frozen=True)
+class Option:
+    """One way to buy an offer, as data states it."""
+
+    name: str = ""
+    sku: str = ""
+    price: Money | None = None
+    price_quote: str = ""
+    list_price: Money | None = None
+    list_price_quote: str = ""
+    availability: str = ""
+    availability_quote: str = ""
+
+
+@dataclass
+class Offer:
+    """An offer in markup or in a shop's embedded data."""
+
+    name: str
+    type: EntityType = EntityType.PRODUCT
+    url: str = ""
+    options: list[Option] = field(default_factory=list)
+    details: list[Said] = field(default_factory=list)
+
+    @property
+    def amounts(self) -> set[Decimal]:
+        return {option.price.amount for option in self.options if option.price}
+
+    def detail(self, name: str) -> str:
+        return next((str(s.value) for s in self.details if s.field == name and s.value), "")
+
+    def statements(self, shown: Decimal | None = None) -> Iterator[Said]:
+        """The price is that of the option on show, else of the first that can be bought."""
+        yield from self.details
+        priced = [(option, option.price) for option in self.options if option.price]
+        priced.sort(key=lambda p: (p[1].amount != shown, p[0].availability == "OutOfStock"))
+        for option, price in priced[:1]:
+            yield Said("price", price, option.price_quote)
+            yield Said("listPrice", option.list_price, option.list_price_quote)
+        stocked = [option for option in self.options if option.availability]
+        stocked.sort(key=lambda o: (o.availability not in IN_STOCK, o.availability == "OutOfStock"))
+        for option in stocked[:1]:
+            yield Said("availability", option.availability, option.availability_quote)
+        yield from self._variants()
+
+    def _variants(self) -> Iterator[Said]:
+        named = {essence(o.name) or o.name: o for o in reversed(self.options) if o.name}
+        if len(named) > 1:
+            for part, o in list(reversed(named.items()))[:MAX_VARIANTS]:
+                variant = Variant(name=o.name, sku=o.sku, price=o.price, availability=o.availability)
+                yield Said("variants", variant, o.price_quote or o.name, part)

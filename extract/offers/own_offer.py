@@ -1,0 +1,131 @@
+"""The claims about the offer that a product or service page is about."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from decimal import Decimal
+from urllib.parse import urlsplit
+
+from ...core.claims import Claim, EntityType, Method, Subject
+from ...core.document import Document
+from ...core.page import PageType
+from ...core.values import Money
+from ...language.text import essence, shorten
+from ..claims.source import Source
+from . import words
+from .codes import shown_codes
+from .embedded import embedded_offer
+from .marked import MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, open_graph_offer
+from .offer import Offer, Said
+from .page import OfferPage
+from .prices import price_statements
+from .product_page import ProductView
+from .prose import price_in_prose
+from .specs import shown_specs
+
+_PLACEHOLDER = Decimal(1)
+
+
+def claims_from(url: str, subject: Subject, method: Method, said: Iterable[Said]) -> Iterator[Claim]:
+    source = Source(url, subject, method)
+    return (claim for statement in said for claim in source.says(*statement))
+
+
+def own_url(document: Document) -> str:
+    """The canonical URL, unless it is another site's or the home page's."""
+    ours, theirs = urlsplit(document.url), urlsplit(document.canonical)
+    is_usable = theirs.netloc == ours.netloc and (theirs.path.strip("/") or theirs.query)
+    return document.canonical if is_usable else document.url
+
+
+def own_claims(page: OfferPage) -> list[Claim]:
+    document, marked = page.document, page.own_markup
+    name, name_method = _name(page)
+    if not name:
+        return []
+    data = _data(page, name)
+    expected = {amount for offer in data for amount in offer.amounts}
+    shown = list(_shown(page, page.view, data, expected)) if page.view else []
+    price = next((s.value for s in shown if s.field == "price"), None)
+    amount = price.amount if isinstance(price, Money) else None
+    stated = _first_word([list(_without_placeholders(o, amount).statements(amount)) for o in data])
+    codes = {s.field: str(s.value) for s in (*shown, *stated) if s.field in ("sku", "gtin")}
+    is_service = marked.type is EntityType.SERVICE if marked else document.type is PageType.SERVICE
+    subject = Subject(
+        type=EntityType.SERVICE if is_service else EntityType.PRODUCT,
+        name=name,
+        url=own_url(document),
+        read_at=document.url,
+        sole=True,
+        **codes,
+    )
+    told = [Said("description", shorten(document.meta.get("description", ""), MAX_DESCRIPTION_LENGTH))]
+    if not price and not expected and page.view:
+        told += price_in_prose(page.view, name)
+    return [
+        *claims_from(document.url, subject, name_method, [Said("name", name)]),
+        *claims_from(document.url, subject, Method.MARKUP, stated),
+        *claims_from(document.url, subject, Method.LABELLED, shown),
+        *claims_from(document.url, subject, Method.PROSE, told),
+    ]
+
+
+def _name(page: OfferPage) -> tuple[str, Method]:
+    document, marked = page.document, page.own_markup
+    heading = page.title.text if page.title else ""
+    if marked:
+        has_suffix = marked.name == document.title and marked.name.startswith(heading + " ")
+        if not (has_suffix and marked.name[len(heading) :].lstrip()[:1] in "|-–—·"):
+            return marked.name, Method.MARKUP
+    name = heading or document.meta.get("og:title") or document.title
+    return (name if len(name) <= MAX_NAME_LENGTH else ""), Method.LABELLED
+
+
+def _data(page: OfferPage, name: str) -> list[Offer]:
+    """The page's data about its offer, most trusted first."""
+    embedded = embedded_offer(page.document, name, page.place)
+    data = [page.own_markup, embedded, open_graph_offer(page.document, page.place)]
+    return [offer for offer in data if offer]
+
+
+def _without_placeholders(offer: Offer, shown: Decimal | None) -> Offer:
+    """A catalogue that hides its prices still has to give the shop software one."""
+    hidden = shown is None and max(offer.amounts, default=0) <= _PLACEHOLDER
+    if offer.options and offer.amounts and hidden:
+        return replace(offer, options=[])
+    return offer
+
+
+def _first_word(sources: list[list[Said]]) -> list[Said]:
+    """Each field from the first source that has it."""
+    said: list[Said] = []
+    for source in sources:
+        known = {statement.field for statement in said}
+        said += [s for s in source if s.value and s.field not in known]
+    return said
+
+
+def _shown(
+    page: OfferPage, view: ProductView, data: list[Offer], expected: set[Decimal]
+) -> Iterator[Said]:
+    prices = list(price_statements(page.layout, view.price_tags(expected), expected))
+    yield from prices or (() if expected else view.price_note())
+    if page.document.type is not PageType.PRODUCT:
+        return
+    options = [option for offer in data for option in offer.options]
+    stocks = {option.availability for option in options if option.availability}
+    if len(stocks) < 2:  # otherwise the page speaks of the variant on show
+        yield from view.availability()
+    skus = {essence(s) for o in data for s in (o.detail("sku"), *(x.sku for x in o.options)) if s}
+    for code in shown_codes(page.layout, view.lines, view.title):
+        if code.field != "sku" or not skus or _replaces(page, code, skus):
+            yield code
+    yield from shown_specs(page.layout, view.lines, page.tags)
+
+
+def _replaces(page: OfferPage, code: Said, marked: set[str]) -> bool:
+    """A page that shows the marked SKU anywhere has other codes besides, not instead."""
+    if essence(str(code.value)) in marked:
+        return len(marked) == 1
+    lines = (essence(line.text) for line in page.layout.lines if len(line.text) < 200)
+    is_labelled = words.mentions(code.quote, "sku") or len(marked) > 1
+    return is_labelled and not any(sku in line for line in lines for sku in marked)

@@ -1,0 +1,84 @@
+"""All that one page holds about offers, each part read once and only if it is needed."""
+
+from functools import cached_property
+
+from ...core.document import Document
+from ...core.page import PageType
+from ...language.text import essence
+from ..page_names import page_name
+from . import words
+from .cards import Card, read_cards
+from .currency import place_of
+from .layout import Layout, Line
+from .marked import declared_currencies, marked_offers
+from .offer import Offer
+from .product_page import ProductView, title_line
+from .tables import read_tables
+from .tags import Tags, read_tags
+
+_SAME_NAME = 0.6
+
+
+class OfferPage:
+    def __init__(self, document: Document, country: str = "") -> None:
+        self.document, self.country = document, country
+
+    @cached_property
+    def place(self) -> str:
+        return place_of(self.document, self.country, declared_currencies(self.document))
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.document)
+
+    @cached_property
+    def names(self) -> tuple[str, str]:
+        """What the page's heading and its URL call it."""
+        return self.document.heading[:100], page_name(self.document.url)
+
+    @cached_property
+    def is_menu(self) -> bool:
+        return any(words.mentions(name, "menu") for name in self.names)
+
+    @cached_property
+    def tags(self) -> Tags:
+        is_price_list = self.is_menu or self.document.type is PageType.PRICING
+        return read_tags(self.layout, self.place, is_price_list=is_price_list)
+
+    @cached_property
+    def cards(self) -> list[Card]:
+        in_tables, left = read_tables(self.layout, self.tags)
+        cards = in_tables + read_cards(self.layout, left) if self.tags else []
+        return sorted(cards, key=lambda card: card.title.number)
+
+    @cached_property
+    def marked(self) -> list[Offer]:
+        return marked_offers(self.document, self.place)
+
+    @cached_property
+    def named_in_markup(self) -> Offer | None:
+        """The marked offer that the page is named after."""
+        document = self.document
+        titles = (document.heading, document.meta.get("og:title", ""), document.title)
+
+        def agreement(offer: Offer) -> float:
+            is_within = essence(offer.name) in essence(document.heading)
+            alike = max(words.likeness(offer.name, title) for title in titles)
+            return alike + _SAME_NAME * (is_within or offer.url in (document.url, document.canonical or None))
+
+        best = max(self.marked, key=agreement, default=None)
+        return best if best and agreement(best) >= _SAME_NAME else None
+
+    @cached_property
+    def own_markup(self) -> Offer | None:
+        """The marked offer that a product or service page is about."""
+        priced = [offer for offer in self.marked if offer.options]
+        return self.named_in_markup or (priced[0] if len(priced) == 1 else None)
+
+    @cached_property
+    def title(self) -> Line | None:
+        return title_line(self.layout, self.own_markup.name if self.own_markup else "")
+
+    @cached_property
+    def view(self) -> ProductView | None:
+        return self.title and ProductView(self.layout, self.tags, self.cards, self.title)

@@ -1,0 +1,203 @@
+"""What a page shows of the one offer that it is about."""
+
+import math
+import re
+from collections.abc import Collection, Iterator
+from decimal import Decimal
+from functools import cached_property
+
+from ...core.document import Control, Region
+from ...language.text import essence
+from . import words
+from .cards import Card
+from .codes import labelled
+from .layout import Layout, Line
+from .names import stands_alone
+from .offer import Said
+from .tags import Role, Tag, Tags
+
+_ELSEWHERE = re.compile(
+    r"related|recommend|up-?_?sell|cross-?_?sell|similar|recently|also-?_?(?:like|bought|view)"
+    r"|complementary|mini-?_?cart|cart-?_?drawer|bought-?_?together"
+)
+_BUYING = re.compile(r"add[-_]?to[-_]?(?:cart|bag|basket)|addtocart")
+_TITLE_PARTS = re.compile(r"\s+[|–—·•»:-]\s+|: ")
+_NEAR = 12
+_FAR = 60
+
+
+def first_title_part(title: str) -> str:
+    return _TITLE_PARTS.split(title)[0]
+
+
+def title_line(layout: Layout, marked_name: str) -> Line | None:
+    """The heading that agrees best with what the markup and the title bar call the page."""
+    document = layout.document
+    titles = [document.meta.get("og:title", ""), document.title]
+    names = [marked_name, *titles, *map(first_title_part, titles)]
+
+    def score(line: Line) -> float:
+        agreement = max(words.likeness(line.text, name) for name in names)
+        rank = (0.5 if line.block.level == 1 else 0.1) if line.is_heading else -0.2
+        return agreement + rank - (0.3 if line.block.region is not Region.MAIN else 0)
+
+    exact = {essence(name) for name in names if name}
+    lines = (x for x in layout.lines if x.is_heading or (len(x.text) < 200 and x.cell is None))
+    candidates = [x for x in lines if x.is_heading or essence(x.text) in exact]
+    best = max(candidates, key=score, default=None)
+    return best if best and score(best) >= 0.5 else None
+
+
+class ProductView:
+    def __init__(self, layout: Layout, tags: Tags, cards: list[Card], title: Line) -> None:
+        self.layout, self.tags, self.title = layout, tags, title
+        self._spine = set(layout.ancestors(title.node))
+        name = essence(title.text)
+        others = [card for card in cards if essence(card.name) != name and card.title is not title]
+        parents = [layout.nodes[card.box].parent for card in others if card.box >= 0]
+        self._other_cards = [
+            card
+            for card in others
+            if card.link or (card.box >= 0 and parents.count(layout.nodes[card.box].parent) > 1)
+        ]
+        self._foreign = {card.box for card in self._other_cards} - self._spine
+
+    def is_own(self, line: Line) -> bool:
+        """False inside a tile of another product, a basket or the site's frame."""
+        if line.block.region is Region.FOOTER:
+            return False
+        if line.block.region is Region.HEADER and self.title.block.region is not Region.HEADER:
+            return False
+        if line.number > self.title.number and self._under_related(line):
+            return False
+        return self._holds_own(line.node)
+
+    def _under_related(self, line: Line) -> bool:
+        below_title = (h for h in line.block.trail if h != self.title.block.text)
+        return any(len(h) < 80 and words.mentions(h, "related") for h in below_title)
+
+    def _holds_own(self, node: int) -> bool:
+        for outer in self.layout.ancestors(node):
+            if outer in self._spine:
+                break
+            if outer in self._foreign or _ELSEWHERE.search(self.layout.nodes[outer].hints):
+                return False
+        return True
+
+    def distance(self, line: Line) -> int:
+        """In lines. What belongs to a title mostly follows it."""
+        steps = line.number - self.title.number
+        return steps if steps >= 0 else 1 - 2 * steps
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        """The product's own lines, nearest its title first."""
+        return sorted(filter(self.is_own, self.layout.lines), key=self.distance)
+
+    @cached_property
+    def buttons(self) -> list[Control]:
+        """The buttons that buy this product, or would if it were in stock."""
+        return [
+            control
+            for control in self.layout.document.controls
+            if control.tag in ("button", "input")
+            and control.attributes.get("type") != "hidden"
+            and _buys(control)
+            and self._holds_own(control.node)
+            and abs(self.layout.extent(self._shown(control.node)).start - self.title.number) < 150
+        ]
+
+    def _shown(self, node: int) -> int:
+        return next((n for n in self.layout.ancestors(node) if self.layout.extent(n)), -1)
+
+    def price_tags(self, expected: Collection[Decimal]) -> list[Tag]:
+        """The amounts in the product's price box. `expected` are those that its data gives."""
+        taken = {tag for card in self._other_cards for tag in card.tags}
+        candidates = [
+            (self._score(tag, expected), tag)
+            for own in self.tags.values()
+            if own[0] not in taken and self.is_own(own[0].line)
+            for tag in own
+            if tag.role is Role.PRICE and tag.money.amount and not self._is_in_sentence(own, tag)
+        ]
+        score, best = max(candidates, key=lambda pair: pair[0], default=(0, None))
+        if not best or score < (-1.5 if expected else -3):
+            return []
+        return self._box_around(best)
+
+    def _is_in_sentence(self, own: list[Tag], tag: Tag) -> bool:
+        is_title = tag.line.block is self.title.block
+        extra = words.other_words(f"{tag.line.row_label} {own[0].before}", *words.TERMS)
+        is_tag = stands_alone(own[0]) or (extra and len(tag.after) < 25 and own[0].before[-1:] != "(")
+        return not is_title and (len(extra) > 2 or not is_tag or tag.is_bracketed)
+
+    def _score(self, tag: Tag, expected: Collection[Decimal]) -> float:
+        distance = self.distance(tag.line)
+        score = -math.log2(1 + distance / 3) + tag.is_hinted
+        score += 3.5 if tag.money.amount in expected else 0
+        score -= 1.5 * bool(words.other_words(f"{tag.line.row_label} {tag.before}", *words.TERMS))
+        score -= 2 * bool(self.layout.link_of(tag.node))
+        score -= 2 * (self.layout.within(tag.node, "option", "label") is not None)
+        score -= bool(tag.money.per and expected)  # probably an instalment
+        return score + 1.5 * (distance > _NEAR and self._is_by_button(tag.line))
+
+    def _is_by_button(self, line: Line) -> bool:
+        places = (self.layout.extent(self._shown(button.node)).start for button in self.buttons)
+        return any(0 <= place - line.number <= 2 * _NEAR for place in places)
+
+    def _box_around(self, best: Tag) -> list[Tag]:
+        box = list(self.tags[best.line.number])
+        for step in (-1, 1):
+            for number in range(best.line.number + step, best.line.number + 4 * step, step):
+                own = self.tags.get(number)
+                line = self.layout.lines[number] if 0 <= number < len(self.layout.lines) else None
+                if own and line and stands_alone(own[0]) and words.is_terms(line.row_label):
+                    box = own + box if step < 0 else box + own
+                elif not line or line.is_heading or not words.is_terms(line.text):
+                    break
+        return [tag for tag in box if tag.money.amount and self.is_own(tag.line)]
+
+    def availability(self) -> Iterator[Said]:
+        """What the page states, if its statements and its button agree."""
+        stated = [
+            Said("availability", word, line.text)
+            for line in self.lines
+            if self.distance(line) <= _FAR
+            and (word := words.stock_word(line.text))
+            and self.layout.within(line.node, "option", "label", "li", "table") is None
+        ]
+        labels = [(button, words.stock_word(_label(button))) for button in self.buttons[:1]]
+        stated += [Said("availability", word, _label(button)) for button, word in labels if word]
+        can_buy = any(not word and "disabled" not in b.attributes for b, word in labels)
+        values = {said.value for said in stated}
+        if len(values) == 1 and not (can_buy and values & {"OutOfStock", "Discontinued"}):
+            yield stated[0]
+
+    def is_for_sale(self, *, among_tiles: bool) -> bool:
+        """Whether the title has what a product's has: a price, a way to buy, a code, stock."""
+        tags = self.price_tags(())
+        is_priced = bool(tags) and (not among_tiles or self.distance(tags[0].line) <= _NEAR)
+        is_buyable = 0 < len(self.buttons) <= (4 if among_tiles else 8)
+        signs = is_priced + is_buyable + any(self.availability())
+        if signs == 1:
+            signs += any(labelled(self.layout, self.lines, "sku"))
+        return signs > 1
+
+    def price_note(self) -> Iterator[Said]:
+        for line in self.lines[:_NEAR]:
+            if " " in line.text and words.is_one_of(line.text, "on_request"):
+                yield Said("priceNote", line.text)
+                return
+
+
+def _label(button: Control) -> str:
+    return button.text or button.attributes.get("value", "")
+
+
+def _buys(control: Control) -> bool:
+    code = " ".join(control.attributes.get(name, "") for name in ("name", "class", "id")).lower()
+    is_shopify = control.attributes.get("name") == "add"
+    label = _label(control)
+    is_blocked = "disabled" in control.attributes and control.tag == "button"
+    is_stock = is_blocked and words.stock_word(label)
+    return bool(is_shopify or _BUYING.search(code) or is_stock or words.starts_with(label, "buy"))

@@ -1,0 +1,120 @@
+"""Offers in tables: a plan to a column, or an item to a row."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from ...core.document import Region
+from ...language.text import squash
+from . import words
+from .cards import Card, price_notes
+from .layout import Layout, Line
+from .names import MAX_NAME_LENGTH, Strength, is_label, name_before, stands_alone
+from .offer import Said
+from .tags import Role, Tag, Tags
+from .terms import with_terms
+
+MAX_SPECS = 40
+_MAX_SPEC_LENGTH = 200
+
+
+def read_tables(layout: Layout, tags: Tags) -> tuple[list[Card], Tags]:
+    """The offers in tables, and the tags that are left for other readers."""
+    cards: list[Card] = []
+    left = dict(tags)
+    for _, run in groupby(layout.lines, lambda line: id(line.block)):
+        lines = list(run)
+        if lines[0].cell and any(line.number in tags for line in lines):
+            table = _Table(layout, lines, tags)
+            found = list(table.columns()) or list(table.rows())
+            if found or table.has_names:
+                left = {n: own for n, own in left.items() if own[0].line.block is not lines[0].block}
+            cards += found if lines[0].block.region is Region.MAIN else []
+    return cards, left
+
+
+class _Table:
+    def __init__(self, layout: Layout, lines: list[Line], tags: Tags) -> None:
+        self.layout, self.tags = layout, tags
+        self.grid: dict[int, dict[int, list[Line]]] = defaultdict(dict)
+        for line in lines:
+            if line.cell:
+                self.grid[line.cell.row].setdefault(line.cell.column, []).append(line)
+        self.priced = [row for row in self.grid if any(map(self.prices, self.grid[row].values()))]
+        self.has_names = any(not words.is_terms(self.label(row)) for row in self.priced)
+
+    def prices(self, cell: list[Line]) -> list[Tag]:
+        own = (self.tags.get(line.number) for line in cell)
+        return [tag for tags in own if tags and stands_alone(tags[0]) for tag in tags]
+
+    def label(self, row: int) -> str:
+        cell = self.grid[row].get(0, [])
+        return " ".join(line.text for line in cell if line.number not in self.tags)
+
+    def title(self, cell: list[Line]) -> tuple[str, Line] | None:
+        for line in cell:
+            own = self.tags.get(line.number)
+            name = name_before(self.layout, own[0])[0] if own else line.text
+            is_name = name and len(name) <= MAX_NAME_LENGTH and not is_label(name)
+            if is_name and re.search(r"[^\W\d_]{2}", name) and not words.is_terms(name):
+                return name, line
+        return None
+
+    def is_price_row(self, row: int) -> bool:
+        label = self.label(row)
+        return words.is_terms(label) or not words.other_words(label, *words.TERMS, "plan", "link")
+
+    def columns(self) -> Iterator[Card]:
+        head = min(self.grid)
+        rows = [row for row in self.priced if row == head or self.is_price_row(row)]
+        titles = {n: title for n, cell in self.grid[head].items() if (title := self.title(cell))}
+        titles = {n: t for n, t in titles.items() if n or self.prices(self.grid[rows[0]].get(0, []))} if rows else {}
+        is_row_list = head in rows and not all(self.prices(self.grid[head][n]) for n in titles)
+        if len(titles) < 2 or is_row_list or 2 * len(rows) < len(self.priced) and rows[0] != self.priced[0]:
+            return
+        tag = next(t for cell in self.grid[rows[0]].values() for t in self.prices(cell))
+        for column, (name, line) in titles.items():
+            cells = [self.grid[row].get(column, []) for row in rows]
+            prices = [price for cell in cells for price in self.prices(cell)]
+            lines = [line for cell in cells for line in cell]
+            notes = [] if prices else list(price_notes(lines, tag.money.currency))[:1]
+            if prices or notes:
+                details = [*notes, *self.specs(column, {head, *rows})]
+                yield Card(name, line, prices, strength=Strength.HEADING, details=details)
+
+    def specs(self, column: int, skipped: set[int]) -> Iterator[Said]:
+        rows = [row for row in self.grid if row not in skipped and column in self.grid[row]]
+        for row in rows[:MAX_SPECS] if column else ():
+            label, value = self.label(row), self.grid[row][column][0].text
+            if label and len(label + value) <= _MAX_SPEC_LENGTH:
+                yield Said("specs", value, part=label)
+
+    def rows(self) -> Iterator[Card]:
+        head = min(self.grid)
+        headings = {} if head in self.priced else self.grid[head]
+        for row in self.priced:
+            cells = self.grid[row]
+            priced = {n: prices for n, cell in cells.items() if (prices := self.prices(cell))}
+            texts = [cell for n, cell in cells.items() if n not in priced or len(cell) > 1]
+            title = next(filter(None, map(self.title, texts)), None)
+            if not title or not self.has_names and title[1].cell and not title[1].cell.column:
+                continue
+            notes = [c[0].text for c in texts if words.is_terms(c[0].text) and c[0].cell and c[0].cell.column]
+            prices = [
+                self.under(tag, " ".join(x.text for x in headings.get(n, [])), notes, len(priced))
+                for n, tags in priced.items()
+                for tag in tags
+            ]
+            if any(tag.role is Role.PRICE for tag in prices):
+                link = self.layout.link_of(title[1].node)
+                yield Card(*title, prices, link=link, is_row=not link)
+
+    def under(self, tag: Tag, heading: str, notes: list[str], columns: int) -> Tag:
+        """A column's heading and a row's duration are terms of the price."""
+        money = with_terms(tag.money, heading, "\n".join(["", *notes]))
+        if columns > 1 and money.basis == tag.money.basis and not words.is_terms(heading):
+            money = money.replace(condition=squash(heading)[:60])
+        role = Role.FORMER if words.is_one_of(heading, "former") else tag.role
+        return replace(tag, money=money, role=Role.ASIDE if words.is_one_of(heading, "aside") else role)

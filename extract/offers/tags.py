@@ -1,0 +1,225 @@
+"""The amounts that a page shows, each with its terms and the part that it plays."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import Enum, auto
+
+from ...core.document import STRUCK_TAGS
+from ...core.values import Money
+from ...language.currencies import currencies_of
+from ...language.money import FoundMoney, find_money, read_amount, read_bare_amount
+from . import words
+from .layout import Layout, Line
+from .terms import with_terms
+
+MAX_LINE_LENGTH = 300
+_DIGIT = re.compile(r"\d")
+_PRICE_HINT = re.compile(r"price|preis|prix|precio|prezzo|preco|prijs|amount|money|cost")
+_FORMER_HINT = re.compile(
+    r"strike|line-through|crossed|barre|compare[-_]?(?:at|price)|(?:old|was|list|before|original"
+    r"|previous|retail)[-_]{0,2}price|price[-_]{0,2}(?:old|was|before|original|compare|previous)"
+    r"|(?<![a-z])(?:rrp|msrp|uvp|old|was)(?![a-z])"
+)
+_ASIDE_HINT = re.compile(
+    r"shipping|saving|you-?save|instal+ment|klarna|afterpay|per-?_?unit|mini-?_?cart|cart-?_?total"
+)
+_DASH = re.compile(r" ?[-–—~] ?")
+_UPPER_END = re.compile(r" ?[-–—] ?(\d[\d.,]*\d|\d)(?![\d%]| ?[^\W\d_]| %)")
+_LOWER_END = re.compile(r"(?<![\w.,])(\d[\d.,]*)(?:[-–—]| – )$")
+_LAST_NUMBER = re.compile(r"(?:^|(?<=[\s.]))\d{1,3}[.,](?:\d[05]|99|-)$")
+_MIN_BARE_PRICES = 4
+
+
+class Role(Enum):
+    PRICE = auto()
+    FORMER = auto()
+    ASIDE = auto()
+    """A threshold, a saving, a surcharge or an instalment."""
+
+
+@dataclass(slots=True, eq=False)
+class Tag:
+    line: Line
+    money: Money
+    role: Role
+    node: int
+    before: str
+    """The text since the line's start or its last amount."""
+    after: str
+    is_hinted: bool
+    """The page's code calls it a price."""
+    is_bracketed: bool
+
+
+Tags = dict[int, list[Tag]]
+"""By the number of their line, in order."""
+
+
+def read_tags(layout: Layout, place: str, *, is_price_list: bool = False) -> Tags:
+    lines = [x for x in layout.lines if len(x.text) <= MAX_LINE_LENGTH and _DIGIT.search(x.text)]
+    found = {line: amounts for line in lines if (amounts := _amounts(line, place))}
+    shown = {amount.money.currency for amounts in found.values() for amount in amounts}
+    if currency := shown.pop() if len(shown) == 1 else next(iter(currencies_of(place)), ""):
+        unsigned = [line for line in lines if line not in found]
+        found |= _bare_amounts(layout, unsigned, currency, is_price_list)
+    priced = {line.number for line in found}
+    return {
+        line.number: list(_tags(layout, line, found[line], priced))
+        for line in lines
+        if line in found
+    }
+
+
+def _amounts(line: Line, place: str) -> list[FoundMoney]:
+    amounts: list[FoundMoney] = []
+    for found in find_money(line.text, place):
+        found = _with_raised_cents(line, found)
+        if amounts and (both := _as_range(line.text, amounts[-1], found)):
+            amounts[-1] = both
+        else:
+            amounts.append(_with_bare_end(line.text, found))
+    return amounts
+
+
+def _with_raised_cents(line: Line, found: FoundMoney) -> FoundMoney:
+    """Where an element starts or ends among the digits, "$29⁹⁹" has lost its point."""
+    text = line.text
+    edges = sorted({edge for span in line.spans for edge in (span.start, span.end)})
+    for edge in (edge for edge in edges if found.start < edge < found.end):
+        whole = re.search(r"\d[\d.,]*(?<=\d)(?= ?$)", text[found.start : edge])
+        rest = re.match(r" ?(\d+)", text[edge : found.end])
+        if whole and rest and (amount := read_amount(whole[0])) is not None:
+            is_cents = len(rest[1]) == 2 and amount == int(amount)
+            if is_cents or " " not in text[edge - 1 : edge + 1]:
+                amount += Decimal(int(rest[1])) / 100 if is_cents else 0
+                return found._replace(money=Money(amount=amount, currency=found.money.currency))
+    return found
+
+
+def _as_range(text: str, low: FoundMoney, high: FoundMoney) -> FoundMoney | None:
+    between = text[low.end : high.start]
+    joined = _DASH.fullmatch(between) or words.is_one_of(between, "to")
+    if not joined or high.money.amount <= low.money.amount:
+        return None
+    return FoundMoney(low.money.replace(max_amount=high.money.amount), low.start, high.end)
+
+
+def _with_bare_end(text: str, found: FoundMoney) -> FoundMoney:
+    """A range with one sign: "€45–75" or "45–75 €"."""
+    money, start, end = found
+    if text[end - 1].isdecimal() and (upper := _UPPER_END.match(text, end)):
+        if (amount := read_amount(upper[1])) and amount > money.amount:
+            spread = Money(amount=money.amount, max_amount=amount, currency=money.currency)
+            return FoundMoney(spread, start, upper.end())
+    elif text[start].isdecimal() and (lower := _LOWER_END.search(text, 0, start)):
+        amount = read_amount(lower[1])
+        if amount and money.amount / 5 <= amount < money.amount:
+            spread = Money(amount=amount, max_amount=money.amount, currency=money.currency)
+            return FoundMoney(spread, lower.start(), end)
+    return found
+
+
+def _bare_amounts(
+    layout: Layout, lines: list[Line], currency: str, is_price_list: bool
+) -> dict[Line, list[FoundMoney]]:
+    """Numbers with no sign count where their element, their column or a whole menu says so."""
+    called, listed = {}, {}
+    for line in lines:
+        if (amount := read_bare_amount(line.text, currency)) and _is_called_price(layout, line):
+            called[line] = [FoundMoney(Money(amount=amount, currency=currency), 0, len(line.text))]
+        elif is_price_list and (last := _LAST_NUMBER.search(line.text)):
+            is_time = re.search(r"\d[.:]\d\d\W+(?:\w+ )?$", line.text[: last.start()])
+            if not is_time and (amount := read_amount(last[0])):
+                listed[line] = [FoundMoney(Money(amount=amount, currency=currency), *last.span())]
+    return called | listed if len(listed) >= _MIN_BARE_PRICES else called
+
+
+def _is_called_price(layout: Layout, line: Line) -> bool:
+    if line.cell and line.cell.row and line.cell.column < len(line.block.rows[0]):
+        heading = line.block.rows[0][line.cell.column]
+        return words.mentions(heading, "price") or bool(re.search(r"[$€£]|EUR|CHF", heading))
+    hints = layout.hints(layout.around(line.node))
+    return bool(re.search(r"price|preis|prix", hints)) and not re.search(
+        r"filter|slider|count|qty|quantity|cent|fraction|percent|rating|feature", hints
+    )
+
+
+def _tags(layout: Layout, line: Line, amounts: list[FoundMoney], priced: set[int]) -> Iterator[Tag]:
+    text = line.text
+    for number, (money, start, end) in enumerate(amounts):
+        is_last = number + 1 == len(amounts)
+        before = text[amounts[number - 1].end if number else 0 : start]
+        after = text[end : None if is_last else amounts[number + 1].start]
+        digit = _DIGIT.search(text, start)
+        node = line.node_at(digit.start(), digit.end()) if digit else line.node
+        label = before if number or words.has_letters(before) else _label_above(layout, line, priced)
+        own = _own_nodes(layout, line, node, amounts)
+        below = _terms_below(layout, line, priced) if is_last else ""
+        yield Tag(
+            line=line,
+            money=with_terms(money, "" if number and not _is_label(label) else label, after + below),
+            role=_role(layout, own, before, label, after),
+            node=node,
+            before=before,
+            after=after,
+            is_hinted=bool(_PRICE_HINT.search(layout.hints(layout.around(node, 4)))),
+            is_bracketed=text.count("(", 0, start) > text.count(")", 0, start),
+        )
+
+
+def _is_label(between: str) -> bool:
+    """Words between two amounts belong to the first, unless they introduce the second."""
+    return words.ends_with(between, "from") or between.rstrip().endswith(":")
+
+
+def _label_above(layout: Layout, line: Line, priced: set[int]) -> str:
+    if line.row_label:
+        return line.row_label
+    above = layout.lines[line.number - 1]
+    if not line.number or above.number in priced or len(above.text) > 30:
+        return ""
+    is_pair = len(layout.extent(layout.common(line.node, above.node))) == 2
+    introduces = words.is_one_of(above.text, "from", "former", "aside") and not above.is_heading
+    is_condition = is_pair and not above.is_heading and words.is_terms(above.text)
+    return above.text if introduces or is_condition else ""
+
+
+def _terms_below(layout: Layout, line: Line, priced: set[int]) -> str:
+    terms = ""
+    for below in layout.lines[line.number + 1 : line.number + 3]:
+        is_basis = below.text.startswith("/") or words.mentions(below.text, "billing", "tax")
+        is_terms = words.is_terms(below.text) and not words.mentions(below.text, "condition")
+        is_apart = below.number in priced or below.cell != line.cell or len(below.text) > 60
+        heads_next = below.is_heading or (below.number + 1 in priced and below.text[0].isupper())
+        if is_apart or heads_next or not (is_basis or is_terms):
+            break
+        terms += f"\n{below.text}"
+    return terms
+
+
+def _own_nodes(layout: Layout, line: Line, node: int, amounts: list[FoundMoney]) -> list[int]:
+    """The elements around an amount that hold no other."""
+    shared = line.node_at(amounts[0].start, amounts[-1].end) if len(amounts) > 1 else -1
+    return [inner for inner in layout.around(node) if inner > shared]
+
+
+def _role(layout: Layout, own: list[int], before: str, label: str, after: str) -> Role:
+    hints, nodes = layout.hints(own), [layout.nodes[node] for node in own]
+    if (
+        any(n.tag in STRUCK_TAGS or "line-through" in n.attributes.get("style", "") for n in nodes)
+        or _FORMER_HINT.search(hints)
+        or words.ends_with(label, "former")
+    ):
+        return Role.FORMER
+    last_words = " ".join(words.pattern("from").sub("", label.lower()).split()[-2:])
+    if (
+        re.search(r"(?:\+ ?|(?:^|\s)[-−]|\d ?[x×] ?)$", before)
+        or words.ends_with(label, "aside")
+        or (words.mentions(last_words, "aside") and not words.label("tax", label))
+        or words.starts_with(after[:40].split(" - ")[0].split(" – ")[0], "aside_after")
+        or _ASIDE_HINT.search(hints)
+    ):
+        return Role.ASIDE
+    return Role.PRICE

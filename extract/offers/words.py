@@ -1,0 +1,76 @@
+"""The vocabulary of offers.
+
+Every language's words apply at once: shops mix languages and declare the wrong one, and the words
+are only ever looked for beside a price.
+"""
+
+import re
+from functools import cache
+
+from ...language.currencies import SIGNS
+from ...language.lexicon import Lexicon, every_lexicon
+from ...language.text import fold
+
+LABELS = ("price", "regular", "former", "from")
+TERMS = (*LABELS, "to", "per", "period", "every", "unit", "tax", "billing", "condition", "badge")
+_LETTER = re.compile(r"[^\W\d_]")
+_WORD = re.compile(r"[^\W\d_]+")
+_CURRENCY = re.compile(r"\b(?:USD|EUR|GBP|CHF|[CA][AU]D)\b")
+
+
+@cache
+def pattern(*topics: str) -> re.Pattern[str]:
+    """Finds the phrases of these topics in folded text."""
+    phrases = [word for topic in topics for word in every_lexicon().words(f"offer.{topic}")]
+    return Lexicon([{"any": phrases}]).pattern("any")
+
+
+def mentions(text: str, *topics: str) -> bool:
+    return bool(pattern(*topics).search(fold(text)))
+
+
+def starts_with(text: str, *topics: str) -> bool:
+    return bool(pattern(*topics).match(fold(text).lstrip(" \t*:,-–—(")))
+
+
+def ends_with(text: str, *topics: str) -> bool:
+    folded = fold(text).rstrip(" .:*")
+    return any(found.end() == len(folded) for found in pattern(*topics).finditer(folded))
+
+
+def is_one_of(text: str, *topics: str) -> bool:
+    return bool(pattern(*topics).fullmatch(fold(text).strip(" .:*!¡")))
+
+
+def other_words(text: str, *topics: str) -> list[str]:
+    """The words of the text that belong to none of these topics."""
+    if text in SIGNS:
+        return []
+    return _WORD.findall(pattern(*topics).sub(" ", fold(_CURRENCY.sub(" ", text))))
+
+
+def is_terms(text: str) -> bool:
+    """True for "per user / month" and "From": words about a price, which name nothing."""
+    return len(text) < 80 and not other_words(text, *TERMS)
+
+
+def has_letters(text: str) -> bool:
+    return bool(_LETTER.search(text))
+
+
+def label(table: str, text: str, *, whole: bool = False) -> str:
+    return every_lexicon().label(f"offer.{table}", text, whole=whole) or ""
+
+
+def stock_word(text: str) -> str:
+    """The schema.org word for a line that states availability and nothing else."""
+    if len(text) > 70 or not mentions(text, "stock"):
+        return ""
+    extra = other_words(text, "stock", "stock_label", "stock_filler")
+    return "" if extra else label("stock", text)
+
+
+def likeness(one: str, other: str) -> float:
+    """The share of words that two names have in common."""
+    ours, theirs = (set(re.findall(r"[^\W_]+", fold(name))) for name in (one, other))
+    return 2 * len(ours & theirs) / (len(ours) + len(theirs)) if ours and theirs else 0
