@@ -70,7 +70,9 @@ def _signed_before(text: str, number: re.Match[str], taken: int, place: str) -> 
     start, end = sign.start(), number.end()
     if (code := _CODE_AFTER.match(text, end)) and currency_for(code[1], place):
         currency, end = currency_for(code[1], place), code.end()
-    elif (code := _CODE_BEFORE.search(text, max(taken, start - 4), start)) and currency_for(code[1]):
+    elif (code := _CODE_BEFORE.search(text, max(taken, start - 4), start)) and currency_for(
+        code[1]
+    ):
         currency, start = currency_for(code[1]), code.start()
     return _found(read_amount(number[0], currency), currency, start, end)
 

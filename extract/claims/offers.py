@@ -48,7 +48,9 @@ def _shared_page(page: OfferPage) -> Iterator[Claim]:
     cards = offered_cards(page)
     whole = _product_of_plans(page, cards)
     if whole:
-        yield from claims_from(page.document.url, whole, Method.LABELLED, [Said("name", whole.name)])
+        yield from claims_from(
+            page.document.url, whole, Method.LABELLED, [Said("name", whole.name)]
+        )
     shown = list(card_claims(page, cards, whole))
     yield from shown
     is_home = page.document.type is PageType.HOME
@@ -66,7 +68,9 @@ def _product_of_plans(page: OfferPage, cards: list[Card]) -> Subject | None:
     recurs = any(tag.money.per in ("month", "year") for card in cards for tag in card.tags)
     if document.type is not PageType.OTHER or not recurs or sum(map(is_plan, cards)) < 2:
         return None
-    name = min(filter(None, (document.heading, first_title_part(document.title))), key=len, default="")
+    name = min(
+        filter(None, (document.heading, first_title_part(document.title))), key=len, default=""
+    )
     url = own_url(document)
     subject = Subject(type=EntityType.PRODUCT, name=name, url=url, read_at=document.url, sole=True)
     return subject if name else None

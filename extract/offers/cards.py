@@ -165,7 +165,9 @@ class _Naming:
         strongest = max(map(self.strength, between), default=Strength.NONE)
         return len(between) <= _MAX_GAP and strongest is Strength.PLAIN
 
-    def continues(self, card: Card, cluster: list[Tag], title: Line | None, boxes: list[int]) -> bool:
+    def continues(
+        self, card: Card, cluster: list[Tag], title: Line | None, boxes: list[int]
+    ) -> bool:
         """Whether these amounts are further prices of the offer before them."""
         if card.box >= 0 and card.title.number in self.layout.extent(card.box) and title:
             return False

@@ -57,8 +57,10 @@ def _is_offered(page: OfferPage, card: Card) -> bool:
         return False  # shops write 0 for a price that they do not publish
     # Several prices on the same terms are a row of a grid, whose names stand elsewhere.
     recurring = Counter(basis for basis, _ in {(m.basis, m.amount) for m in current if m.per})
-    return max(recurring.values(), default=0) < 3 and type_by_name(card.name) is not PageType.PRICING or bool(
-        card.tags and card.is_row or words.mentions(card.name, "plan")
+    return (
+        max(recurring.values(), default=0) < 3
+        and type_by_name(card.name) is not PageType.PRICING
+        or bool(card.tags and card.is_row or words.mentions(card.name, "plan"))
     )
 
 
@@ -119,7 +121,9 @@ def _taxed(said: Said, tax: str) -> Said:
     return said
 
 
-def _by_subject(page: OfferPage, cards: list[Card], whole: Subject | None) -> dict[Subject, list[Card]]:
+def _by_subject(
+    page: OfferPage, cards: list[Card], whole: Subject | None
+) -> dict[Subject, list[Card]]:
     by_name: dict[str, list[Card]] = defaultdict(list)
     for card in cards:
         by_name[card.link or card.name.casefold()].append(card)
@@ -181,9 +185,13 @@ def _type_of(page: OfferPage, card: Card) -> EntityType:
 
 def speaks_for_site(page: OfferPage) -> bool:
     """The home page and the one pricing page do; a branch's or a product's price list does not."""
-    segments = [s for s in path_segments(page.document.url) if not re.fullmatch(r"\w\w(-\w\w)?|pages", s)]
+    segments = [
+        s for s in path_segments(page.document.url) if not re.fullmatch(r"\w\w(-\w\w)?|pages", s)
+    ]
     is_top = len(segments) == 1 and len(re.findall(r"[^\W_]+", page.names[1])) == 1
-    return page.document.type is PageType.HOME or (page.document.type is PageType.PRICING and is_top)
+    return page.document.type is PageType.HOME or (
+        page.document.type is PageType.PRICING and is_top
+    )
 
 
 def marked_claims(page: OfferPage, offers: list[Offer], shown: list[Claim]) -> Iterator[Claim]:
@@ -193,9 +201,12 @@ def marked_claims(page: OfferPage, offers: list[Offer], shown: list[Claim]) -> I
     for offer in offers:
         plans = [o for o in offer.options if essence(o.name) in subjects]
         for each in [Offer(o.name, options=[o]) for o in plans] or [offer]:
-            is_listed = each.url.startswith(document.url[: len(host_of(document.url)) + 7]) and len(
-                path_segments(each.url)
-            ) > 0 and each.url != document.url and sum(o.url == each.url for o in offers) == 1
+            is_listed = (
+                each.url.startswith(document.url[: len(host_of(document.url)) + 7])
+                and len(path_segments(each.url)) > 0
+                and each.url != document.url
+                and sum(o.url == each.url for o in offers) == 1
+            )
             subject = subjects.get(essence(each.name)) or Subject(
                 type=each.type,
                 name=each.name,

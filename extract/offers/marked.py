@@ -138,7 +138,11 @@ def _options(offer: Item, place: str, depth: int = 0) -> Iterator[Option]:
         name = next((n for n in ("price", "lowPrice", "minPrice") if priced.text(n)), "price")
         currency = priced.text("priceCurrency") or offer.text("priceCurrency")
         if money := data_money(priced.text(name), currency, place):
-            is_listed = term(priced.text("priceType")) in ("ListPrice", "StrikethroughPrice", "MSRP")
+            is_listed = term(priced.text("priceType")) in (
+                "ListPrice",
+                "StrikethroughPrice",
+                "MSRP",
+            )
             prices.setdefault(is_listed, (_with_terms(money, priced, name), priced.quote(name)))
     price, listed = prices.get(False, (None, "")), prices.get(True, (None, ""))
     yield Option(

@@ -59,7 +59,9 @@ def strength_of(layout: Layout, line: Line) -> Strength:
 def is_label(text: str) -> bool:
     """A word such as "Price" or "Most popular", which stands where a name might."""
     starts_as_terms = text.startswith("/") or (text[0].islower() and words.is_terms(text))
-    return starts_as_terms or (len(text) < 40 and not words.other_words(text, *words.LABELS, "badge"))
+    return starts_as_terms or (
+        len(text) < 40 and not words.other_words(text, *words.LABELS, "badge")
+    )
 
 
 def stands_alone(tag: Tag) -> bool:

@@ -69,5 +69,7 @@ class Offer:
         named = {essence(o.name) or o.name: o for o in reversed(self.options) if o.name}
         if len(named) > 1:
             for part, o in list(reversed(named.items()))[:MAX_VARIANTS]:
-                variant = Variant(name=o.name, sku=o.sku, price=o.price, availability=o.availability)
+                variant = Variant(
+                    name=o.name, sku=o.sku, price=o.price, availability=o.availability
+                )
                 yield Said("variants", variant, o.price_quote or o.name, part)

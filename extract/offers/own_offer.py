@@ -25,7 +25,9 @@ from .specs import shown_specs
 _PLACEHOLDER = Decimal(1)
 
 
-def claims_from(url: str, subject: Subject, method: Method, said: Iterable[Said]) -> Iterator[Claim]:
+def claims_from(
+    url: str, subject: Subject, method: Method, said: Iterable[Said]
+) -> Iterator[Claim]:
     source = Source(url, subject, method)
     return (claim for statement in said for claim in source.says(*statement))
 
@@ -58,7 +60,9 @@ def own_claims(page: OfferPage) -> list[Claim]:
         sole=True,
         **codes,
     )
-    told = [Said("description", shorten(document.meta.get("description", ""), MAX_DESCRIPTION_LENGTH))]
+    told = [
+        Said("description", shorten(document.meta.get("description", ""), MAX_DESCRIPTION_LENGTH))
+    ]
     if not price and not expected and page.view:
         told += price_in_prose(page.view, name)
     return [

@@ -64,7 +64,9 @@ class OfferPage:
         def agreement(offer: Offer) -> float:
             is_within = essence(offer.name) in essence(document.heading)
             alike = max(words.likeness(offer.name, title) for title in titles)
-            return alike + _SAME_NAME * (is_within or offer.url in (document.url, document.canonical or None))
+            return alike + _SAME_NAME * (
+                is_within or offer.url in (document.url, document.canonical or None)
+            )
 
         best = max(self.marked, key=agreement, default=None)
         return best if best and agreement(best) >= _SAME_NAME else None

@@ -128,7 +128,9 @@ class ProductView:
     def _is_in_sentence(self, own: list[Tag], tag: Tag) -> bool:
         is_title = tag.line.block is self.title.block
         extra = words.other_words(f"{tag.line.row_label} {own[0].before}", *words.TERMS)
-        is_tag = stands_alone(own[0]) or (extra and len(tag.after) < 25 and own[0].before[-1:] != "(")
+        is_tag = stands_alone(own[0]) or (
+            extra and len(tag.after) < 25 and own[0].before[-1:] != "("
+        )
         return not is_title and (len(extra) > 2 or not is_tag or tag.is_bracketed)
 
     def _score(self, tag: Tag, expected: Collection[Decimal]) -> float:

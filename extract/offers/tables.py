@@ -30,7 +30,9 @@ def read_tables(layout: Layout, tags: Tags) -> tuple[list[Card], Tags]:
             table = _Table(layout, lines, tags)
             found = list(table.columns()) or list(table.rows())
             if found or table.has_names:
-                left = {n: own for n, own in left.items() if own[0].line.block is not lines[0].block}
+                left = {
+                    n: own for n, own in left.items() if own[0].line.block is not lines[0].block
+                }
             cards += found if lines[0].block.region is Region.MAIN else []
     return cards, left
 
@@ -70,9 +72,18 @@ class _Table:
         head = min(self.grid)
         rows = [row for row in self.priced if row == head or self.is_price_row(row)]
         titles = {n: title for n, cell in self.grid[head].items() if (title := self.title(cell))}
-        titles = {n: t for n, t in titles.items() if n or self.prices(self.grid[rows[0]].get(0, []))} if rows else {}
+        titles = (
+            {n: t for n, t in titles.items() if n or self.prices(self.grid[rows[0]].get(0, []))}
+            if rows
+            else {}
+        )
         is_row_list = head in rows and not all(self.prices(self.grid[head][n]) for n in titles)
-        if len(titles) < 2 or is_row_list or 2 * len(rows) < len(self.priced) and rows[0] != self.priced[0]:
+        if (
+            len(titles) < 2
+            or is_row_list
+            or 2 * len(rows) < len(self.priced)
+            and rows[0] != self.priced[0]
+        ):
             return
         tag = next(t for cell in self.grid[rows[0]].values() for t in self.prices(cell))
         for column, (name, line) in titles.items():
@@ -101,7 +112,11 @@ class _Table:
             title = next(filter(None, map(self.title, texts)), None)
             if not title or not self.has_names and title[1].cell and not title[1].cell.column:
                 continue
-            notes = [c[0].text for c in texts if words.is_terms(c[0].text) and c[0].cell and c[0].cell.column]
+            notes = [
+                c[0].text
+                for c in texts
+                if words.is_terms(c[0].text) and c[0].cell and c[0].cell.column
+            ]
             prices = [
                 self.under(tag, " ".join(x.text for x in headings.get(n, [])), notes, len(priced))
                 for n, tags in priced.items()
@@ -117,4 +132,6 @@ class _Table:
         if columns > 1 and money.basis == tag.money.basis and not words.is_terms(heading):
             money = money.replace(condition=squash(heading)[:60])
         role = Role.FORMER if words.is_one_of(heading, "former") else tag.role
-        return replace(tag, money=money, role=Role.ASIDE if words.is_one_of(heading, "aside") else role)
+        return replace(
+            tag, money=money, role=Role.ASIDE if words.is_one_of(heading, "aside") else role
+        )

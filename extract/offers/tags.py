@@ -154,12 +154,16 @@ def _tags(layout: Layout, line: Line, amounts: list[FoundMoney], priced: set[int
         after = text[end : None if is_last else amounts[number + 1].start]
         digit = _DIGIT.search(text, start)
         node = line.node_at(digit.start(), digit.end()) if digit else line.node
-        label = before if number or words.has_letters(before) else _label_above(layout, line, priced)
+        label = (
+            before if number or words.has_letters(before) else _label_above(layout, line, priced)
+        )
         own = _own_nodes(layout, line, node, amounts)
         below = _terms_below(layout, line, priced) if is_last else ""
         yield Tag(
             line=line,
-            money=with_terms(money, "" if number and not _is_label(label) else label, after + below),
+            money=with_terms(
+                money, "" if number and not _is_label(label) else label, after + below
+            ),
             role=_role(layout, own, before, label, after),
             node=node,
             before=before,
