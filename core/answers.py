@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from enum import StrEnum
+from typing import Literal
 
 from pydantic import Field
 
@@ -31,6 +32,9 @@ class SearchResults(Shape):
 class Citation(Shape):
     url: str = ""
     quote: str = Field(default="", description="An unbroken run of the page's text or markup.")
+    source: Literal["owner"] | None = Field(
+        default=None, description="The site's owner gave this fact as a correction."
+    )
 
 
 class Answer(Shape):
@@ -44,3 +48,17 @@ class Answer(Shape):
     reason: MissReason | None = Field(default=None, description="Why there is no answer.")
     closest: tuple[SearchResult, ...] = ()
     coverage: Coverage | None = Field(default=None, description="How much of the site was read.")
+    receipt: str = Field(default="", description="Give it to check_receipts before reusing this.")
+
+
+class ReceiptCheck(Shape):
+    holds: bool = Field(description="Asking again would give the same facts.")
+    checked_at: datetime
+    reason: Literal["changed", "unreadable"] | None = Field(
+        default=None, description="Why it does not hold."
+    )
+    answer: Answer | None = Field(default=None, description="The new answer, if it has changed.")
+
+
+class ReceiptChecks(Shape):
+    results: tuple[ReceiptCheck, ...] = Field(description="One for each receipt, in order.")

@@ -1,70 +1,62 @@
-"""Answering a question in the site's own words, or saying that the site is silent."""
+"""Answering a question from typed facts, else in the site's own words, else not at all."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
-from ..core.answers import Answer, Citation, MissReason, SearchResult
-from ..core.claims import EntityType
-from ..core.entities import Entity, Knowledge
-from ..core.site import Revision
-from ..core.values import value_text
-from ..language.text import sentences, shorten
-from .hybrid import search
+from ..core.entities import Knowledge
+from ..language.text import essence, shorten
+from .extractive import candidates, confidence, quoted
+from .facts.company import answer_about_company
+from .facts.notices import notices_for
+from .facts.offers import answer_about_offers
+from .facts.policies import answer_about_policies
+from .finding import MAX_ANSWER_LENGTH, Finding, joined
+from .hybrid import Hit
 from .index import Index
-from .tokens import query_terms, terms
+from .question import Question
 
-MAX_ANSWER_LENGTH = 599
-MIN_COVERAGE = 0.7
-"""The share of the question, weighted by rarity, that an answer must speak of."""
+if TYPE_CHECKING:
+    from .meaning import Meaning
 
-
-class _Candidate(NamedTuple):
-    about: str
-    text: str
-    citation: Citation
-    entity: str = ""
+MIN_CONFIDENCE = 0.6
 
 
-def answer(question: str, index: Index, knowledge: Knowledge, revision: Revision) -> Answer:
-    found = search(index, question, limit=5)
-    weights = {term: index.weight(term) for term in query_terms(question, index.language)}
+@dataclass(frozen=True)
+class Corpus:
+    """All that one revision of a site offers to search and answer from."""
 
-    def coverage(text: str) -> float:
-        present = set(terms(text, index.language))
-        return sum(w for term, w in weights.items() if term in present) / sum(weights.values())
+    index: Index
+    knowledge: Knowledge
+    meaning: "Meaning | None" = None
 
-    best = max(
-        (c for result in found.results for c in _candidates(result, knowledge)),
-        key=lambda c: (coverage(f"{c.about} {c.text}"), coverage(c.text)),
-        default=None,
+
+def from_typed_facts(question: Question, corpus: Corpus) -> Finding | None:
+    for answerer in (answer_about_company, answer_about_offers, answer_about_policies):
+        if found := answerer(question, corpus.index, corpus.knowledge):
+            return found
+    return None
+
+
+def find_answer(question: Question, hits: list[Hit], corpus: Corpus) -> Finding | None:
+    found = (
+        from_typed_facts(question, corpus)
+        or _from_passages(question, hits, corpus)
+        or answer_about_company(question, corpus.index, corpus.knowledge, loosely=True)
     )
-    reply = Answer(answered=False, revision=revision.number, as_of=revision.as_of)
-    if not best or coverage(f"{best.about} {best.text}") < MIN_COVERAGE:
-        reason = found.reason or MissReason.NOT_STATED
-        return reply.replace(reason=reason, closest=found.results[:3], coverage=revision.coverage)
-    return reply.replace(
-        answered=True,
-        answer=shorten(best.text, MAX_ANSWER_LENGTH),
-        extractive=best.text == best.citation.quote,
-        citations=(best.citation,),
-        entities=(best.entity,) if best.entity else (),
-    )
+    if not found:
+        return None
+    told = essence(found.text)
+    notices = [
+        notice
+        for notice in notices_for(question, corpus.index.language, corpus.knowledge)
+        if not any(c.quote and essence(c.quote) in told for c in notice.citations)
+    ]
+    found = joined([found, *notices])
+    return replace(found, text=shorten(found.text, MAX_ANSWER_LENGTH))
 
 
-def _candidates(result: SearchResult, knowledge: Knowledge) -> Iterator[_Candidate]:
-    if result.entity:
-        yield from _facts(knowledge.by_key[result.entity])
-        return
-    for sentence in sentences(result.text):
-        if sentence not in result.title and not sentence.endswith("?"):
-            yield _Candidate(result.title, sentence, Citation(url=result.url, quote=sentence))
-
-
-def _facts(entity: Entity) -> Iterator[_Candidate]:
-    for fact in entity.facts:
-        citation = Citation(url=fact.evidence[0].url, quote=fact.evidence[0].quote)
-        text = value_text(fact.value)
-        if entity.type is EntityType.FAQ and fact.field == "answer":
-            yield _Candidate(entity.name, text, citation, entity.key)
-        elif fact.field in ("price", "availability", "phones", "emails"):
-            yield _Candidate("", f"{entity.name}, {fact.field}: {text}.", citation, entity.key)
+def _from_passages(question: Question, hits: list[Hit], corpus: Corpus) -> Finding | None:
+    for passage in candidates(question, hits, corpus.knowledge)[:1]:
+        if confidence(passage, question) >= MIN_CONFIDENCE:
+            return quoted(passage, question, corpus.knowledge)
+    return None

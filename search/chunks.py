@@ -6,13 +6,21 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from ..core.claims import EntityType
-from ..core.entities import Entity
+from ..core.entities import Entity, Fact, Knowledge
 from ..core.page import Section
-from ..core.values import FIELDS, Holds, value_text
+from ..core.values import FIELDS, Holds, Limit, value_text
+from ..language.text import sentences, squash
 
-MIN_LENGTH = 700
+MIN_LENGTH = 900
 MAX_LENGTH = 1500
 SECTION = "section"
+KINDS = (SECTION, *(entity_type.value for entity_type in EntityType))
+
+STATEMENTS = ("answer", "description", "keyPoints", "doesNotOffer", "notices", "hoursNotes")
+"""The fields that hold the site's own sentences."""
+_UNLISTED = ("name", "question", "topic", "kind", "links")
+
+Outline = tuple[tuple[int, tuple[str, ...]], ...]
 
 
 class Chunk(NamedTuple):
@@ -21,38 +29,81 @@ class Chunk(NamedTuple):
     text: str
     kind: str = SECTION
     entity: str = ""
+    outline: Outline = ()
+    """The line on which each section begins, with the page's title and the headings above it."""
 
 
-def card(entity: Entity) -> Chunk:
-    if entity.type is EntityType.FAQ:
-        lines = [entity.text("answer")]
-    else:
-        lines = [
-            f"{f.part if FIELDS[f.field].holds is Holds.MAP else f.field}: {value_text(f.value)}"
-            for f in sorted(entity.facts, key=lambda fact: fact.field == "description")
-            if f.field != "name"
-        ]
-    text = "\n".join([entity.name, *lines])[:MAX_LENGTH]
-    return Chunk(entity.name, entity.url, text, entity.type, entity.key)
+def full_name(entity: Entity, knowledge: Knowledge) -> str:
+    """A plan's name says little without that of what it is part of."""
+    parent = knowledge.by_key.get(knowledge.parents.get(entity.key, ""))
+    if parent and parent.name.casefold() not in entity.name.casefold():
+        return f"{parent.name}, {entity.name}"
+    return entity.name
+
+
+def card(entity: Entity, knowledge: Knowledge) -> Chunk:
+    name = squash(full_name(entity, knowledge))
+    text = "\n".join([name, *card_lines(entity)])[:MAX_LENGTH]
+    return Chunk(name, entity.url, text, entity.type, entity.key)
+
+
+def card_lines(entity: Entity) -> dict[str, Fact]:
+    """The lines of a card, after the entity's name, and the fact that each stands for."""
+    facts = sorted(entity.facts, key=lambda fact: fact.field in STATEMENTS)
+    return {_line(fact): fact for fact in facts if fact.field not in _UNLISTED}
+
+
+def _line(fact: Fact) -> str:
+    quote = squash(fact.evidence[0].quote)
+    if isinstance(fact.value, Limit) and quote:
+        return quote
+    if fact.field in STATEMENTS:
+        return squash(value_text(fact.value))
+    label = fact.part if FIELDS[fact.field].holds is Holds.MAP else fact.field
+    return squash(f"{label}: {value_text(fact.value)}")
 
 
 def page_chunks(title: str, sections: Iterable[Section]) -> Iterator[Chunk]:
     """Short sections are joined and long ones are cut, between lines where possible."""
     for url, same_page in groupby(sections, lambda section: section.url):
-        heading, text = title, ""
+        lines: list[str] = []
+        outline: list[tuple[int, tuple[str, ...]]] = []
+        length = 0
         for section in same_page:
+            trail = tuple(dict.fromkeys(map(squash, filter(None, (title, *section.trail)))))
             for number, line in enumerate(_lines(section.text)):
-                full = len(text) + len(line) > MAX_LENGTH
-                if text and (full or (number == 0 and len(text) >= MIN_LENGTH)):
-                    yield Chunk(heading, url, text.rstrip())
-                    text = ""
-                if not text:
-                    heading = " > ".join(dict.fromkeys(filter(None, (title, *section.trail))))
-                text += line + "\n"
-        if text:
-            yield Chunk(heading, url, text.rstrip())
+                full = length + len(line) > MAX_LENGTH
+                if lines and (full or (not number and _ends_before(section, length))):
+                    yield _chunk(url, lines, outline)
+                    lines, outline, length = [], [], 0
+                if not number or not lines:
+                    outline.append((len(lines), trail))
+                lines.append(line)
+                length += len(line) + 1
+        if lines:
+            yield _chunk(url, lines, outline)
+
+
+def _ends_before(section: Section, length: int) -> bool:
+    would_be_cut = length + len(section.text) > MAX_LENGTH
+    return length >= (MIN_LENGTH // 2 if would_be_cut else MIN_LENGTH)
+
+
+def _chunk(url: str, lines: list[str], outline: list[tuple[int, tuple[str, ...]]]) -> Chunk:
+    return Chunk(" > ".join(outline[0][1]), url, "\n".join(lines), outline=tuple(outline))
 
 
 def _lines(text: str) -> Iterator[str]:
-    for line in text.split("\n"):
-        yield from wrap(line, MAX_LENGTH) if len(line) > MAX_LENGTH else [line]
+    for line in filter(str.strip, text.split("\n")):
+        yield from _pieces(line) if len(line) > MAX_LENGTH else [line]
+
+
+def _pieces(line: str) -> Iterator[str]:
+    """A long paragraph, cut between sentences."""
+    piece = ""
+    for sentence in sentences(line):
+        if piece and len(piece) + len(sentence) >= MAX_LENGTH:
+            yield from wrap(piece, MAX_LENGTH)
+            piece = ""
+        piece = f"{piece} {sentence}".lstrip()
+    yield from wrap(piece, MAX_LENGTH)

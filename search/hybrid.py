@@ -1,36 +1,88 @@
-"""Search: FTS5's candidates, ranked twice and fused by reciprocal rank."""
+"""Search: FTS5's candidates, ranked in several ways and fused by reciprocal rank."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
-from ..core.answers import MissReason, SearchResult, SearchResults
+from .chunks import Chunk
 from .index import Index
+from .passages import Passage, passages_of
+from .question import Question
 from .similarity import rank_by_similarity
-from .tokens import query_terms
 
-CANDIDATES = 50
-_RANK_DAMPING = 60
-_CARD_BOOST = 1.05
+if TYPE_CHECKING:
+    from .meaning import Meaning
+
+CANDIDATES = 40
+P = dict(k=10, bm=1.0, wide=1.0, tf=1.0, cov=1.0, mean=2.0, rep=0.6, card=1.05)
 
 
-def search(index: Index, query: str, limit: int) -> SearchResults:
-    chunks = index.matches(query_terms(query, index.language), CANDIDATES)
+class Hit(NamedTuple):
+    chunk: Chunk
+    score: float
+    passages: list[Passage]
+
+
+def rank_chunks(
+    question: Question,
+    index: Index,
+    meaning: "Meaning | None" = None,
+    kinds: Collection[str] = (),
+    depth: int = CANDIDATES,
+) -> list[Hit]:
+    """Best first. Empty when the site has no word of the question."""
+    words = [*(question.subject or question.words), *question.cues]
+    if not any(word.forms for word in words):
+        return []
+    asked = [word.term for word in words if word.term in word.forms]
+    literal = index.matches(asked, depth, kinds)
+    wide = index.matches(
+        [form for word in (*words, *question.words) for form in word.forms], depth, kinds
+    )
+    near = meaning.nearest(question.text, depth // 2, kinds) if meaning else []
+    chunks = {number: index.chunk(number) for number in dict.fromkeys([*wide, *literal, *near])}
     if not chunks:
-        return SearchResults(results=(), reason=MissReason.NO_VOCABULARY_OVERLAP)
-    alike = rank_by_similarity(query, [f"{chunk.title}\n{chunk.text}" for chunk in chunks])
-    results = [
-        SearchResult(
-            **chunks[position]._asdict(),
-            score=round(score * (_CARD_BOOST if chunks[position].entity else 1), 5),
-        )
-        for position, score in fuse([range(len(chunks)), alike]).items()
+        return []
+    numbers = list(chunks)
+    telling = question.telling
+    alike = rank_by_similarity(telling, [f"{c.title}\n{c.text}" for c in chunks.values()])
+    passages = {n: passages_of(chunk, question, index.language) for n, chunk in chunks.items()}
+    covering = sorted(numbers, key=lambda n: -max((p.score for p in passages[n]), default=0))
+    scores = fuse(
+        [
+            (literal, P["bm"]),
+            (wide, P["wide"]),
+            ([numbers[position] for position in alike], P["tf"]),
+            (covering, P["cov"]),
+            (near, P["mean"]),
+        ]
+    )
+    hits = [
+        Hit(chunk, scores[n] * (P["card"] if chunk.entity else 1), passages[n])
+        for n, chunk in chunks.items()
     ]
-    return SearchResults(results=tuple(sorted(results, key=lambda r: -r.score)[:limit]))
+    return _best_first(_repeats_lowered(_best_first(hits)))
 
 
-def fuse(rankings: Iterable[Iterable[int]]) -> dict[int, float]:
+def fuse(rankings: Iterable[tuple[Sequence[int], float]]) -> dict[int, float]:
+    """Reciprocal rank fusion of rankings, each with a weight."""
     scores: dict[int, float] = defaultdict(float)
-    for ranking in rankings:
-        for rank, position in enumerate(ranking, 1):
-            scores[position] += 1 / (_RANK_DAMPING + rank)
+    for ranking, weight in rankings:
+        for rank, number in enumerate(ranking, 1):
+            scores[number] += weight / (P["k"] + rank)
     return scores
+
+
+def _best_first(hits: Iterable[Hit]) -> list[Hit]:
+    return sorted(hits, key=lambda hit: -hit.score)
+
+
+def _repeats_lowered(hits: list[Hit]) -> list[Hit]:
+    """A sentence that is on many pages should not fill the first results."""
+    seen: dict[str, int] = defaultdict(int)
+    lowered = []
+    for hit in hits:
+        best = hit.passages[0].sentence.cut if hit.passages else ""
+        lowered.append(hit._replace(score=hit.score * P["rep"] ** seen[best]))
+        seen[best] += 1
+    return lowered

@@ -1,25 +1,29 @@
 """One revision's FTS5 file. It is derived data, which any node can build again."""
 
+import json
 import math
 import sqlite3
 import threading
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import closing
 from pathlib import Path
 from uuid import uuid4
 
 from .chunks import Chunk
-from .tokens import terms
+from .tokens import phrase
 
-FORMAT = 1
+FORMAT = 3
 """Part of the file's name. Raise it when tables, chunks or terms change."""
 
 # Terms are cut beforehand, so the `ascii` tokenizer has only to split at spaces.
 _TABLES = """
-CREATE TABLE chunks (id INTEGER PRIMARY KEY, title, url, text, kind, entity);
+CREATE TABLE chunks (id INTEGER PRIMARY KEY, title, url, text, kind, entity, outline);
+CREATE INDEX chunks_by_kind ON chunks (kind);
 CREATE VIRTUAL TABLE terms USING fts5(title, text, content='', tokenize='ascii');
-CREATE VIRTUAL TABLE vocabulary USING fts5vocab(terms, 'row');
+CREATE VIRTUAL TABLE temp.counted USING fts5vocab(main, terms, 'row');
+CREATE TABLE vocabulary (term TEXT PRIMARY KEY, chunks) WITHOUT ROWID;
 """
+_MAX_RELATED = 8
 
 
 def build_index(path: Path, chunks: Iterable[Chunk], language: str) -> None:
@@ -30,11 +34,13 @@ def build_index(path: Path, chunks: Iterable[Chunk], language: str) -> None:
         with closing(sqlite3.connect(draft)) as database:
             database.executescript("PRAGMA journal_mode=OFF;" + _TABLES)
             for number, chunk in enumerate(chunks, 1):
-                database.execute("INSERT INTO chunks VALUES (?, ?, ?, ?, ?, ?)", (number, *chunk))
-                cut = (" ".join(terms(part, language)) for part in (chunk.title, chunk.text))
+                row = (number, *chunk[:-1], json.dumps(chunk.outline))
+                database.execute("INSERT INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+                cut = (phrase(part, language) for part in (chunk.title, chunk.text))
                 database.execute(
                     "INSERT INTO terms (rowid, title, text) VALUES (?, ?, ?)", (number, *cut)
                 )
+            database.execute("INSERT INTO vocabulary SELECT term, doc FROM temp.counted")
             database.commit()
         draft.replace(path)
     finally:
@@ -42,31 +48,67 @@ def build_index(path: Path, chunks: Iterable[Chunk], language: str) -> None:
 
 
 class Index:
+    """Chunks are numbered from 1. A form is one term, or several in order: see `phrase`."""
+
     def __init__(self, path: Path, language: str) -> None:
         self.language = language
         self._lock = threading.Lock()
         self._database = sqlite3.connect(
             f"{path.as_uri()}?immutable=1", uri=True, check_same_thread=False
         )
-        self._size: int = self._rows("SELECT coalesce(max(id), 0) FROM chunks")[0][0]
+        self.size: int = self._rows("SELECT coalesce(max(id), 0) FROM chunks")[0][0]
 
-    def matches(self, wanted: list[str], limit: int) -> list[Chunk]:
-        """Chunks with any of the terms, best first by BM25."""
+    def matches(self, forms: Iterable[str], limit: int, kinds: Collection[str] = ()) -> list[int]:
+        """The chunks with any of the forms, best first by BM25."""
+        wanted = " OR ".join(f'"{form}"' for form in dict.fromkeys(forms))
         if not wanted:
             return []
+        places = ", ".join("?" * len(kinds))
+        of_kind = f"AND +rowid IN (SELECT id FROM chunks WHERE kind IN ({places}))" if kinds else ""
         rows = self._rows(
-            "SELECT title, url, text, kind, entity FROM chunks JOIN ("
-            " SELECT rowid, bm25(terms, 2, 1) AS score FROM terms WHERE terms MATCH ?"
-            " ORDER BY score LIMIT ?) AS best ON best.rowid = id ORDER BY score, id",
-            " OR ".join(f'"{term}"' for term in wanted),
+            f"SELECT rowid FROM terms WHERE terms MATCH ? {of_kind}"
+            " ORDER BY bm25(terms, 2, 1), rowid LIMIT ?",
+            wanted,
+            *kinds,
             limit,
         )
-        return [Chunk(*row) for row in rows]
+        return [number for (number,) in rows]
 
-    def weight(self, term: str) -> float:
-        """Inverse document frequency: highest for a term that the site never uses."""
-        rows = self._rows("SELECT doc FROM vocabulary WHERE term = ?", term)
-        return math.log(1 + (self._size + 1) / ((rows[0][0] if rows else 0) + 0.5))
+    def chunk(self, number: int) -> Chunk:
+        ((_, *fields, outline),) = self._rows("SELECT * FROM chunks WHERE id = ?", number)
+        starts = tuple((line, tuple(trail)) for line, trail in json.loads(outline))
+        return Chunk(*fields)._replace(outline=starts)
+
+    def count(self, form: str) -> int:
+        """How many chunks hold the form."""
+        if " " in form:
+            return self._rows("SELECT count(*) FROM terms WHERE terms MATCH ?", f'"{form}"')[0][0]
+        rows = self._rows("SELECT chunks FROM vocabulary WHERE term = ?", form)
+        return rows[0][0] if rows else 0
+
+    def rarity(self, count: int) -> float:
+        """Inverse document frequency, from near 0 to 1 for what the site never says."""
+        return math.log(1 + (self.size + 1) / (count + 0.5)) / math.log(2 * self.size + 3)
+
+    def terms_from(self, prefix: str) -> list[str]:
+        """The site's terms that begin so, the commonest first."""
+        rows = self._rows(
+            "SELECT term FROM vocabulary WHERE term >= ? AND term < ? ORDER BY chunks DESC, term",
+            prefix,
+            prefix + "\U0010ffff",
+        )
+        return [term for (term,) in rows]
+
+    def terms_around(self, term: str) -> list[str]:
+        """The commonest longer terms that begin or end with this one."""
+        rows = self._rows(
+            "SELECT term FROM vocabulary WHERE term GLOB ? OR term GLOB ?"
+            " ORDER BY chunks DESC, term LIMIT ?",
+            f"{term}???*",
+            f"*???{term}",
+            _MAX_RELATED,
+        )
+        return [found for (found,) in rows]
 
     def _rows(self, statement: str, *values: object) -> list[tuple]:
         with self._lock:

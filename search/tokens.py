@@ -2,16 +2,21 @@
 
 import re
 import threading
-from functools import cache
+import unicodedata
 
 import Stemmer
 
-from ..language.lexicon import lexicon_for
 from ..language.text import fold
 
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0981-\u0dff"
-_TOKEN = re.compile(rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]|[{_MARKS}])+)")
+_TOKEN = re.compile(rf"([{UNSPACED}]+)|((?:[^\W_{UNSPACED}]|[{_MARKS}])+)")
+_PIECE = re.compile(r"\d+|\D+")
+
+# Letters that keyboards and writers use for one another, and marks that they may leave out.
+_OPTIONAL = [0xAD, 0x640, 0x670, *range(0x64B, 0x660), *range(0x591, 0x5C8)]
+_SPELLING = str.maketrans("يىكةۀأإآёς™®", "ییکههاااеσ  ") | dict.fromkeys(_OPTIONAL) | {0xDF: "ss"}
+_AS_STEMMED = {"ar": str.maketrans("یک", "يك")}
 
 
 class _Stemmers(threading.local):
@@ -21,37 +26,54 @@ class _Stemmers(threading.local):
         self._by_language: dict[str, Stemmer.Stemmer | None] = {}
 
     def stem(self, words: list[str], language: str) -> list[str]:
+        language = language.lower().partition("-")[0]
         if language not in self._by_language:
             try:
                 self._by_language[language] = Stemmer.Stemmer(language or "en")
-            except KeyError:
+            except (KeyError, UnicodeError):
                 self._by_language[language] = None
+        if letters := _AS_STEMMED.get(language):
+            words = [word.translate(letters) for word in words]
         stemmer = self._by_language[language]
-        return stemmer.stemWords(words) if stemmer else words
+        stems = stemmer.stemWords(words) if stemmer else words
+        return [stem or word for stem, word in zip(stems, words, strict=True)]
 
 
 _STEMMERS = _Stemmers()
 
 
+def respelt(text: str) -> str:
+    """One spelling for full-width, decomposed and interchangeable letters. Case is kept."""
+    return text if text.isascii() else unicodedata.normalize("NFKC", text.translate(_SPELLING))
+
+
+def plain(text: str) -> str:
+    return fold(respelt(text))
+
+
 def words(text: str) -> list[str]:
-    """Folded words. A script without spaces gives overlapping pairs of characters."""
+    """Folded words. A script without spaces gives overlapping runs of characters."""
     found: list[str] = []
-    for unspaced, word in _TOKEN.findall(fold(text)):
-        found += [word] if word else [unspaced[n : n + 2] for n in range(max(1, len(unspaced) - 1))]
+    for unspaced, word in _TOKEN.findall(plain(text)):
+        found += [word] if word else _grams(unspaced)
     return found
+
+
+def _grams(run: str) -> list[str]:
+    # A letter of Thai or Khmer says less than a character of Chinese, Japanese or Korean.
+    size = 3 if run[0] < "\u3040" else 2
+    return [run[start : start + size] for start in range(max(1, len(run) - size + 1))]
 
 
 def terms(text: str, language: str) -> list[str]:
     return _STEMMERS.stem(words(text), language)
 
 
-def query_terms(query: str, language: str) -> list[str]:
-    """The distinct terms that carry the query's meaning."""
-    every = words(query)
-    telling = [word for word in every if word not in _stopwords(language)]
-    return list(dict.fromkeys(_STEMMERS.stem(telling or every, language)))
-
-
-@cache
-def _stopwords(language: str) -> frozenset[str]:
-    return frozenset(map(fold, lexicon_for(language).words("stopwords")))
+def phrase(text: str, language: str) -> str:
+    """The terms in order, with digits apart from letters: BP-200, bp200 and BP 200 are equal."""
+    pieces = [
+        piece
+        for word in words(text)
+        for piece in ([word] if word.isalpha() else _PIECE.findall(word))
+    ]
+    return " ".join(_STEMMERS.stem(pieces, language))

@@ -1,24 +1,32 @@
 """One revision of one site, loaded a part at a time. It never changes, so it can be shared."""
 
+import logging
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from ..core.digest import digest
 from ..core.document import SiteContext
 from ..core.entities import Knowledge
-from ..core.errors import NotFound
+from ..core.errors import AgentLayerError, NotFound
 from ..core.page import PageList, PageRecord, Reading, Section
+from ..core.settings import Settings
 from ..core.site import Revision, Site
 from ..publish.page_markdown import page_markdown
 from ..search.chunks import Chunk, card, page_chunks
 from ..search.index import FORMAT, Index, build_index
 from ..store.blobs import Blobs
 
+if TYPE_CHECKING:
+    from ..search.meaning import Meaning
+
 
 class Snapshot:
     def __init__(self, site: Site, revision: Revision, blobs: Blobs, cache: Path) -> None:
         self.site, self.revision = site, revision
         self._blobs, self._cache = blobs, cache
+        self._meaning: Meaning | None = None
 
     @cached_property
     def pages(self) -> PageList:
@@ -34,7 +42,8 @@ class Snapshot:
 
     @cached_property
     def index(self) -> Index:
-        path = self._cache / f"{self.revision.number}-{FORMAT}.index"
+        content = digest(self.revision.pages_digest + self.revision.knowledge_digest)[:12]
+        path = self._cache / f"{self.revision.number}-{FORMAT}-{content}.index"
         if not path.exists():
             build_index(path, self._chunks(), self.revision.language)
             for other in self._cache.glob("*.index"):
@@ -42,6 +51,24 @@ class Snapshot:
                 if int(other.name.partition("-")[0]) < self.revision.number - 1:
                     other.unlink(missing_ok=True)
         return Index(path, self.revision.language)
+
+    def meaning(self, settings: Settings) -> "Meaning | None":
+        """The index's vectors, if a model is set. Raises Unavailable if that cannot be used."""
+        if not self._meaning and settings.embeddings.lower() not in ("", "none"):
+            from ..search.meaning import Meaning
+            from .providers.embeddings import embedder_from
+
+            embedder = embedder_from(settings, self.revision.language)
+            self._meaning = Meaning(self.index, embedder, self._cache)
+        return self._meaning
+
+    def prepare(self, settings: Settings) -> None:
+        """Builds what search needs, so that the first one need not wait."""
+        _ = self.index
+        try:
+            self.meaning(settings)
+        except AgentLayerError as error:
+            logging.getLogger(__name__).warning("%s Search will go by words alone.", error)
 
     @cached_property
     def _pages_by_name(self) -> dict[str, PageRecord]:
@@ -62,7 +89,7 @@ class Snapshot:
         return self.pages.recurring if page.url == self.pages.read[0].url else ()
 
     def _chunks(self) -> Iterator[Chunk]:
-        yield from map(card, self.knowledge.entities)
+        yield from (card(entity, self.knowledge) for entity in self.knowledge.entities)
         for page in self.pages.read:
             yield from page_chunks(page.title, self.reading(page).sections)
         yield from page_chunks(self.revision.name, self.pages.recurring)

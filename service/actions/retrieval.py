@@ -1,21 +1,56 @@
 """The actions that search a site and answer from it."""
 
-from pydantic import Field
+from decimal import Decimal
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
 from ...core.actions import ActionEvidence
-from ...core.answers import Answer, SearchResults
-from ...core.shape import Input
-from ...search.answering import answer
-from ...search.hybrid import search
+from ...core.answers import Answer, ReceiptChecks, SearchResults
+from ...core.claims import EntityType
+from ...core.shape import Input, Json, Shape
+from ...language.money import read_amount
+from ...publish.items import item
+from ...search.products import Filters, find_products
+from .. import answers
 from ..snapshot import Snapshot
 from .action import Action, Call
 
 MAX_QUERY_LENGTH = 1000
+MAX_RECEIPTS = 50
+_DETAILS = ("specs", "variants")
+"""Left to get_products, so that a page of results stays small."""
+
+
+def _lower(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _typed_amount(value: object) -> object:
+    """People write "1.200,50 €" as well as 1200.5."""
+    if not isinstance(value, str) or "-" in value:
+        return value
+    amount = read_amount(value)
+    return value if amount is None else amount
+
+
+Kind = Annotated[
+    Literal[
+        "", "section", "product", "service", "policy", "faq", "organisation", "location", "category"
+    ],
+    BeforeValidator(_lower),
+]
+Price = Annotated[
+    Annotated[Decimal, Field(ge=0)] | None,
+    BeforeValidator(_typed_amount),
+    WithJsonSchema({"type": "number", "minimum": 0}),
+]
 
 
 class Search(Input):
     query: str = Field(min_length=1, max_length=MAX_QUERY_LENGTH, description="Words to look for.")
     limit: int = Field(default=5, ge=1, le=50, description="The most results to return.")
+    kind: Kind = Field(default="", description="Only results of this kind. A section is page text.")
 
 
 class Question(Input):
@@ -24,13 +59,68 @@ class Question(Input):
     )
 
 
+class ProductSearch(Input):
+    query: str = Field(
+        default="", max_length=MAX_QUERY_LENGTH, description="Words, a model number or a SKU."
+    )
+    min_price: Price = Field(default=None, description="The lowest price, in the site's currency.")
+    max_price: Price = Field(default=None, description="The highest price, in the site's currency.")
+    in_stock: Annotated[bool | None, WithJsonSchema({"type": "boolean"})] = Field(
+        default=None, description="Only products that are stated to be in stock, or not to be."
+    )
+    category: str = Field(default="", max_length=200, description="A category's name.")
+    limit: int = Field(default=10, ge=1, le=50, description="The most products to return.")
+    offset: int = Field(default=0, ge=0, description="How many products to skip.")
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.min_price and self.max_price is not None and self.min_price > self.max_price:
+            raise ValueError("minPrice is above maxPrice")
+        return self
+
+
+class FoundProducts(Shape):
+    products: tuple[Json, ...] = Field(description="Best first. get_products has the details.")
+    total: int = Field(description="How many match in all.")
+    categories: tuple[str, ...] = Field(
+        default=(), description="The site's categories, when the one asked for gave nothing."
+    )
+
+
+class Receipts(Input):
+    receipts: list[str] = Field(
+        min_length=1, max_length=MAX_RECEIPTS, description="Receipts from answer_question."
+    )
+
+
 def search_site(call: Call, arguments: Search) -> SearchResults:
-    return search(call.snapshot.index, arguments.query, arguments.limit)
+    kinds = (arguments.kind,) if arguments.kind else ()
+    settings = call.runtime.settings
+    return answers.search_site(call.snapshot, settings, arguments.query, arguments.limit, kinds)
 
 
 def answer_question(call: Call, arguments: Question) -> Answer:
-    site = call.snapshot
-    return answer(arguments.question, site.index, site.knowledge, site.revision)
+    return answers.ask(call.snapshot, call.runtime.settings, arguments.question)
+
+
+def search_products(call: Call, arguments: ProductSearch) -> FoundProducts:
+    knowledge = call.snapshot.knowledge
+    filters = Filters(
+        arguments.min_price, arguments.max_price, arguments.in_stock, arguments.category
+    )
+    found = find_products(arguments.query, filters, call.snapshot.index, knowledge)
+    items = (item(product, knowledge) for product in found[arguments.offset :][: arguments.limit])
+    categories = knowledge.of_type(EntityType.CATEGORY) if arguments.category and not found else []
+    return FoundProducts(
+        products=tuple({k: v for k, v in whole.items() if k not in _DETAILS} for whole in items),
+        total=len(found),
+        categories=tuple(category.name for category in categories[:50]),
+    )
+
+
+def check_receipts(call: Call, arguments: Receipts) -> ReceiptChecks:
+    checks = answers.check_receipts(call.snapshot, call.runtime.settings, arguments.receipts)
+    return ReceiptChecks(results=tuple(checks))
 
 
 def pages_were_read(site: Snapshot) -> list[ActionEvidence]:
@@ -38,23 +128,53 @@ def pages_were_read(site: Snapshot) -> list[ActionEvidence]:
     return [ActionEvidence(text=f"Pages read: {count}.", url=site.revision.url)]
 
 
-SEARCH_SITE = Action(
-    name="search_site",
-    description="Search the site's facts and pages. Returns the best passages, each with its URL.",
-    arguments=Search,
-    result=SearchResults,
-    run=search_site,
-    evidence=pages_were_read,
-)
-ANSWER_QUESTION = Action(
-    name="answer_question",
-    description=(
-        "Answer one question from what the site says, with quotes. When `answered` is false, "
-        "the pages that were read do not say: tell the user so, and do not guess."
+def products_were_found(site: Snapshot) -> list[ActionEvidence]:
+    count = site.revision.counts.get(EntityType.PRODUCT)
+    return [ActionEvidence(text=f"Products: {count}.", url=site.revision.url)] if count else []
+
+
+ACTIONS: tuple[Action[Any], ...] = (
+    Action(
+        name="search_site",
+        description=(
+            "Search the site's facts and pages. Returns the best passages, each with its URL."
+        ),
+        arguments=Search,
+        result=SearchResults,
+        run=search_site,
+        evidence=pages_were_read,
     ),
-    arguments=Question,
-    result=Answer,
-    run=answer_question,
-    evidence=pages_were_read,
+    Action(
+        name="answer_question",
+        description=(
+            "Answer one question from what the site says, with quotes. When `answered` is false, "
+            "no answer was found in the pages that were read: look at `closest`, and do not guess."
+        ),
+        arguments=Question,
+        result=Answer,
+        run=answer_question,
+        evidence=pages_were_read,
+    ),
+    Action(
+        name="search_products",
+        description=(
+            "Find products by words, price, stock and category. A product whose price or stock "
+            "the site does not state passes no filter on it."
+        ),
+        arguments=ProductSearch,
+        result=FoundProducts,
+        run=search_products,
+        evidence=products_were_found,
+    ),
+    Action(
+        name="check_receipts",
+        description=(
+            "Check whether earlier answers and refusals still hold, before you rely on them "
+            "again. One that does not hold comes with the new answer."
+        ),
+        arguments=Receipts,
+        result=ReceiptChecks,
+        run=check_receipts,
+        evidence=pages_were_read,
+    ),
 )
-ACTIONS = (SEARCH_SITE, ANSWER_QUESTION)

@@ -31,10 +31,14 @@ def search(
     site: Slug,
     query: Annotated[list[str], Argument(help="Words to look for.")],
     limit: Annotated[int, Option(help="The most results to show.")] = 5,
+    kind: Annotated[
+        str, Option(help="Only this kind: section, product, service, policy, faq and so on.")
+    ] = "",
     as_json: AsJson = False,
 ) -> None:
     """Search a site's facts and pages."""
-    found: SearchResults = _perform(site, "search_site", query=" ".join(query), limit=limit)
+    words = " ".join(query)
+    found: SearchResults = _perform(site, "search_site", query=words, limit=limit, kind=kind)
     if as_json:
         say_json(found)
     elif found.results:
@@ -55,11 +59,14 @@ def ask(
         say_json(reply)
     elif reply.coverage and not reply.answered:
         read, known = reply.coverage.pages_read, reply.coverage.pages_known
-        say(f"The site does not say ({reply.reason}). {read} of {known} known pages were read.")
+        say(f"No answer was found ({reply.reason}). {read} of {known} known pages were read.")
         if reply.closest:
             say("\nClosest passages:")
             _say_results(reply.closest)
     else:
         say(reply.answer)
         for citation in reply.citations:
-            say(f"\n  “{squash(citation.quote)}”\n  {citation.url}")
+            quoted = f"“{squash(citation.quote)}”\n  {citation.url}"
+            say(f"\n  {'Corrected by the owner.' if citation.source else quoted}")
+    if not as_json:
+        say(f"\nReceipt: {reply.receipt}")

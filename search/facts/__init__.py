@@ -1,0 +1,1 @@
+"""Answers from typed facts: a module for each kind of question."""

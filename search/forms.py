@@ -1,0 +1,86 @@
+"""The other ways in which a site may write a word of a question, and what each is worth."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from ..language.lexicon import lexicon_for, lexicon_of
+from .index import Index
+from .tokens import phrase
+
+SYNONYM = 0.8
+RELATIVE = 0.8
+"""Another ending, or part of a compound."""
+TYPO = 0.7
+_MIN_PART = 3
+_MIN_ROOT = 4
+_MIN_TYPO = 5
+_MAX_WORD = 40
+
+
+@cache
+def synonyms(topic: str, language: str) -> tuple[str, ...]:
+    """The forms that stand for a topic on a site in this language."""
+    phrases = lexicon_for(language).words(f"synonyms.{topic}")
+    return tuple(dict.fromkeys(phrase(text, language) for text in phrases))
+
+
+def other_forms(word: str, index: Index) -> dict[str, float]:
+    """The site's terms that are probably this word."""
+    term = phrase(word, index.language)
+    if not (word.isalpha() and _MIN_ROOT <= len(word) <= _MAX_WORD):
+        return {}
+    forms: list[str] = []
+    if len(term) >= _MIN_ROOT:
+        forms += [other for other in index.terms_from(term[:_MIN_ROOT]) if _related(term, other)]
+    if lexicon_of(index.language).words("compound_links") and len(term) >= _MIN_ROOT:
+        forms += index.terms_around(term)
+    if index.count(term):
+        return dict.fromkeys(forms, RELATIVE)
+    forms += [form for form in _splits(word, index) if index.count(form)]
+    return dict.fromkeys(forms, RELATIVE) or dict.fromkeys(_corrections(word, index), TYPO)
+
+
+def compound_parts(word: str, index: Index) -> list[str]:
+    """The two terms of a compound that the site only uses apart."""
+    if not lexicon_of(index.language).words("compound_links") or len(word) > _MAX_WORD:
+        return []
+    for form in _splits(word, index):
+        parts = form.split()
+        if all(len(part) >= _MIN_ROOT and index.count(part) for part in parts):
+            return parts
+    return []
+
+
+def _related(term: str, other: str) -> bool:
+    """Stemmers leave pairs such as "deliv" and "deliveri" apart."""
+    short, long = sorted((term, other), key=len)
+    spare = len(long) - len(short)
+    return (
+        long.startswith(short)
+        and 0 < spare <= (len(short) - _MIN_ROOT + (not short.isascii()) * 2 + 1)
+        and (len(short) > _MIN_ROOT or not short.isascii())
+        and spare <= 3
+    )
+
+
+def _splits(word: str, index: Index) -> Iterator[str]:
+    links = ["", *lexicon_of(index.language).words("compound_links")]
+    for cut in range(_MIN_PART, len(word) - _MIN_PART + 1):
+        for link in links:
+            if word[:cut].endswith(link) and cut - len(link) >= _MIN_PART:
+                yield phrase(f"{word[: cut - len(link)]} {word[cut:]}", index.language)
+
+
+def _corrections(word: str, index: Index) -> list[str]:
+    """The site's term that is one slip away: a letter missed, added, changed or swapped."""
+    if len(word) < _MIN_TYPO - 1:
+        return []
+    known = dict.fromkeys(index.terms_from(word[0]))
+    halves = [(word[:cut], word[cut:]) for cut in range(1, len(word) + 1)]
+    slips = [a + b[1] + b[0] + b[2:] for a, b in halves if len(b) > 1]
+    if len(word) >= _MIN_TYPO:
+        letters = sorted({letter for term in known for letter in term if letter.isalpha()})[:64]
+        slips += [a + b[1:] for a, b in halves if b]
+        slips += [a + c + rest for a, b in halves for rest in (b, b[1:]) for c in letters]
+    stems = set(phrase(" ".join(slips), index.language).split())
+    return [term for term in known if term in stems][:1]

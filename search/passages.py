@@ -1,0 +1,137 @@
+"""The sentences of a chunk, and how much of a question each speaks of."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..language.text import sentences
+from .chunks import Chunk
+from .question import Question, Word
+from .tokens import phrase
+from .values import states
+
+# What a word is worth, by where it stands relative to the sentence.
+_HEADING = 0.95
+_TRAIL = 0.85
+_NEARBY = 0.75
+_ELSEWHERE = 0.35
+
+_REACH = 120
+"""Characters between a sentence and those that count as nearby."""
+_MAX_SENTENCE = 520
+_LACKS_WANT = 0.6
+
+
+class Sentence(NamedTuple):
+    text: str
+    cut: str
+    """Its terms, as `Word.credit` takes them."""
+    line: int
+    section: int
+    heading: str
+    """The terms of the heading or question that it stands under."""
+    trail: str
+    """The terms of the page's title and of all headings above."""
+    is_heading: bool
+
+
+@dataclass(frozen=True)
+class Passage:
+    """One sentence in its place."""
+
+    chunk: Chunk
+    sentences: tuple[Sentence, ...]
+    at: int
+    credits: tuple[float, ...]
+    """For each word of the question."""
+    cover: float
+    """The weighted share of the question that it and its surroundings speak of."""
+    own: float
+    """The same for the sentence alone."""
+    has_want: bool
+    score: float
+
+    @property
+    def sentence(self) -> Sentence:
+        return self.sentences[self.at]
+
+
+def padded(text: str, language: str) -> str:
+    return f" {phrase(text, language)} "
+
+
+@lru_cache(maxsize=2048)
+def sentences_of(chunk: Chunk, language: str) -> tuple[Sentence, ...]:
+    starts = dict(chunk.outline or [(0, (chunk.title,))])
+    found: list[Sentence] = []
+    section, names, heading, trail = 0, (), "", ""
+    for number, line in enumerate(chunk.text.split("\n")):
+        if number in starts:
+            section, names = number, starts[number]
+            heading = padded(names[-1] if names else "", language)
+            trail = padded(" ".join(names), language)
+        for text in _sentences(line):
+            cut, asks = padded(text, language), text.endswith(("?", "؟", "？"))
+            titles = number == section and " ".join(line.split()) in names
+            found.append(Sentence(text, cut, number, section, heading, trail, asks or titles))
+            if asks:
+                heading = cut
+    return tuple(found)
+
+
+def _sentences(line: str) -> Iterator[str]:
+    """One that is too long to be an answer is cut at a space."""
+    for sentence in sentences(line):
+        while len(sentence) > _MAX_SENTENCE:
+            end = sentence.rfind(" ", _MAX_SENTENCE // 2, _MAX_SENTENCE)
+            end = end if end > 0 else _MAX_SENTENCE
+            yield sentence[:end]
+            sentence = sentence[end:].lstrip()
+        yield sentence
+
+
+def nearby(found: tuple[Sentence, ...], at: int) -> list[int]:
+    """The sentence's neighbours in its section, nearest first."""
+    near: list[tuple[int, int]] = []
+    for step in (-1, 1):
+        gap, other = 0, at + step
+        while gap <= _REACH and 0 <= other < len(found):
+            if found[other].section != found[at].section:
+                break
+            near.append((gap, other))
+            gap, other = gap + len(found[other].text) + 10, other + step
+    return [other for _, other in sorted(near)]
+
+
+def share(words: tuple[Word, ...] | list[Word], credits: tuple[float, ...] | list[float]) -> float:
+    total = sum(word.weight for word in words)
+    return sum(w.weight * c for w, c in zip(words, credits, strict=True)) / total if total else 0
+
+
+def passages_of(chunk: Chunk, question: Question, language: str) -> list[Passage]:
+    """Best first."""
+    found, words = sentences_of(chunk, language), question.words or question.cues
+    inside = [[word.credit(sentence.cut) for word in words] for sentence in found]
+    anywhere = [max(column) * _ELSEWHERE for column in zip(*inside, strict=True)]
+    above = {
+        (heading, trail): [
+            max(w.credit(heading) * _HEADING, w.credit(trail) * _TRAIL) for w in words
+        ]
+        for heading, trail in {(sentence.heading, sentence.trail) for sentence in found}
+    }
+    passages = []
+    for at, sentence in enumerate(found):
+        near = [[c * _NEARBY for c in inside[other]] for other in nearby(found, at)]
+        context = above[sentence.heading, sentence.trail]
+        credits = tuple(map(max, inside[at], anywhere, context, *near))
+        cover, own = share(words, credits), share(words, inside[at])
+        has_want = bool(
+            question.want and cover > 0.2 and states(question.want, sentence.text, language)
+        )
+        cued = any(word.credit(sentence.cut + sentence.heading) for word in question.cues)
+        score = (cover + own / 10 + cued / 20) * (
+            _LACKS_WANT if question.want and not has_want else 1
+        )
+        passages.append(Passage(chunk, found, at, credits, cover, own, has_want, score))
+    return sorted(passages, key=lambda passage: -passage.score)

@@ -1,0 +1,45 @@
+"""Search results: the ranked chunks, led by the cards of entities that answer the query."""
+
+from collections.abc import Collection
+
+from ..core.answers import MissReason, SearchResult, SearchResults
+from .answering import Corpus, from_typed_facts
+from .chunks import card
+from .hybrid import CANDIDATES, Hit, rank_chunks
+from .question import Question, read_question
+
+_LEADING_CARDS = 2
+
+
+def search(corpus: Corpus, query: str, limit: int, kinds: Collection[str] = ()) -> SearchResults:
+    question = read_question(query, corpus.index)
+    hits = rank_chunks(question, corpus.index, corpus.meaning, kinds, max(CANDIDATES, limit))
+    found = from_typed_facts(question, corpus)
+    top = hits[0].score if hits else 1.0
+    entities = [corpus.knowledge.by_key[key] for key in found.entities] if found else []
+    cards = [card(e, corpus.knowledge) for e in entities if not kinds or e.type in kinds]
+    leading = [Hit(chunk, top, []) for chunk in cards[:_LEADING_CARDS]]
+    rest = [hit for hit in hits if hit.chunk not in cards[:_LEADING_CARDS]]
+    results = results_of([*leading, *rest][:limit])
+    if results:
+        return SearchResults(results=results)
+    return SearchResults(results=(), reason=why_nothing(question))
+
+
+def why_nothing(question: Question) -> MissReason:
+    known = any(word.forms for word in (*(question.subject or question.words), *question.cues))
+    return MissReason.NOT_STATED if known else MissReason.NO_VOCABULARY_OVERLAP
+
+
+def results_of(hits: list[Hit]) -> tuple[SearchResult, ...]:
+    return tuple(
+        SearchResult(
+            title=chunk.title,
+            url=chunk.url,
+            text=chunk.text,
+            kind=chunk.kind,
+            entity=chunk.entity,
+            score=round(score, 5),
+        )
+        for chunk, score, _ in hits
+    )

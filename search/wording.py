@@ -1,0 +1,91 @@
+"""The words in which questions are asked and answered, from the `search` lexicons."""
+
+import re
+from functools import cache, cached_property
+
+from ..language.lexicon import Lexicon, languages, lexicon_for, lexicon_of
+from .tokens import phrase, respelt, words
+
+
+class Wording:
+    """For questions in one language. English words turn up in all, so they count too."""
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self._own, self._lexicon = lexicon_of(language), lexicon_for(language)
+        self._patterns: dict[str, re.Pattern[str]] = {}
+        self._stems: dict[str, frozenset[str]] = {}
+        self.stopwords = _stopwords(language) or _stopwords("en")
+        self.capitalises_nouns = bool(self._own.words("capitalised_nouns"))
+
+    def pattern(self, topic: str) -> re.Pattern[str]:
+        """Finds a topic's phrases in `plain` text."""
+        if topic not in self._patterns:
+            self._patterns[topic] = _pattern(self._lexicon.words(topic))
+        return self._patterns[topic]
+
+    def lists(self, topic: str, word: str) -> bool:
+        """Whether a topic has the word, in any inflection."""
+        if topic not in self._stems:
+            listed = self._lexicon.words(topic)
+            self._stems[topic] = frozenset(phrase(text, self.language) for text in listed)
+        return phrase(word, self.language) in self._stems[topic]
+
+    def is_light(self, word: str) -> bool:
+        return self.lists("light", word)
+
+    def topic_of(self, text: str) -> str:
+        return self._topics.get(phrase(text, self.language), "")
+
+    def can_reply(self, name: str, *, own: bool = False) -> bool:
+        return bool((self._own if own else self._lexicon).words(f"reply.{name}"))
+
+    def reply(self, name: str, **values: object) -> str:
+        """One of our own sentences."""
+        return self._lexicon.words(f"reply.{name}")[-1].format(**values)
+
+    @cached_property
+    def expressions(self) -> re.Pattern[str]:
+        """Synonyms and light phrases of several words."""
+        listed = self._lexicon.words("synonyms") + self._lexicon.words("light")
+        return _pattern([text for text in listed if len(words(text)) > 1])
+
+    @cached_property
+    def _topics(self) -> dict[str, str]:
+        return {
+            phrase(text, self.language): topic
+            for lexicon in (lexicon_of("en"), self._own)
+            for topic in reversed(lexicon.labels("synonyms"))
+            for text in lexicon.words(f"synonyms.{topic}")
+        }
+
+
+def _pattern(phrases: list[str]) -> re.Pattern[str]:
+    return Lexicon([{"all": [respelt(text) for text in phrases]}]).pattern("all")
+
+
+@cache
+def _stopwords(language: str) -> frozenset[str]:
+    return frozenset(words(" ".join(lexicon_of(language).words("stopwords"))))
+
+
+@cache
+def _vocabulary(language: str) -> frozenset[str]:
+    listed = (lexicon_of(language).words(topic) for topic in ("wants", "hints", "synonyms"))
+    return frozenset(word for phrases in listed for word in words(" ".join(phrases)))
+
+
+def language_of(question: str, site_language: str) -> str:
+    """The site's language, unless another lexicon knows clearly more of the words."""
+    asked = set(words(question))
+
+    def known(code: str) -> float:
+        head_start = {"en": 0.25, site_language: 0.5 if _stopwords(code) else 2}.get(code, 0)
+        return len(asked & (_stopwords(code) | _vocabulary(code))) + head_start
+
+    return max((site_language or "en", *languages()), key=known)
+
+
+@cache
+def wording_of(language: str) -> Wording:
+    return Wording(language)

@@ -1,0 +1,141 @@
+"""Searching and asking a site, with the models that are set, and checking receipts."""
+
+import logging
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
+
+from ..core.answers import Answer, ReceiptCheck, SearchResults
+from ..core.clock import now
+from ..core.errors import Unavailable
+from ..core.settings import Settings
+from ..search import writing
+from ..search.answering import Corpus, find_answer
+from ..search.finding import Finding
+from ..search.hybrid import Hit, rank_chunks
+from ..search.question import Question, read_question
+from ..search.receipts import Receipt, fingerprint, read_receipt
+from ..search.results import results_of, search, why_nothing
+from .providers.llm import Model, model_from
+from .snapshot import Snapshot
+
+MAX_MODEL_CALLS = 5
+"""For one batch of receipts. Anyone may send one, and each call costs the operator money."""
+_CLOSEST = 3
+_log = logging.getLogger(__name__)
+Result = TypeVar("Result")
+
+
+class _Draft(NamedTuple):
+    """What can be said without a language model."""
+
+    question: Question
+    hits: list[Hit]
+    found: Finding | None
+
+
+def search_site(
+    site: Snapshot, settings: Settings, query: str, limit: int, kinds: tuple[str, ...] = ()
+) -> SearchResults:
+    return _over_corpus(site, settings, lambda corpus: search(corpus, query, limit, kinds))
+
+
+def ask(site: Snapshot, settings: Settings, question: str) -> Answer:
+    return _answer(site, question, _draft(site, settings, question), _model(site, settings))
+
+
+def check_receipts(site: Snapshot, settings: Settings, texts: list[str]) -> list[ReceiptCheck]:
+    checks: dict[str, ReceiptCheck] = {}
+    model, calls = _model(site, settings), 0
+    for text in dict.fromkeys(texts):
+        check = checks[text] = ReceiptCheck(holds=True, checked_at=now())
+        if not (receipt := read_receipt(text)):
+            checks[text] = check.replace(holds=False, reason="unreadable")
+            continue
+        draft = _draft(site, settings, receipt.question)
+        if receipt.evidence == _evidence(site, draft):
+            continue
+        calls += 1
+        answer = _answer(site, receipt.question, draft, model if calls <= MAX_MODEL_CALLS else None)
+        renewed = read_receipt(answer.receipt)
+        if not renewed or renewed.facts != receipt.facts:
+            checks[text] = check.replace(holds=False, reason="changed", answer=answer)
+    return [checks[text] for text in texts]
+
+
+def _over_corpus(site: Snapshot, settings: Settings, use: Callable[[Corpus], Result]) -> Result:
+    """When the embedding model fails, the lexical index serves alone."""
+    try:
+        return use(Corpus(site.index, site.knowledge, site.meaning(settings)))
+    except Unavailable as error:
+        _log.warning("%s Searching by words alone.", error)
+        return use(Corpus(site.index, site.knowledge))
+
+
+def _draft(site: Snapshot, settings: Settings, text: str) -> _Draft:
+    def draft(corpus: Corpus) -> _Draft:
+        question = read_question(text, corpus.index)
+        hits = rank_chunks(question, corpus.index, corpus.meaning)
+        return _Draft(question, hits, find_answer(question, hits, corpus))
+
+    return _over_corpus(site, settings, draft)
+
+
+def _model(site: Snapshot, settings: Settings) -> Model | None:
+    try:
+        model = model_from(settings) if site.site.config.use_llm else None
+    except Unavailable as error:
+        _log.warning("%s Answering without it.", error)
+        return None
+    return model and _first_of(model)
+
+
+@lru_cache(maxsize=4)
+def _first_of(model: Model) -> Model:
+    """Equal models share one client and its connections."""
+    return model
+
+
+def _evidence(site: Snapshot, draft: _Draft) -> bytes:
+    sources = writing.evidence_for(draft.found, draft.hits)
+    facts = draft.found.facts if draft.found else ()
+    return fingerprint(site.site.id, [*facts, *(source.text for source in sources)])
+
+
+def _written(draft: _Draft, model: Model) -> Finding | None:
+    evidence = writing.evidence_for(draft.found, draft.hits)
+    # The pages still say what the owner corrected, so the model would repeat it.
+    if not evidence or (draft.found and any(c.source for c in draft.found.citations)):
+        return draft.found
+    try:
+        reply = model.complete_json(
+            writing.INSTRUCTIONS, writing.prompt(draft.question.text, evidence)
+        )
+        written = writing.checked(reply, evidence)
+    except Unavailable as error:
+        _log.warning("%s The answer without it stands.", error)
+        return draft.found
+    return writing.standing(written, draft.found)
+
+
+def _answer(site: Snapshot, asked: str, draft: _Draft, model: Model | None) -> Answer:
+    found = _written(draft, model) if model else draft.found
+    facts = fingerprint(site.site.id, found.facts if found else ())
+    answer = Answer(
+        answered=bool(found),
+        revision=site.revision.number,
+        as_of=site.revision.as_of,
+        receipt=str(Receipt(asked, facts, _evidence(site, draft))),
+    )
+    if not found:
+        return answer.replace(
+            reason=why_nothing(draft.question),
+            closest=results_of(draft.hits[:_CLOSEST]),
+            coverage=site.revision.coverage,
+        )
+    return answer.replace(
+        answer=found.text,
+        extractive=found.extractive,
+        citations=found.citations,
+        entities=found.entities,
+    )
