@@ -27,6 +27,7 @@ class SearchResult(Shape):
 class SearchResults(Shape):
     results: tuple[SearchResult, ...]
     reason: MissReason | None = Field(default=None, description="Why there are no results.")
+    note: str = Field(default="", description="Present when a result gives price or stock.")
 
 
 class Citation(Shape):
@@ -48,6 +49,7 @@ class Answer(Shape):
     reason: MissReason | None = Field(default=None, description="Why there is no answer.")
     closest: tuple[SearchResult, ...] = ()
     coverage: Coverage | None = Field(default=None, description="How much of the site was read.")
+    note: str = Field(default="", description="Present when the answer gives price or stock.")
     receipt: str = Field(default="", description="Give it to check_receipts before reusing this.")
 
 

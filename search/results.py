@@ -1,10 +1,12 @@
 """Search results: the ranked chunks, led by the cards of entities that answer the query."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
+from ..core.actions import AVAILABILITY_NOTE
 from ..core.answers import MissReason, SearchResult, SearchResults
 from .answering import Corpus, from_typed_facts
 from .chunks import card
+from .facts.offers import OFFERS
 from .hybrid import CANDIDATES, Hit, rank_chunks
 from .question import Question, read_question
 
@@ -22,8 +24,13 @@ def search(corpus: Corpus, query: str, limit: int, kinds: Collection[str] = ()) 
     rest = [hit for hit in hits if hit.chunk not in cards[:_LEADING_CARDS]]
     results = results_of([*leading, *rest][:limit])
     if results:
-        return SearchResults(results=results)
+        note = AVAILABILITY_NOTE if gives_offers(result.entity for result in results) else ""
+        return SearchResults(results=results, note=note)
     return SearchResults(results=(), reason=why_nothing(question))
+
+
+def gives_offers(keys: Iterable[str]) -> bool:
+    return any(key.partition("/")[0] in OFFERS for key in keys)
 
 
 def why_nothing(question: Question) -> MissReason:

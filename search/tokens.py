@@ -3,9 +3,11 @@
 import re
 import threading
 import unicodedata
+from functools import cache
 
 import Stemmer
 
+from ..language.lexicon import lexicon_of
 from ..language.text import fold
 
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -67,6 +69,19 @@ def _grams(run: str) -> list[str]:
 
 def terms(text: str, language: str) -> list[str]:
     return _STEMMERS.stem(words(text), language)
+
+
+def query_terms(query: str, language: str) -> list[str]:
+    """The distinct terms that carry the query's meaning."""
+    every, dull = words(query), stopwords(language) | stopwords("en")
+    return list(
+        dict.fromkeys(_STEMMERS.stem([w for w in every if w not in dull] or every, language))
+    )
+
+
+@cache
+def stopwords(language: str) -> frozenset[str]:
+    return frozenset(words(" ".join(lexicon_of(language).words("stopwords"))))
 
 
 def phrase(text: str, language: str) -> str:

@@ -4,7 +4,7 @@ import re
 from functools import cache, cached_property
 
 from ..language.lexicon import Lexicon, languages, lexicon_for, lexicon_of
-from .tokens import phrase, respelt, words
+from .tokens import phrase, respelt, stopwords, words
 
 
 class Wording:
@@ -15,7 +15,7 @@ class Wording:
         self._own, self._lexicon = lexicon_of(language), lexicon_for(language)
         self._patterns: dict[str, re.Pattern[str]] = {}
         self._stems: dict[str, frozenset[str]] = {}
-        self.stopwords = _stopwords(language) or _stopwords("en")
+        self.stopwords = stopwords(language) or stopwords("en")
         self.capitalises_nouns = bool(self._own.words("capitalised_nouns"))
 
     def pattern(self, topic: str) -> re.Pattern[str]:
@@ -40,7 +40,7 @@ class Wording:
     def can_reply(self, name: str, *, own: bool = False) -> bool:
         return bool((self._own if own else self._lexicon).words(f"reply.{name}"))
 
-    def reply(self, name: str, **values: object) -> str:
+    def reply(self, name: str, /, **values: object) -> str:
         """One of our own sentences."""
         return self._lexicon.words(f"reply.{name}")[-1].format(**values)
 
@@ -65,11 +65,6 @@ def _pattern(phrases: list[str]) -> re.Pattern[str]:
 
 
 @cache
-def _stopwords(language: str) -> frozenset[str]:
-    return frozenset(words(" ".join(lexicon_of(language).words("stopwords"))))
-
-
-@cache
 def _vocabulary(language: str) -> frozenset[str]:
     listed = (lexicon_of(language).words(topic) for topic in ("wants", "hints", "synonyms"))
     return frozenset(word for phrases in listed for word in words(" ".join(phrases)))
@@ -80,8 +75,8 @@ def language_of(question: str, site_language: str) -> str:
     asked = set(words(question))
 
     def known(code: str) -> float:
-        head_start = {"en": 0.25, site_language: 0.5 if _stopwords(code) else 2}.get(code, 0)
-        return len(asked & (_stopwords(code) | _vocabulary(code))) + head_start
+        head_start = {"en": 0.25, site_language: 0.5 if stopwords(code) else 2}.get(code, 0)
+        return len(asked & (stopwords(code) | _vocabulary(code))) + head_start
 
     return max((site_language or "en", *languages()), key=known)
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
+from ..core.actions import AVAILABILITY_NOTE
 from ..core.answers import Answer, ReceiptCheck, SearchResults
 from ..core.clock import now
 from ..core.errors import Unavailable
@@ -15,7 +16,7 @@ from ..search.finding import Finding
 from ..search.hybrid import Hit, rank_chunks
 from ..search.question import Question, read_question
 from ..search.receipts import Receipt, fingerprint, read_receipt
-from ..search.results import results_of, search, why_nothing
+from ..search.results import gives_offers, results_of, search, why_nothing
 from .providers.llm import Model, model_from
 from .snapshot import Snapshot
 
@@ -138,4 +139,5 @@ def _answer(site: Snapshot, asked: str, draft: _Draft, model: Model | None) -> A
         extractive=found.extractive,
         citations=found.citations,
         entities=found.entities,
+        note=AVAILABILITY_NOTE if gives_offers(found.entities) else "",
     )

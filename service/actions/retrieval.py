@@ -1,20 +1,22 @@
 """The actions that search a site and answer from it."""
 
+from datetime import datetime
 from decimal import Decimal
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
-from ...core.actions import ActionEvidence
+from ...core.actions import AVAILABILITY_NOTE, ActionEvidence
 from ...core.answers import Answer, ReceiptChecks, SearchResults
 from ...core.claims import EntityType
-from ...core.shape import Input, Json, Shape
+from ...core.shape import Input, Shape
 from ...language.money import read_amount
 from ...publish.items import item
 from ...search.products import Filters, find_products
 from .. import answers
 from ..snapshot import Snapshot
 from .action import Action, Call
+from .facts import Item, has_some
 
 MAX_QUERY_LENGTH = 1000
 MAX_RECEIPTS = 50
@@ -80,8 +82,10 @@ class ProductSearch(Input):
 
 
 class FoundProducts(Shape):
-    products: tuple[Json, ...] = Field(description="Best first. get_products has the details.")
+    products: tuple[Item, ...] = Field(description="Best first. get_products has the details.")
     total: int = Field(description="How many match in all.")
+    as_of: datetime
+    note: str
     categories: tuple[str, ...] = Field(
         default=(), description="The site's categories, when the one asked for gave nothing."
     )
@@ -112,7 +116,11 @@ def search_products(call: Call, arguments: ProductSearch) -> FoundProducts:
     items = (item(product, knowledge) for product in found[arguments.offset :][: arguments.limit])
     categories = knowledge.of_type(EntityType.CATEGORY) if arguments.category and not found else []
     return FoundProducts(
-        products=tuple({k: v for k, v in whole.items() if k not in _DETAILS} for whole in items),
+        products=tuple(
+            Item(**{k: v for k, v in one.items() if k not in _DETAILS}) for one in items
+        ),
+        as_of=call.snapshot.revision.as_of,
+        note=AVAILABILITY_NOTE,
         total=len(found),
         categories=tuple(category.name for category in categories[:50]),
     )
@@ -126,11 +134,6 @@ def check_receipts(call: Call, arguments: Receipts) -> ReceiptChecks:
 def pages_were_read(site: Snapshot) -> list[ActionEvidence]:
     count = site.revision.coverage.pages_read
     return [ActionEvidence(text=f"Pages read: {count}.", url=site.revision.url)]
-
-
-def products_were_found(site: Snapshot) -> list[ActionEvidence]:
-    count = site.revision.counts.get(EntityType.PRODUCT)
-    return [ActionEvidence(text=f"Products: {count}.", url=site.revision.url)] if count else []
 
 
 ACTIONS: tuple[Action[Any], ...] = (
@@ -164,7 +167,7 @@ ACTIONS: tuple[Action[Any], ...] = (
         arguments=ProductSearch,
         result=FoundProducts,
         run=search_products,
-        evidence=products_were_found,
+        evidence=has_some(EntityType.PRODUCT, "Products found"),
     ),
     Action(
         name="check_receipts",
