@@ -1,10 +1,12 @@
 """The web application."""
 
+import warnings
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from fastapi import FastAPI, Request
 from prometheus_client import CollectorRegistry
+from pydantic.warnings import UnsupportedFieldAttributeWarning
 from starlette.routing import Route
 
 from ...core.product import VERSION
@@ -32,6 +34,8 @@ def _opened(request: Request) -> Opened:
 
 def create_app(runtime: Runtime, base_url: str | None) -> FastAPI:
     """With no `base_url`, any host is accepted, and links follow the request's."""
+    # FastAPI silences this for its own use of `Field`, but too early for models that build late.
+    warnings.filterwarnings("ignore", category=UnsupportedFieldAttributeWarning)
     mcp = McpEndpoint(_opened)
     editions = Editions(runtime)
 

@@ -10,7 +10,7 @@ MAX_ITEMS = 50
 _SECRET_FIELDS = {"secret", "token", "password", "webhooks"}
 _PERSONAL = re.compile(
     r"""
-      (?<![\w.+'%-]) [\w.+'%-]+ @ [\w-]+ (?:\.[\w-]+)+           # an email address
+      (?<![^\s@<(,;:]) [^\s@<(,;:]+ @ [\w-]+ (?:\.[\w-]+)+       # an email address
     | (?<![\w-]) (?:al|whsec)_[\w+/=-]{20,}                      # one of our keys
     | \b [A-Z]{2}\d{2} (?:\ ?[A-Z\d]{4}){3,7} (?:\ ?\d{1,3})? \b # an IBAN
     | (?<![\w+-]) (?!\d{4}-\d\d-\d\d(?!\d))                      # no date, but

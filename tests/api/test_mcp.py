@@ -1,44 +1,129 @@
 import json
+import os
+import subprocess
+from pathlib import Path
 
 import anyio
 import httpx
 import pytest
 from mcp import Client, StdioServerParameters
+from mcp.shared.exceptions import MCPError
 
+from agentlayer.api.mcp import resources, tools
+from agentlayer.service.publishing import FILE_NAMES
+from support.business import ARGUMENTS
 from support.installation import COMMAND
 
-
-async def use_tools(server):
-    async with Client(server) as client:
-        tools = {tool.name: tool for tool in (await client.list_tools()).tools}
-        assert tools["search_site"].annotations.read_only_hint
-        reply = await client.call_tool("answer_question", {"question": "How long is the warranty?"})
-        assert "5 years" in reply.structured_content["answer"]
-        assert json.loads(reply.content[0].text) == reply.structured_content
-        refused = await client.call_tool("search_site", {"limit": 3})
-        assert refused.is_error and "query" in refused.content[0].text
+OLDER_CLIENT = Path(__file__).parent.parent / "support/older_mcp_client.py"
+ROOT = "agentlayer://site/"
 
 
-def test_stdio(demo):
-    arguments = [*COMMAND[1:], "mcp", "site"]
-    anyio.run(use_tools, StdioServerParameters(command=COMMAND[0], args=arguments, env=demo.env))
+@pytest.fixture(scope="module")
+def url(demo):
+    with demo.serving() as address:
+        yield address
+
+
+def stdio(demo, *options):
+    arguments = [*COMMAND[1:], "mcp", "site", *options]
+    return StdioServerParameters(command=COMMAND[0], args=arguments, env=demo.env)
+
+
+def with_client(server, use):
+    async def connected():
+        async with Client(server) as client:
+            return await use(client)
+
+    return anyio.run(connected)
+
+
+async def read(client, uri):
+    return (await client.read_resource(uri)).contents[0].text
+
+
+async def use_everything(client):
+    """It gives the result of an enquiry."""
+    assert client.protocol_version >= "2026-07-28"
+    assert "127.0.0.1" in client.instructions and "does not state" in client.instructions
+    listed = {tool.name: tool for tool in (await client.list_tools()).tools}
+    assert listed["search_site"].annotations.read_only_hint
+    assert not listed["submit_enquiry"].annotations.read_only_hint
+    assert "Fernwell" not in str(listed) + client.instructions
+    reply = await client.call_tool("answer_question", {"question": "How long is the warranty?"})
+    assert "5 years" in reply.structured_content["answer"]
+    assert json.loads(reply.content[0].text) == reply.structured_content
+    for name, cause in [("search_site", "query"), ("fly", "no action")]:
+        refused = await client.call_tool(name, {"limit": 3})
+        assert refused.is_error and cause in refused.content[0].text
+
+    found = (await client.list_resources()).resources
+    assert [resource.name for resource in found] == [*FILE_NAMES, "changes", "graph"]
+    texts = {resource.name: await read(client, resource.uri) for resource in found}
+    key = json.loads(texts["products.json"])["products"][0]["key"]
+    (template,) = (await client.list_resource_templates()).resource_templates
+    kind, name = key.split("/")
+    entity = json.loads(await read(client, template.uri_template.format(type=kind, name=name)))
+    assert entity["key"] == key and entity["facts"][0]["evidence"]
+    for uri in (f"{ROOT}entity/product/none", "agentlayer://other/context.json"):
+        with pytest.raises(MCPError):
+            await read(client, uri)
+    return await client.call_tool("submit_enquiry", ARGUMENTS["submit_enquiry"])
+
+
+def test_stdio_may_write(demo):
+    assert with_client(stdio(demo), use_everything).structured_content["status"] == "recorded"
+
+
+def test_stdio_can_be_lowered(demo):
+    async def enquire(client):
+        return await client.call_tool("submit_enquiry", ARGUMENTS["submit_enquiry"])
+
+    denied = with_client(stdio(demo, "--tier", "Public"), enquire)
+    assert denied.is_error and "Send your user to" in denied.content[0].text
 
 
 @pytest.mark.parametrize("end", ["", "/"])
-def test_http(demo, end):
-    with demo.serving() as url:
-        anyio.run(use_tools, f"{url}/mcp/site{end}")
+def test_http(url, end):
+    assert with_client(f"{url}/mcp/site{end}", use_everything).is_error
 
 
-def test_http_refusals(demo):
+@pytest.mark.skipif(
+    "TEST_OLDER_MCP_PYTHON" not in os.environ, reason="needs a Python with mcp 1.x: see .ci/run"
+)
+@pytest.mark.parametrize("transport", ["stdio", "http"])
+def test_a_client_from_before_the_stateless_revision(demo, url, transport):
+    target = [*COMMAND, "mcp", "site"] if transport == "stdio" else [f"{url}/mcp/site"]
+    words = [os.environ["TEST_OLDER_MCP_PYTHON"], "-I", OLDER_CLIENT, *target]
+    run = subprocess.run(words, env=demo.env, capture_output=True, text=True, timeout=300)
+    assert run.returncode == 0, run.stderr
+    seen = json.loads(run.stdout)
+    assert seen["revision"] < "2026-07-28" and "127.0.0.1" in seen["instructions"]
+    assert "get_products" in seen["tools"] and "5 years" in seen["answer"] and seen["refused"]
+    assert seen["context"]["site"] == "site"
+    assert seen["template"] == ROOT + "entity/{type}/{name}"
+
+
+def test_an_unexpected_fault_is_a_result_that_gives_nothing_away(url, monkeypatch):
+    monkeypatch.setattr(tools, "perform", lambda *_: {}["inner detail"])
+    failed = with_client(f"{url}/mcp/site", lambda client: client.call_tool("get_company", {}))
+    assert failed.is_error and "inner detail" not in failed.content[0].text
+
+
+def test_a_long_resource_is_cut_and_says_so(url, monkeypatch):
+    monkeypatch.setattr(resources, "MAX_CHARACTERS", 500)
+    text = with_client(f"{url}/mcp/site", lambda client: read(client, f"{ROOT}llms-full.txt"))
+    assert len(text) == 500 and "Cut short" in text
+
+
+def test_http_refusals(url):
     ping = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
-    with demo.serving() as url:
-        statuses = [
-            httpx.post(f"{url}/mcp/{slug}", json=ping, headers=headers).status_code
-            for slug, headers in [
-                ("site", {"Accept": "application/json"}),
-                ("nobody", {}),
-                ("site", {"Origin": "https://elsewhere.example"}),
-            ]
+    statuses = [
+        httpx.post(f"{url}/mcp/{slug}", json=ping, headers=headers).status_code
+        for slug, headers in [
+            ("site", {"Accept": "application/json"}),
+            ("site", {"Accept": "text/event-stream"}),
+            ("nobody", {}),
+            ("site", {"Origin": "https://elsewhere.example"}),
         ]
-    assert statuses == [200, 404, 403]
+    ]
+    assert statuses == [200, 200, 404, 403]

@@ -1,0 +1,21 @@
+import pytest
+
+from agentlayer import AgentLayer
+from support.html import product
+
+
+def test_a_program_analyses_searches_asks_and_follows_changes(tmp_path, serve):
+    origin = serve({"/products/tourer": product("Tourer", "900.00")})
+    settings = {"slug": "larch", "delay_ms": 0, "render": "never"}
+    with AgentLayer(tmp_path) as layer:
+        site = layer.analyse(origin.url, private=True, **settings)
+        assert (site.visibility, layer.sites()) == ("private", [site])
+        assert layer.search("larch", "tourer").results[0].url.endswith("/tourer")
+        assert "900" in layer.ask("larch", "What does the Tourer cost?").answer
+        cursor = layer.changes("larch").cursor
+        origin.routes["/products/tourer"] = product("Tourer", "950.00")
+        layer.analyse(origin.url, **settings)
+        (change,) = layer.changes("larch", after=cursor, severity="critical").changes
+        assert (change.field, change.after["amount"]) == ("price", "950.00")
+        with pytest.raises(AgentLayer.Error, match="no site"):
+            layer.ask("birch", "Who are you?")
