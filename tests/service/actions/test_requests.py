@@ -10,7 +10,7 @@ from agentlayer.api.rest import newest_first
 from agentlayer.api.rest.routes import site_owner
 from agentlayer.core.errors import InvalidInput
 from agentlayer.service.actions.request_forms import AppointmentRequest, Enquiry
-from agentlayer.store.outbox import outbox
+from agentlayer.store.outbox import deliveries
 from support.business import ARGUMENTS, PERSON, act, business
 from support.html import json_ld, page
 from support.keys import bearer, make_key
@@ -33,7 +33,9 @@ def stored(shop, path=SUBMISSIONS):
 
 def queued(shop):
     with shop.runtime.store.database.read() as connection:
-        return sorted(url.rpartition("/")[2] for url in connection.scalars(select(outbox.c.url)))
+        return sorted(
+            url.rpartition("/")[2] for url in connection.scalars(select(deliveries.c.url))
+        )
 
 
 def test_a_write_is_stored_queued_and_called_no_order(shop):
