@@ -66,6 +66,8 @@ class Settings(BaseSettings):
     browser_path: str = ""
     site_credentials: str = Field(default="", repr=False)
     retention_days: int = Field(default=90, ge=1)
+    log_format: Annotated[Literal["text", "json"], AnyCase] = "text"
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], AnyCase] = "info"
     library_path: Folder | None = None
 
     @model_validator(mode="after")
