@@ -5,7 +5,7 @@ import re
 from ..core.document import Document
 from ..core.page import PageType
 from .offers.marked import PRODUCT_TYPES
-from .offers.page import OfferPage
+from .offers.page import OfferPage, body_classes
 from .page_names import type_by_group, type_by_name, type_by_path
 from .schema_org import top_items
 
@@ -21,14 +21,14 @@ _BY_MARKUP = {
 _BY_WEAK_MARKUP = {"FAQPage": PageType.FAQ, "Article": PageType.ARTICLE}
 # Classes that shop software gives the body.
 _BY_PLATFORM = {
-    PageType.PRODUCT: re.compile(
-        r"(?:^| )(?:single-product|template-product|catalog-product-view)(?: |$)"
+    **dict.fromkeys(
+        ("single-product", "template-product", "catalog-product-view"), PageType.PRODUCT
     ),
-    PageType.LISTING: re.compile(
-        r"(?:^| )(?:tax-product_\w+|post-type-archive-product|template-collection"
-        r"|catalog-category-view)(?: |$)"
+    **dict.fromkeys(
+        ("tax-product_cat", "tax-product_tag", "post-type-archive-product"), PageType.LISTING
     ),
-    PageType.ARTICLE: re.compile(r"(?:^| )(?:single-post|template-article)(?: |$)"),
+    **dict.fromkeys(("template-collection", "catalog-category-view"), PageType.LISTING),
+    **dict.fromkeys(("single-post", "template-article"), PageType.ARTICLE),
 }
 _UNSETTLED = (None, PageType.PRODUCT, PageType.LISTING)
 _MIN_TILES = 3
@@ -44,7 +44,7 @@ def type_of(document: Document, home_url: str) -> PageType:
         or type_by_group(document.group)
         or type_by_name(document.heading)
     )
-    declared = _by_platform(document) or _first(_BY_MARKUP, types)
+    declared = _first(_BY_PLATFORM, set(body_classes(document))) or _first(_BY_MARKUP, types)
     if declared is PageType.PRODUCT or _is_marked_product(page, types, declared, by_name):
         return PageType.PRODUCT
     if declared:
@@ -62,16 +62,14 @@ def _first(table: dict[str, PageType], types: set[str]) -> PageType | None:
     return next((page_type for name, page_type in table.items() if name in types), None)
 
 
-def _by_platform(document: Document) -> PageType | None:
-    body = next((node.hints for node in document.nodes[:3] if node.tag == "body"), "")
-    return next((kind for kind, classes in _BY_PLATFORM.items() if classes.search(body)), None)
-
-
 def _is_marked_product(
     page: OfferPage, types: set[str], declared: PageType | None, by_name: PageType | None
 ) -> bool:
     """Product markup is also found on reviews, on listings and on every page of some sites."""
-    if declared in (PageType.ARTICLE, PageType.LISTING) or by_name is PageType.ARTICLE:
+    if (
+        declared in (PageType.ARTICLE, PageType.LISTING)
+        or type_by_path(page.document.url) is PageType.ARTICLE
+    ):
         return False
     is_open_graph = re.fullmatch(r"(og:)?product(\.item)?", page.document.meta.get("og:type", ""))
     if not types & PRODUCT_TYPES:

@@ -36,6 +36,7 @@ _MAGNITUDE = re.compile(
     r"|trillion|Mio\b|Mrd\b|bn\b|lakhs?\b|crores?\b|%|万|億|亿|میلیون)"
 )
 _SEPARATORS = str.maketrans({"'": "", "’": "", "٬": ",", "،": ",", "，": ",", "٫": "."})
+_NOUNS = ("euro", "euros", "dollar", "dollars", "pesos", "lei", "franken", "francs")
 _LONGEST_SIGN = 12
 
 
@@ -65,6 +66,8 @@ def _signed_before(text: str, number: re.Match[str], taken: int, place: str) -> 
     currency = currency_for(sign[1] or sign[2], place) if sign else ""
     if not sign or not currency:
         return None
+    if sign[0].strip().lower() in _NOUNS and number[0].isdecimal():
+        return None  # "Euro 4" is an emission standard
     if sign[0].strip() in ("$", "£") and " " in number[0] and currency in ("USD", "GBP"):
         number = _UNSPACED_AMOUNT.match(text, number.start()) or number  # "$10 100 users"
     start, end = sign.start(), number.end()

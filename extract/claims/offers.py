@@ -6,7 +6,7 @@ from ...core.claims import Claim, EntityType, Method, Subject
 from ...core.document import Document, SiteContext
 from ...core.page import PageType
 from ..offers.cards import Card
-from ..offers.listed_offers import card_claims, is_plan, marked_claims, offered_cards
+from ..offers.listed_offers import card_claims, is_plan, marked_claims, offered_cards, recurs
 from ..offers.offer import Said
 from ..offers.own_offer import claims_from, own_claims, own_url
 from ..offers.page import OfferPage
@@ -29,19 +29,19 @@ def extract(document: Document, context: SiteContext) -> Iterator[Claim]:
 
 def _own_page(page: OfferPage) -> Iterator[Claim]:
     own = own_claims(page)
-    price = next((c for c in own if c.field == "price" and c.method is Method.LABELLED), None)
-    cards = [c for c in offered_cards(page) if not c.link and c.title is not page.title]
-    is_shop = page.view and page.view.buttons
-    if page.document.type is PageType.PRODUCT and (is_shop or len(cards) < 2):
-        cards = []  # variants, accessories and other sellers
-    if price and len(cards) > 1 and any(t.line.text == price.quote for c in cards for t in c.tags):
+    shown = next((c.quote for c in own if c.field == "price" and c.method is Method.LABELLED), "")
+    cards = [card for card in offered_cards(page) if card.title is not page.title]
+    if page.document.type is PageType.PRODUCT:
+        cards = [card for card in cards if not card.link]
+        is_shop = shown or (page.view and page.view.buttons and not any(map(recurs, cards)))
+        if is_shop or not any(card.has_siblings or card.title.cell for card in cards):
+            cards = []  # variants, accessories and other sellers
+    others = [card for card in cards if all(tag.line.text != shown for tag in card.tags)]
+    is_list = len(others) < len(cards) > 1  # the price under the title is the first of several
+    if is_list or (not shown and any(card.has_siblings for card in cards)):
         own = [claim for claim in own if claim.field not in _PRICES]
-    elif price:
-        cards = [card for card in cards if all(t.line.text != price.quote for t in card.tags)]
-    if any(map(is_plan, cards)):  # its markup repeats the price of one of them
-        own = [c for c in own if c.field not in _PRICES or c.method is not Method.MARKUP]
     yield from own
-    yield from card_claims(page, cards, own[0].subject if own else None)
+    yield from card_claims(page, cards if is_list else others, own[0].subject if own else None)
 
 
 def _shared_page(page: OfferPage) -> Iterator[Claim]:
@@ -65,8 +65,8 @@ def _shared_page(page: OfferPage) -> Iterator[Claim]:
 def _product_of_plans(page: OfferPage, cards: list[Card]) -> Subject | None:
     """A landing page with subscriptions is the page of what they subscribe to."""
     document = page.document
-    recurs = any(tag.money.per in ("month", "year") for card in cards for tag in card.tags)
-    if document.type is not PageType.OTHER or not recurs or sum(map(is_plan, cards)) < 2:
+    is_subscription = any(map(recurs, cards))
+    if document.type is not PageType.OTHER or not is_subscription or sum(map(is_plan, cards)) < 2:
         return None
     name = min(
         filter(None, (document.heading, first_title_part(document.title))), key=len, default=""

@@ -1,7 +1,7 @@
 """Offers that stand side by side: product tiles, plans, rooms and the lines of a price list."""
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
@@ -30,6 +30,8 @@ class Card:
     link: str = ""
     is_row: bool = False
     """One line of a list or a table."""
+    has_siblings: bool = False
+    """Other offers stand beside it in boxes built like its own."""
     details: list[Said] = field(default_factory=list)
 
 
@@ -52,7 +54,17 @@ def read_cards(layout: Layout, tags: Tags) -> list[Card]:
     boxes = {card.box: card for card in cards if card.box >= 0}
     rows = [row for row in rows if not _is_feature(layout, row, boxes)]
     found = [*cards, *rows, *_unpriced(layout, tags, cards)]
+    builds = Counter(_build(layout, card) for card in found)
+    for card in found:
+        card.has_siblings = card.box >= 0 and builds[_build(layout, card)] > 1
     return sorted(found, key=lambda card: card.title.number)
+
+
+def _build(layout: Layout, card: Card) -> object:
+    if card.box < 0:
+        return None
+    box = layout.nodes[card.box]
+    return box.parent, box.tag, layout.nodes[card.title.node].tag, card.strength, bool(card.link)
 
 
 def _is_fine_print(own: list[Tag]) -> bool:

@@ -9,7 +9,7 @@ from . import words
 from .layout import Layout, Line
 from .offer import Said
 
-_CODE = re.compile(r"[\s.:#：°º№\u200e\u200f]*([^\W_](?:[\w./-]{0,38}[^\W_])?)(?![\w./-]*\w)")
+_CODE = re.compile(r"[\s.:#：°º№\u200e\u200f–-]*([^\W_](?:[\w./-]{0,38}[^\W_])?)(?![\w./-]*\w)")
 _LONG_CODE = re.compile(r"(?<![\w.,/-])[A-Z\d][A-Z\d./-]{4,20}\d[A-Z]*(?![\w,])")
 _SKU_HINT = re.compile(r"(?<![a-z])sku(?![a-z])")
 _MAX_LABELLED_LENGTH = 120

@@ -10,7 +10,6 @@ from ...core.page import PageType
 from ...core.urls import host_of, path_segments
 from ...core.values import Money
 from ...language.text import essence
-from ..page_names import type_by_name
 from . import words
 from .cards import Card
 from .names import Strength
@@ -22,7 +21,6 @@ from .prose import gives_price_of
 from .tags import Role
 
 _SELLING = (PageType.PRICING, PageType.LISTING, PageType.SERVICE, PageType.PRODUCT)
-_MAX_PLAN_NAME_WORDS = 3
 
 
 def offered_cards(page: OfferPage) -> list[Card]:
@@ -57,11 +55,15 @@ def _is_offered(page: OfferPage, card: Card) -> bool:
         return False  # shops write 0 for a price that they do not publish
     # Several prices on the same terms are a row of a grid, whose names stand elsewhere.
     recurring = Counter(basis for basis, _ in {(m.basis, m.amount) for m in current if m.per})
-    return (
-        max(recurring.values(), default=0) < 3
-        and type_by_name(card.name) is not PageType.PRICING
-        or bool(card.tags and card.is_row or words.mentions(card.name, "plan"))
-    )
+    return max(recurring.values(), default=0) < 3 and not _repeats_another(page, card)
+
+
+def _repeats_another(page: OfferPage, card: Card) -> bool:
+    """A calculator or a summary shows one of the plans again, under a heading of its own."""
+    if card.has_siblings or card.box < 0 or not card.tags:
+        return False
+    texts = {line.text for line in page.layout.lines_in(card.box)} - {card.name}
+    return any(other.has_siblings and other.name in texts for other in page.cards)
 
 
 def _names_the_site(page: OfferPage, name: str) -> bool:
@@ -168,11 +170,12 @@ def _subject(page: OfferPage, card: Card, whole: Subject | None) -> Subject:
     )
 
 
+def recurs(card: Card) -> bool:
+    return any(tag.money.per in ("month", "year") for tag in card.tags)
+
+
 def is_plan(card: Card) -> bool:
-    if card.is_row or card.link:
-        return False
-    recurs = any(tag.money.per in ("month", "year") for tag in card.tags)
-    return recurs or len(card.name.split()) <= _MAX_PLAN_NAME_WORDS
+    return not card.link and (card.has_siblings or (recurs(card) and not card.is_row))
 
 
 def _type_of(page: OfferPage, card: Card) -> EntityType:

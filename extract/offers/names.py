@@ -79,7 +79,7 @@ def _ends_soon(tag: Tag) -> bool:
 def name_before(layout: Layout, tag: Tag) -> tuple[str, int]:
     """The name that a price list's line starts with, and the element that holds it."""
     text, line = tag.before, tag.line
-    if tag.is_bracketed or not _ends_soon(tag) or tag.after.strip() == ".":
+    if tag.is_bracketed or not _ends_soon(tag) or tag.after.strip() == "." or text.endswith("~"):
         return "", -1
     leading = [s for s in line.spans if s.start == 0 and 2 < s.end <= len(text.rstrip()) + 1]
     marked = [s for s in leading if _sets_apart(layout, s.node) and not is_label(text[: s.end])]

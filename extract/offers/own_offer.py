@@ -16,7 +16,7 @@ from .codes import shown_codes
 from .embedded import embedded_offer
 from .marked import MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, open_graph_offer
 from .offer import Offer, Said
-from .page import OfferPage
+from .page import OfferPage, body_classes
 from .prices import price_statements
 from .product_page import ProductView
 from .prose import price_in_prose
@@ -49,7 +49,9 @@ def own_claims(page: OfferPage) -> list[Claim]:
     shown = list(_shown(page, page.view, data, expected)) if page.view else []
     price = next((s.value for s in shown if s.field == "price"), None)
     amount = price.amount if isinstance(price, Money) else None
-    stated = _first_word([list(_without_placeholders(o, amount).statements(amount)) for o in data])
+    stated = _first_word(
+        [list(_without_placeholders(page, o, amount).statements(amount)) for o in data]
+    )
     codes = {s.field: str(s.value) for s in (*shown, *stated) if s.field in ("sku", "gtin")}
     is_service = marked.type is EntityType.SERVICE if marked else document.type is PageType.SERVICE
     subject = Subject(
@@ -91,12 +93,13 @@ def _data(page: OfferPage, name: str) -> list[Offer]:
     return [offer for offer in data if offer]
 
 
-def _without_placeholders(offer: Offer, shown: Decimal | None) -> Offer:
+def _without_placeholders(page: OfferPage, offer: Offer, shown: Decimal | None) -> Offer:
     """A catalogue that hides its prices still has to give the shop software one."""
-    hidden = shown is None and max(offer.amounts, default=0) <= _PLACEHOLDER
-    if offer.options and offer.amounts and hidden:
-        return replace(offer, options=[])
-    return offer
+    if shown is not None or not offer.amounts:
+        return offer
+    is_woocommerce = "single-product" in body_classes(page.document)  # it needs no script
+    cannot_buy = is_woocommerce and page.view and not page.view.buttons and not page.tags
+    return replace(offer, options=[]) if cannot_buy or max(offer.amounts) <= _PLACEHOLDER else offer
 
 
 def _first_word(sources: list[list[Said]]) -> list[Said]:

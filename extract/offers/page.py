@@ -19,6 +19,10 @@ from .tags import Tags, read_tags
 _SAME_NAME = 0.6
 
 
+def body_classes(document: Document) -> list[str]:
+    return next((node.hints for node in document.nodes[:3] if node.tag == "body"), "").split()
+
+
 class OfferPage:
     def __init__(self, document: Document, country: str = "") -> None:
         self.document, self.country = document, country

@@ -20,7 +20,8 @@ _ELSEWHERE = re.compile(
     r"related|recommend|up-?_?sell|cross-?_?sell|similar|recently|also-?_?(?:like|bought|view)"
     r"|complementary|mini-?_?cart|cart-?_?drawer|bought-?_?together"
 )
-_BUYING = re.compile(r"add[-_]?to[-_]?(?:cart|bag|basket)|addtocart")
+_BUYING = re.compile(r"add[-_]?(?:to|2)[-_]?(?:cart|bag|basket)|buy[-_]?(?:now|btn|button)|btn-buy")
+_QUANTITY = re.compile(r"qty|quantity", re.IGNORECASE)
 _TITLE_PARTS = re.compile(r"\s+[|–—·•»:-]\s+|: ")
 _NEAR = 12
 _FAR = 60
@@ -54,13 +55,18 @@ class ProductView:
         self._spine = set(layout.ancestors(title.node))
         name = essence(title.text)
         others = [card for card in cards if essence(card.name) != name and card.title is not title]
-        parents = [layout.nodes[card.box].parent for card in others if card.box >= 0]
+        # A lone link between the title and its price leads to the brand or the reviews.
+        first = next((number for number in tags if number > title.number), None)
         self._other_cards = [
             card
             for card in others
-            if card.link or (card.box >= 0 and parents.count(layout.nodes[card.box].parent) > 1)
+            if card.has_siblings or (card.link and not self._is_price_box(card, first))
         ]
         self._foreign = {card.box for card in self._other_cards} - self._spine
+
+    def _is_price_box(self, card: Card, first: int | None) -> bool:
+        line = card.tags[0].line
+        return line.number == first and line is not card.title and self.distance(line) <= _NEAR
 
     def is_own(self, line: Line) -> bool:
         """False inside a tile of another product, a basket or the site's frame."""
@@ -179,10 +185,13 @@ class ProductView:
         """Whether the title has what a product's has: a price, a way to buy, a code, stock."""
         tags = self.price_tags(())
         is_priced = bool(tags) and (not among_tiles or self.distance(tags[0].line) <= _NEAR)
-        is_buyable = 0 < len(self.buttons) <= (4 if among_tiles else 8)
+        ways = len(self.buttons) or sum(words.is_one_of(x.text, "buy") for x in self.lines[:_FAR])
+        inputs = (control.attributes for control in self.layout.document.controls)
+        ways = ways or sum(bool(_QUANTITY.search(a.get("name", ""))) for a in inputs)
+        is_buyable = 0 < ways <= (4 if among_tiles else 8)
         signs = is_priced + is_buyable + any(self.availability())
-        if signs == 1:
-            signs += any(labelled(self.layout, self.lines, "sku"))
+        if signs < 2 and (code := next(labelled(self.layout, self.lines, "sku"), None)):
+            signs += 1 + (len(code[0]) > 5 and code[0] in self.layout.document.url)
         return signs > 1
 
     def price_note(self) -> Iterator[Said]:

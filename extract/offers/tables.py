@@ -93,7 +93,9 @@ class _Table:
             notes = [] if prices else list(price_notes(lines, tag.money.currency))[:1]
             if prices or notes:
                 details = [*notes, *self.specs(column, {head, *rows})]
-                yield Card(name, line, prices, strength=Strength.HEADING, details=details)
+                yield Card(
+                    name, line, prices, -1, Strength.HEADING, has_siblings=True, details=details
+                )
 
     def specs(self, column: int, skipped: set[int]) -> Iterator[Said]:
         rows = [row for row in self.grid if row not in skipped and column in self.grid[row]]

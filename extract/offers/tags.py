@@ -26,7 +26,7 @@ _ASIDE_HINT = re.compile(
     r"shipping|saving|you-?save|instal+ment|klarna|afterpay|per-?_?unit|mini-?_?cart|cart-?_?total"
 )
 _DASH = re.compile(r" ?[-–—~] ?")
-_UPPER_END = re.compile(r" ?[-–—] ?(\d[\d.,]*\d|\d)(?![\d%]| ?[^\W\d_]| %)")
+_UPPER_END = re.compile(r"(?:[-–—]| [-–—] (?![\d.,]+ [^\W\d_]))(\d[\d.,]*\d|\d)(?![\w%]| %)")
 _LOWER_END = re.compile(r"(?<![\w.,])(\d[\d.,]*)(?:[-–—]| – )$")
 _LAST_NUMBER = re.compile(r"(?:^|(?<=[\s.]))\d{1,3}[.,](?:\d[05]|99|-)$")
 _MIN_BARE_PRICES = 4

@@ -71,6 +71,10 @@ def _counted_by(clause: str) -> dict[str, object]:
 
 def _is_condition(clause: str) -> bool:
     counted = re.search(r"\d", clause) and words.mentions(clause, "period", "unit")
-    if "/" in clause or not (counted or words.mentions(clause, "condition")):
+    if (
+        "/" in clause
+        or len(clause.split()) > 6
+        or not (counted or words.mentions(clause, "condition"))
+    ):
         return False
     return not words.other_words(clause, *words.TERMS, "link")
