@@ -9,7 +9,7 @@ from .page_types import type_of
 from .reading.parse import parse
 from .reading.sections import sections_of
 from .reading.template import mark_template
-from .site_context import learn_context
+from .site_context import learn_context, page_language
 from .traits import traits_of
 
 
@@ -43,7 +43,7 @@ def _reading(document: Document, context: SiteContext, claims: tuple[Claim, ...]
         type=document.type,
         title=_title(document),
         description=document.meta.get("description", ""),
-        language=document.language.partition("-")[0] or context.language,
+        language=page_language(document, context),
         sections=sections_of(own, document),
         claims=claims,
         links=tuple(PageLink(url=link.url, text=link.text) for link in document.links),

@@ -2,18 +2,23 @@
 
 import trafilatura
 
-from ...core.document import BlockKind, Document, Region
-from ...core.page import Page, PageType
-from ...language.text import essence
+from ...core.document import Document
+from ...core.page import Page
+from ..main_content.choice import choose
+from ..main_content.evidence import Layout, Numbers, evidence_of
+from ..main_content.trees import trained_trees
 from .parse import html_tree
 
 
 def mark_boilerplate(document: Document, page: Page) -> None:
+    if document.nodes and document.blocks:  # a PDF has no menus
+        likelihoods = trained_trees().likelihoods(page_evidence(document, page))
+        kept = choose(document.blocks, likelihoods, document.type)
+        for block, keep in zip(document.blocks, kept, strict=True):
+            block.template = not keep
+
+
+def page_evidence(document: Document, page: Page) -> Numbers:
     """Trafilatura is sure of articles, but drops the prices and lists of other pages."""
-    article = ""
-    if document.type is PageType.ARTICLE and document.nodes:
-        article = essence(trafilatura.extract(html_tree(page), include_comments=False) or "")
-    for block in document.blocks:
-        is_title = block.kind is BlockKind.HEADING and block.level == 1
-        outside_article = bool(article) and essence(block.text) not in article
-        block.template = not is_title and (block.region is not Region.MAIN or outside_article)
+    article = trafilatura.extract(html_tree(page), include_comments=False) or ""
+    return evidence_of(document, Layout(document), article)

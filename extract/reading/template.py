@@ -10,21 +10,33 @@ MIN_PAGES = 3
 MIN_SHARE = 0.3
 MIN_RUN_LENGTH = 200
 """A shorter recurring run in the main text, such as a price and "Sold out", is the page's own."""
+_FRAME = (Region.HEADER, Region.NAVIGATION, Region.FOOTER)
+"""These need no share of the site: each language and section may have its own."""
 
 
 def learn_template(pages: Iterable[Document]) -> frozenset[int]:
     seen: Counter[int] = Counter()
-    count = 0
+    framing: set[int] = set()
+    distinct: set[int] = set()
     for page in pages:
-        seen.update({block.fingerprint for block in page.blocks})
-        count += 1
-    least = max(MIN_PAGES, count * MIN_SHARE)
-    return frozenset(fingerprint for fingerprint, times in seen.items() if times >= least)
+        # One page at several addresses does not make its own text recur.
+        own = hash(tuple(b.fingerprint for b in page.blocks if b.region is Region.MAIN))
+        if own not in distinct:
+            distinct.add(own)
+            seen.update({block.fingerprint for block in page.blocks})
+            framing.update(block.fingerprint for block in page.blocks if block.region in _FRAME)
+    least = max(MIN_PAGES, len(distinct) * MIN_SHARE)
+    return frozenset(
+        fingerprint
+        for fingerprint, times in seen.items()
+        if times >= (MIN_PAGES if fingerprint in framing else least)
+    )
 
 
 def mark_template(document: Document, template: frozenset[int]) -> None:
     def recurs(block: Block) -> tuple[bool, bool]:
-        return block.fingerprint in template, block.region is Region.MAIN
+        is_menu = block.region is Region.NAVIGATION and _is_link(block, document)
+        return is_menu or block.fingerprint in template, block.region is Region.MAIN
 
     runs = [(key, list(run)) for key, run in groupby(document.blocks, recurs)]
     own = [n for n, ((recurring, in_main), _) in enumerate(runs) if in_main and not recurring]
@@ -37,3 +49,8 @@ def mark_template(document: Document, template: frozenset[int]) -> None:
                 run.pop()
         for block in run:
             block.template = True
+
+
+def _is_link(block: Block, document: Document) -> bool:
+    whole = (span.node for span in block.spans if span.end - span.start == len(block.text))
+    return any(document.nodes[node].tag == "a" for node in whole)

@@ -1,0 +1,1 @@
+"""Telling a lone page's own text from what surrounds it."""

@@ -1,0 +1,1 @@
+"""Asking the optional model for facts that the extractors did not find."""
