@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from platformdirs import user_data_path
 from pydantic import (
@@ -32,6 +32,7 @@ def _with_driver(url: str) -> str:
     return re.sub(r"(?i)^postgres(ql)?://", "postgresql+psycopg://", url)
 
 
+AnyCase = BeforeValidator(lambda word: str(word).strip().lower())
 DatabaseUrl = Annotated[str, AfterValidator(_with_driver)]
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 BaseUrl = Annotated[str, AfterValidator(lambda url: url and typed_url(url).rstrip("/"))]
