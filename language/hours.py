@@ -50,8 +50,9 @@ def find_openings(text: str, lexicon: Lexicon, language: str) -> Iterator[Openin
         yield Opening(one.days or other.days, one.times or other.times, one.start, other.end)
 
 
-def names_day(text: str, lexicon: Lexicon, language: str) -> bool:
-    return any(_grammar(lexicon, language).days(fold(text), initials=False))
+def named_days(text: str, lexicon: Lexicon, language: str) -> tuple[str, ...]:
+    tokens = _grammar(lexicon, language).days(fold(text), initials=False)
+    return tuple(dict.fromkeys(day for token in tokens for day in token.days))
 
 
 def names_times(text: str, lexicon: Lexicon, language: str) -> bool:

@@ -3,7 +3,11 @@
 import re
 import unicodedata
 
-_SENTENCE_END = re.compile(r"(?<=[.!?؟।])(?<!\b\w\.)\s+(?![a-z\d])|(?<=[。！？])|\n")
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?؟।])(?<!\b\w\.)(?<!\b(?:St|Dr|Mr|Ms|Nr|ca)\.)\s+(?![a-z\d])"
+    r"|(?<=[a-z]{5}[.!?])(?<!approx\.)\s+(?=\d)"  # a short word before a figure is an abbreviation
+    r"|(?<=[。！？])|\n"
+)
 
 
 class _Folds(dict[int, str]):

@@ -6,7 +6,7 @@ from ...core.claims import Claim, Method
 from ...core.document import Document, SiteContext
 from ...core.page import PageType
 from ..company.addresses import address_claims, find_addresses
-from ..company.emails import email_claims, find_emails, is_placeholder
+from ..company.emails import email_claims, find_emails, is_theme_demo
 from ..company.facts import fact_claims
 from ..company.links import link_claims
 from ..company.markup import markup_claims
@@ -26,15 +26,8 @@ def extract(document: Document, context: SiteContext) -> Iterator[Claim]:
     yield from negative_claims(page)
     yield from notice_claims(page)
     emails = find_emails(page)
-    examples = [e.line.block for e in emails if e.line and is_placeholder(e.address, page)]
-    if examples and all(
-        e.line and (page.in_frame(e.line.block) or e.line.block in examples)
-        for e in emails
-        if e.line
-    ):
-        # A theme's demo page, left in place: its other contacts are as invented as its e-mail.
-        if not all(map(page.in_frame, examples)) and context.template:
-            return
+    if is_theme_demo(page, emails):
+        return
     addresses = find_addresses(page)
     yield from email_claims(page, emails)
     yield from phone_claims(page)

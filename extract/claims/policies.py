@@ -14,7 +14,10 @@ from .source import Source
 def extract(document: Document, context: SiteContext) -> Iterator[Claim]:
     language = page_language(document, context)
     lexicon = page_lexicon(language, context)
-    if is_archived(document, context, lexicon):
+    # A page that declares the site's language and is written in English is its theme's demo.
+    declared = document.language.partition("-")[0]
+    is_demo = language == "en" and declared == context.language != "en"
+    if is_demo or is_archived(document, context, lexicon):
         return
     own = policy_kind(document, lexicon) or ""
 

@@ -14,11 +14,12 @@ from .streets import POSTCODES, Locality, find_locality, find_streets, street_na
 _SHORT_LINE = 70
 _LOCALITY_REACH = 70
 _LONGEST_ADDRESS = 160
-_PIECE = re.compile(r"(?:(?! [-–] )[^,|•·:\n])+")
-_HOUSE_AND_NAME = re.compile(
-    r"\d{1,5}[A-Za-z]?(?:-\d+)? (?:[^\W\d_a-z][\w.'-]* ?){1,5}(?:\d{1,4}\w{0,2})?"
-    r"|[^\W\d_a-z][^\W\d_]+\.?(?:[ -][^\W\d_]+\.?){0,4} \d{1,4} ?[A-Za-z]?(?:[-/]\d+)?"
+_PIECE = re.compile(r"(?:(?! [-–] )[^,|•·◊♦:\n])+")
+_HOUSE_THEN_NAME = re.compile(r"\d{1,5}[A-Za-z]?(?:-\d+)? (?:[^\W\d_a-z][\w.'-]* ?){1,5}\d{0,4}")
+_NAME_THEN_HOUSE = re.compile(
+    r"[^\W\d_a-z][a-zß-ÿ]+\.?(?:[ -][^\W\d_]+\.?){0,4} \d{1,4} ?[A-Za-z]?(?:[-/]\d+)?"
 )
+_PREMISES = re.compile(r"\b(?:No|Unit|Suite|Flat|Level|Shop|Plot|Block)\.? ?\d+[\w/-]*,.{0,45}$")
 _MAP_LINK = re.compile(r"google\.[a-z.]+/maps|maps\.(?:google|app\.goo|apple)|goo\.gl/maps")
 _ADDRESS_HINT = re.compile(r"(?<!mail[-_])address|map-marker|location-dot")
 
@@ -32,7 +33,7 @@ class Address(NamedTuple):
 
 
 def location(street: str, page: CompanyPage) -> Subject:
-    return Subject(type=EntityType.LOCATION, name=street_name(street, page.lexicon))
+    return Subject(type=EntityType.LOCATION, name=street_name(street, page.street_words))
 
 
 def find_addresses(page: CompanyPage) -> list[Address]:
@@ -64,9 +65,10 @@ def address_claims(page: CompanyPage, addresses: list[Address]) -> Iterator[Clai
 
 
 def _by_street_word(page: CompanyPage, line: Line) -> Iterator[Address]:
-    streets = list(find_streets(line.text, page.lexicon))
+    streets = list(find_streets(line.text, page.street_words))
     for street in streets:
-        address = _completed(page, line, street.start, street.end)
+        premises = len(streets) == 1 and _PREMISES.search(line.text, 0, street.start)
+        address = _completed(page, line, premises.start() if premises else street.start, street.end)
         # Without a town, a street in running text is as likely a landmark or a headline.
         rest = line.text[street.end :]
         with_town = re.match(r"\.?(?:, | in | [-–|] )[^\W\d_a-z]", rest)
@@ -79,12 +81,18 @@ def _by_postcode(page: CompanyPage, line: Line) -> Iterator[Address]:
     """A house number and a name, or a street with no number, right before a postcode and town."""
     for piece in _PIECE.finditer(line.text[:_LONGEST_ADDRESS]):
         text = piece[0].strip()
-        numbered = _HOUSE_AND_NAME.fullmatch(text)
-        if not (numbered or _is_bare_street(page, text)) or _is_other_number(page, text):
+        house_first, house_last = _HOUSE_THEN_NAME.fullmatch(text), _NAME_THEN_HOUSE.fullmatch(text)
+        is_bare = _is_bare_street(page, text)
+        if not (house_first or house_last or is_bare) or _is_other_number(page, text):
             continue
         address = _completed(page, line, piece.start(), piece.end())
-        place = address.locality
-        if place and (place.country or (numbered and place.start < 4 and place.city)):
+        if not (place := address.locality):
+            continue
+        # Countries that put the house last put the postcode before the town, and the reverse.
+        code_first = place.code_first
+        is_next = place.start < 4 and not re.fullmatch(r"(?:19|20)\d\d", place.postal_code)
+        fits = is_bare or (house_last if code_first else house_first)
+        if fits and (place.country or is_next or (is_bare and code_first)):
             yield address
             return
 
@@ -96,15 +104,20 @@ def _by_label(page: CompanyPage, line: Line) -> Iterator[Address]:
     colon = label and re.match(r" ?[:：|]\s*", folded[label.end() :])
     start = label.end() + colon.end() if label and colon else 0
     text = line.text[start:]
-    if not 12 <= len(text) <= _LONGEST_ADDRESS or not re.search(r"\d", text) or "@" in text:
+    if not 12 <= len(text) <= _LONGEST_ADDRESS or not re.search(r"\d", text):
         return
-    words = set(page.lexicon.pattern("street.anywhere").findall(folded))
+    if re.search(r"@|\d:\d\d|://", text) or _is_other_number(page, text):
+        return
+    words = set(page.street_words.pattern("street.anywhere").findall(folded))
     is_listed = "," in text or not text.isascii()
     if len(words) > 1 or (is_listed and (start or _is_marked(page, line))):
-        if not _is_other_number(page, text) and not re.search(r"\d:\d\d|://", text):
-            place = find_locality(text)
-            end = place.start if place and place.start > 10 else len(text)
-            yield _completed(page, line, start, start + end)
+        place = find_locality(text)
+        text = text[: place.start] if place and place.start > 10 else text
+        towns = re.search(r"[,،][^\d,،]*(?:[,،][^\d,،]*)?$", text) if not place else None
+        is_whole = not towns or len(text[: towns.start()].split()) < 3
+        yield _completed(
+            page, line, start, start + (len(text) if is_whole or not towns else towns.start())
+        )
 
 
 def _completed(page: CompanyPage, line: Line, start: int, end: int) -> Address:
@@ -140,13 +153,17 @@ def _is_marked(page: CompanyPage, line: Line) -> bool:
 
 
 def _has_street_word(page: CompanyPage, line: Line) -> bool:
-    return len(line.text) <= _SHORT_LINE and page.lexicon.mentions("street.after", line.text)
+    return len(line.text) <= _SHORT_LINE and _is_bare_street(
+        page, line.text.rpartition(", ")[2].strip(",")
+    )
 
 
 def _is_bare_street(page: CompanyPage, text: str) -> bool:
-    *name, last = text.split() or [""]
-    is_street = page.lexicon.pattern("street.after").fullmatch(fold(last).rstrip("."))
-    return bool(is_street) and 0 < len(name) < 5 and all(word[0].isupper() for word in name)
+    words = text.split()
+    if not 1 < len(words) < 6 or not words[0][0].isupper() or not words[-1][0].isupper():
+        return False
+    ends = (("street.after", words[-1]), ("street.before", words[0]))
+    return any(page.street_words.pattern(t).fullmatch(fold(word).rstrip(".")) for t, word in ends)
 
 
 def _is_other_number(page: CompanyPage, text: str) -> bool:

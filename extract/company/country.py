@@ -57,4 +57,5 @@ def _signs(document: Document, language: str) -> Iterator[tuple[str, str]]:
             yield "currency", "GB"
         if re.search(r"\d", text):
             yield from (("phone", p.country) for p in find_phones(text, "") if p.country)
-            yield from (("postcode", c) for c, code in POSTCODES.items() if code.search(text))
+            forms = POSTCODES.items() if language in ("en", "fr", "") else ()
+            yield from (("postcode", country) for country, form in forms if form.search(text))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from ...core.claims import Claim
+from ...core.page import PageType
 from ...core.urls import host_of
 from ...language.lexicon import Lexicon
 from ...language.text import essence, fold
@@ -50,7 +51,21 @@ def find_emails(page: CompanyPage) -> list[FoundEmail]:
     ]
     seen = {found.address for found in shown}
     linked = (FoundEmail(normal_email(a), quote, None) for a, quote in _in_links(page))
-    return shown + [found for found in linked if found.address and found.address not in seen]
+    found = shown + [email for email in linked if email.address and email.address not in seen]
+    known = {email.address for email in found}
+    return [email for email in found if not _runs_on(email.address, known)]
+
+
+def _runs_on(address: str, known: set[str]) -> bool:
+    """Whether it is another address with the next word stuck to its end."""
+    ending = address.rpartition(".")[2]
+    return any(address[:-extra] in known for extra in range(2, len(ending) - 1))
+
+
+def is_theme_demo(page: CompanyPage, emails: list[FoundEmail]) -> bool:
+    """A page whose own e-mail addresses are all examples has invented its other contacts too."""
+    own = [e.address for e in emails if e.line and not page.in_frame(e.line.block)]
+    return bool(page.context.template and own) and all(is_placeholder(a, page) for a in own)
 
 
 def email_claims(page: CompanyPage, emails: list[FoundEmail]) -> Iterator[Claim]:
@@ -71,7 +86,7 @@ def _is_ours(address: str, line: Line | None, page: CompanyPage) -> bool:
     ):
         return True
     if not line:
-        return page.is_own
+        return page.is_own or (is_free and page.document.type is not PageType.ARTICLE)
     # Elsewhere, an address at another firm's domain is that firm's.
     return (page.is_own or is_free or page.in_frame(line.block)) and page.speaks_for_us(line)
 

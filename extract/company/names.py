@@ -37,9 +37,11 @@ def businesses(document: Document) -> list[Item]:
 
 
 def known_names(document: Document, context: SiteContext, lexicon: Lexicon) -> list[str]:
-    """Every name that the organisation may go by here."""
-    stated = (c.name for c in _candidates(document, lexicon) if c.weight > 1)
-    names = [*stated, *_title_parts(document, lexicon)[-1:], _host_name(context)]
+    """The names that the organisation may go by here. A parent firm may hold the copyright."""
+    stated = [c.name for c in _candidates(document, lexicon) if c.weight > 1]
+    names = [*stated[:2], *_title_parts(document, lexicon)[-1:], _host_name(context)]
+    if len(stated) > 1 and stated[1] == _copyright_holder(document, lexicon):
+        del names[1]
     return [_without_legal_form(name, lexicon) for name in names]
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from ...core.claims import ORGANISATION, Claim, Method, Subject
 from ...core.page import PageType
-from ...language.hours import Opening, find_openings, names_day, names_times
-from ...language.locale_names import month_names
+from ...language.hours import Opening, find_openings, named_days, names_times
+from ...language.locale_names import month_names, weekday_names
 from ...language.text import essence, fold, sentences, squash
 from ..claims.source import Source
 from .addresses import Address, location
@@ -29,7 +29,7 @@ class _Schedule(NamedTuple):
 
 
 def hours_claims(page: CompanyPage, addresses: list[Address]) -> Iterator[Claim]:
-    schedules = [s for run in _runs(page) for s in _schedules(page, run) if s.week or s.is_titled]
+    schedules = [s for run in _runs(page) for s in _schedules(page, run) if s.week or s.notes]
     schedules.sort(key=lambda schedule: (not schedule.is_titled, -len(schedule.week)))
     differ = any(_differ(schedule, schedules[0]) for schedule in schedules)
     settled: dict[Subject, _Schedule] = {}
@@ -50,7 +50,7 @@ def hours_claims(page: CompanyPage, addresses: list[Address]) -> Iterator[Claim]
                     yield from source.says("hours", times, quote, day)
         for note in notes:
             yield from source.says(
-                "hoursNotes", squash(note.replace(" | ", " ")), note, essence(note)
+                "hoursNotes", squash(note.replace(" | ", " ")), note, _topic(page, note)
             )
 
 
@@ -80,7 +80,7 @@ def _is_about_hours(page: CompanyPage, line: Line, continues: bool) -> bool:
     is_remark = continues and any(
         lexicon.mentions(f"hours.{topic}", text) for topic in ("closed", "irregular", "holiday")
     )
-    return is_remark or names_day(text + ":", lexicon, page.language)
+    return is_remark or bool(named_days(text, lexicon, page.language)) or _is_short_day(page, text)
 
 
 def _schedules(page: CompanyPage, run: list[Line]) -> Iterator[_Schedule]:
@@ -125,25 +125,36 @@ def _is_irregular(page: CompanyPage, text: str) -> bool:
 
 
 def _remarks(page: CompanyPage, run: list[Line]) -> list[str]:
-    notes = []
+    """What the lines say of holidays, seasons and days that have no fixed times."""
+    lexicon, language, notes = page.lexicon, page.language, []
     for line in run:
         for sentence in sentences(line.text):
-            is_holiday = page.lexicon.mentions("hours.holiday", sentence)
-            if len(sentence) <= _LONGEST_NOTE and (is_holiday or _is_irregular(page, sentence)):
-                if len(list(find_openings(sentence, page.lexicon, page.language))) > 1:
-                    continue
+            if len(sentence) > _LONGEST_NOTE or sentence.endswith("?"):
+                continue
+            has_day = named_days(sentence, lexicon, language)
+            has_times = names_times(sentence, lexicon, language)
+            if lexicon.mentions("hours.holiday", sentence):
+                notes += (
+                    [sentence] if has_times or lexicon.mentions("hours.closed", sentence) else []
+                )
+            elif _is_irregular(page, sentence) and len(line.text) <= _LONGEST_NOTE:
                 days = [a.text for a in page.before(line) if a in run and len(a.text.split()) == 1]
-                is_bare = not is_holiday and not names_day(sentence, page.lexicon, page.language)
-                notes.append("\n".join([*days, sentence]) if is_bare else sentence)
+                if len(list(find_openings(sentence, lexicon, language))) < 2 and (
+                    has_day or has_times or days
+                ):
+                    notes.append(sentence if has_day else "\n".join([*days, sentence]))
     return notes
 
 
-def _days_in(page: CompanyPage, note: str) -> set[str]:
-    """The days whose stated times a note makes irregular."""
-    if page.lexicon.mentions("hours.holiday", note):
-        return set()
-    openings = find_openings(note, page.lexicon, page.language)
-    return {day for opening in openings if len(opening.days) < 3 for day in opening.days}
+def _days_in(page: CompanyPage, note: str) -> tuple[str, ...]:
+    """The day or two that a note makes irregular."""
+    days = named_days(note, page.lexicon, page.language)
+    return () if len(days) > 2 or page.lexicon.mentions("hours.holiday", note) else days
+
+
+def _topic(page: CompanyPage, note: str) -> str:
+    """Pages word one day's exception in many ways."""
+    return " ".join(_days_in(page, note)) or essence(note)
 
 
 def _differ(one: _Schedule, other: _Schedule) -> bool:
@@ -157,3 +168,7 @@ def _place(page: CompanyPage, schedule: _Schedule, addresses: list[Address]) -> 
     ]
     places = {location(address.street, page) for address in addresses}
     return location(near[-1].street, page) if near and len(places) > 1 else ORGANISATION
+
+
+def _is_short_day(page: CompanyPage, text: str) -> bool:
+    return fold(text).strip(".:") in weekday_names(page.language, "abbreviated", "short")

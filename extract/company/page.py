@@ -7,8 +7,9 @@ from functools import cached_property
 from ...core.claims import ORGANISATION, Method
 from ...core.document import Block, BlockKind, Document, Region, SiteContext
 from ...core.page import PageType
-from ...language.lexicon import Lexicon
-from ...language.text import essence
+from ...language.detection import likely_locale
+from ...language.lexicon import Lexicon, lexicon_of
+from ...language.text import essence, fold
 from ..claims.source import Source
 from ..site_context import page_language, page_lexicon
 from .names import known_names
@@ -48,6 +49,13 @@ class CompanyPage:
         names = map(essence, known_names(self.document, self.context, self.lexicon))
         return {name for name in names if len(name) > 2}
 
+    @cached_property
+    def street_words(self) -> Lexicon:
+        """Streets keep their country's language, whatever the page is written in."""
+        local = likely_locale(f"und_{self.context.country}")[0]
+        codes = ("en", self.context.language, self.language, local)
+        return lexicon_of(*dict.fromkeys(filter(None, codes)))
+
     def before(self, line: Line, count: int = 1) -> list[Line]:
         return self.lines[max(0, line.number - count) : line.number]
 
@@ -72,7 +80,8 @@ class CompanyPage:
     def speaks_for_us(self, line: Line) -> bool:
         """Whether a contact on this line is the organisation's own."""
         if self.in_frame(line.block):
-            return not self._names_other_firm(line.text) or len(line.text) > _SHORT_LINE
+            credit = self.lexicon.pattern("company.third_party").search(fold(line.text))
+            return not credit or bool(re.search(r"@|\d{3}.*\d{3}", line.text[: credit.start()]))
         lead_in = self._lead_in(line)
         if self._names_other_firm(f"{' '.join(line.block.trail[-1:])}\n{lead_in}"):
             return False

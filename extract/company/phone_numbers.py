@@ -10,8 +10,9 @@ from ...language.text import fold
 
 _RUN = re.compile(r"(?<![a-z\d#$€£])(?:\(? ?\+ ?)?\(?\d(?:(?:[ ().\-–‑/]{1,3})?\d){6,}\+?")
 _GROUP = re.compile(r"[(+ ]*\d+\)?")
-_DATE = re.compile(
+_NO_PHONE = re.compile(  # dates, spans of years, and lists of sizes
     r"\d{4}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./]\d{2,4}|(19|20)\d\d ?[-–/] ?(19|20)\d\d"
+    r"|(?:\d )?[1-9]\d\d?(?:/\d{2,3}){2,}"
 )
 _NORTH_AMERICAN = re.compile(
     r"(?:1[ .-]{0,3})?\(?[2-9]\d\d[ ).\-–‑/]{1,3}[2-9]\d\d[ .\-–‑]{1,3}\d{4}"
@@ -62,7 +63,7 @@ def read_phone(written: str, country: str) -> Phone | None:
 def find_phones(text: str, country: str) -> tuple[Phone, ...]:
     """Everything that could be a phone number. What stands around it must decide."""
     folded = fold(text)
-    runs = (run for run in _RUN.finditer(folded) if not _DATE.fullmatch(run[0]))
+    runs = (run for run in _RUN.finditer(folded) if not _NO_PHONE.fullmatch(run[0]))
     return tuple(phone for run in runs for phone in _in_run(folded, *run.span(), country))
 
 
@@ -74,12 +75,8 @@ def _in_run(text: str, start: int, end: int, country: str) -> list[Phone]:
     groups = [group.span() for group in _GROUP.finditer(text, start, end)][:_MAX_GROUPS]
     found: list[Phone] = []
     for first, _ in groups:
-        if (
-            (found
-            and first < found[-1].end)
-            or (text[first - 1 : first] in ("-", ".")
-            and first > start)
-        ):
+        is_joined = first > start and text[first - 1] in "-./" and text[first].isdecimal()
+        if first < found[-1].end if found else is_joined:
             continue
         for _, last in reversed(groups):
             piece = text[first:last]

@@ -12,7 +12,7 @@ from .phone_numbers import Phone, find_phones, phone_key, read_phone
 
 _LABEL_REACH = 40
 _LETTER_LABEL = re.compile(r"(?<![\w.'])(?:\(([ptmfc])\)|([ptmfc]) ?[:.|)]|^([ptmf]) )\W*$")
-_LABEL_AFTER = re.compile(r" ?\(([^\d()]{1,20})\)|[ -]{1,3}([^\W\d]{1,12}) ?(?:$|[|•·,;/])")
+_LABEL_AFTER = re.compile(r" ?[(\[]([^\d()]{1,35})[)\]]|[ -]{1,3}([^\W\d]{1,12}) ?(?:$|[|•·,;/])")
 _ICONS = {"fax": re.compile(r"fax|print"), "phone": re.compile(r"phone|\btel\b|mobile|whatsapp")}
 _MADE_UP = re.compile(r"1234567|2345678|0000000|(?:^\+1|^)\d{3}555(?:01\d\d|5555|1234)$|(\d)\1{7}")
 _WHATSAPP = re.compile(
@@ -37,7 +37,8 @@ def phone_claims(page: CompanyPage) -> Iterator[Claim]:
                 around = line.text if len(line.text) < 200 else line.text[phone.start : phone.end]
                 ours.append((phone, around))
     if page.is_own or not page.context.template:
-        ours += [(p, quote) for p, quote in linked.items() if phone_key(p.number) not in shown]
+        unseen = ((p, quote) for p, quote in linked.items() if phone_key(p.number) not in shown)
+        ours += [(p, quote) for p, quote in unseen if p.country or not ours]
     assigned = {phone_key(phone.number) for phone, _ in ours if phone.country}
     for phone, quote in ours:
         key = phone_key(phone.number)
@@ -75,6 +76,8 @@ def _labelled(page: CompanyPage, line: Line) -> Iterator[tuple[Phone, str]]:
                 label = own
             elif not position:
                 label = _label_above(page, line)
+            if not label and _under_fax_heading(page, line):
+                label = "fax"
             position = phone.end
         yield phone, label
 
@@ -84,7 +87,7 @@ def _label(page: CompanyPage, text: str, *, alone: bool = False) -> str:
         return "fax" if "f" in letter.groups() else "phone"
     labels = list(page.lexicon.pattern("company.number").finditer(text))
     kinds = [page.lexicon.label("company.number", m[0], whole=True) or "" for m in labels]
-    if not labels or re.search(r"\d{3}", text[labels[-1].end() :]):
+    if not labels or (kinds[-1] != "other" and re.search(r"\d{3}", text[labels[-1].end() :])):
         return ""
     if kinds[-1] == "other" and len(text[labels[-1].end() :].split()) > 2:
         return ""  # a word in a sentence, not a label
@@ -105,6 +108,15 @@ def _label_above(page: CompanyPage, line: Line) -> str:
     return next((kind for kind, icon in _ICONS.items() if icon.search(hints)), "")
 
 
+def _under_fax_heading(page: CompanyPage, line: Line) -> bool:
+    for above in reversed(page.before(line, 4)):
+        if not re.search(r"\d", above.text):
+            return len(above.text) < 15 and _label(page, fold(above.text)) == "fax"
+        if above.block is not line.block:
+            break
+    return False
+
+
 def _linked(page: CompanyPage) -> Iterator[tuple[Phone, str]]:
     for link in page.document.links:
         chat = _WHATSAPP.match(link.url)
@@ -112,5 +124,9 @@ def _linked(page: CompanyPage) -> Iterator[tuple[Phone, str]]:
             target = chat[1] if chat else re.split(r"[;,?]", link.url.removeprefix("tel:"))[0]
             written = "+" + target if chat else unquote(target).strip("/")
             phone = read_phone(written, page.context.country)
-            if phone and not page.lexicon.mentions("company.number.fax", link.text):
+            # A theme's number often stays in the link when the owner changes the one shown.
+            shown = [p.number for p in find_phones(link.text, page.context.country)]
+            is_stale = phone and shown and phone_key(phone.number) not in map(phone_key, shown)
+            is_fax = page.lexicon.mentions("company.number.fax", link.text)
+            if phone and not is_stale and not is_fax:
                 yield phone, target

@@ -23,7 +23,8 @@ def negative_claims(page: CompanyPage) -> Iterator[Claim]:
     if policy_kind(document, page.lexicon) in ("privacy", "cookies"):
         return
     for line in page.lines:
-        if not page.lexicon.mentions("company.negative", line.text):
+        is_title = line.block.kind in (BlockKind.HEADING, BlockKind.QUESTION)
+        if is_title or not page.lexicon.mentions("company.negative", line.text):
             continue
         for sentence in sentences(line.text):
             if _is_negative(page, sentence) and not page.is_borrowed(line.block):
@@ -49,22 +50,20 @@ def notice_claims(page: CompanyPage) -> Iterator[Claim]:
 
 
 def _is_negative(page: CompanyPage, sentence: str) -> bool:
-    def mentions(topic: str) -> bool:
-        return page.lexicon.mentions(f"company.negative.{topic}", sentence)
+    def mentions(topic: str, text: str = sentence) -> bool:
+        return page.lexicon.mentions(f"company.negative.{topic}", text)
 
-    if len(sentence) > _LONGEST or sentence.endswith("?") or len(sentence.split()) < 3:
+    is_title = " / " in sentence or len(sentence.split()) < 3
+    if len(sentence) > _LONGEST or sentence.endswith("?") or is_title:
         return False
     refusal = page.lexicon.pattern("company.negative.refusal").search(fold(sentence))
     if not refusal:
         return mentions("trade") and mentions("denial") and not mentions("rhetoric")
     # Only the words close to the refusal can turn it into a boast or a supposition.
-    before, after = (
-        fold(sentence[: refusal.start()]).split(),
-        fold(sentence[refusal.end() :]).split(),
-    )
-    is_bare = refusal[0].startswith("we") and len(after) < 2
-    near = " ".join([*before[-6:], *after[:5]])
-    return not is_bare and not page.lexicon.mentions("company.negative.rhetoric", near)
+    before = sentence[: refusal.start()].rpartition(",")[2].split()[-4:]
+    after = re.split(r"[,.;]", sentence[refusal.end() :])[0].split()[:3]
+    lacks_object = len(after) < 2 and refusal[0].startswith("we")
+    return not lacks_object and not mentions("rhetoric", " ".join([*before, *after]))
 
 
 def _is_banner(page: CompanyPage, line: Line) -> bool:

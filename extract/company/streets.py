@@ -26,13 +26,10 @@ POSTCODES = {
 }
 """Postcodes that follow the town, and whose form names their country."""
 _TOWN = r"[^\W\d_a-z][^\W\d_]+\.?(?:(?:[ -](?:[a-z]{1,3}[ -]){0,2})[^\W\d_a-z][^\W\d_]+){0,3}"
-_CODE_THEN_TOWN = re.compile(
-    rf"(?<![\w.-])(?:[A-Z]{{1,2}}-)?(\d{{4}} ?[A-Z]{{2}}|\d{{4,5}}-\d{{3}}|\d\d-\d{{3}}|\d{{3}} \d\d"
-    rf"|\d{{4,5}})[ ,–-]{{1,3}}({_TOWN})"
-)
-_TOWN_THEN_CODE = re.compile(
-    rf"({_TOWN})(?:,? {_TOWN})?[ ,–-]{{1,3}}(\d{{5}}(?:-\d{{4}})?|\d{{3}} ?\d{{3}}|\d{{4}})\b(?![ .-]?\d)"
-)
+_CODE = r"\d{4} ?[A-Z]{2}|\d{4,5}-\d{3}|\d\d-\d{3}|\d{3} \d\d|\d{4,5}"
+_CODE_THEN_TOWN = re.compile(rf"(?<![\w.-])(?:[A-Z]{{1,2}}-)?({_CODE})[ ,–-]{{1,3}}({_TOWN})")
+_LATE_CODE = r"\d{5}(?:-\d{4})?|\d{3} ?\d{3}|\d{4}"
+_TOWN_THEN_CODE = re.compile(rf"({_TOWN})(?:,? {_TOWN})?[ ,–-]{{1,3}}({_LATE_CODE})\b(?![ .-]?\d)")
 
 
 class Street(NamedTuple):
@@ -48,6 +45,7 @@ class Locality(NamedTuple):
     country: str
     start: int
     end: int
+    code_first: bool = False
 
 
 def find_streets(text: str, lexicon: Lexicon) -> Iterator[Street]:
@@ -73,7 +71,7 @@ def find_locality(text: str) -> Locality | None:
             city = towns[-1 if country in ("US", "AU") else 0] if towns else ""
             return Locality(code[1], city, country, code.start(), code.end())
     found = [
-        Locality(match[code], match[3 - code], "", *match.span())
+        Locality(match[code], match[3 - code], "", match.start(), match.end(), code == 1)
         for pattern, code in ((_CODE_THEN_TOWN, 1), (_TOWN_THEN_CODE, 2))
         if (match := pattern.search(text))
     ]
@@ -107,19 +105,22 @@ def _grammar(lexicon: Lexicon) -> tuple[re.Pattern[str], re.Pattern[str]]:
         lexicon.pattern(f"street.{topic}").pattern
         for topic in ("after", "before", "ending", "box", "unit")
     )
+    english = rf"(?:{_WORD} ){{1,4}}(?:\d\d? )?{after}|broadway"
+    compass = rf"\.? {_COMPASS}(?= ?(?:[,|#•]|$|{unit}))"
     name = rf"(?:\d\d? de )?{_NAME}(?: {_NAME}){{0,5}}?"
+    house = rf"(?:{_NUMBER_SIGN} ?)?(?:(?!\d{{5}}){_HOUSE}|s/n)"
+    crossing = r"\d{1,3} ?[a-z]?(?: sur| bis)?"
+    first_words = rf"{_NAME}(?:er|e) (?=\w{{1,7}}\b)|(?:{_NAME}-){{1,3}}"
     forms = {
-        "numbered": rf"(?:[nsew]\d{{1,4}} ?[nsew])?{_HOUSE},? (?:(?:{_WORD} ){{1,4}}{after}|broadway)"
-        rf"(?:\.? {_COMPASS}(?= ?(?:[,|#•]|$|{unit})))?",
+        "numbered": rf"(?:[nsew]\d{{1,4}} ?[nsew])?{_HOUSE},? (?:{english})(?:{compass})?",
         "french": rf"{_HOUSE}(?: bis| ter)?,? {before}\.? {_NAME}(?: {_NAME}){{0,5}}",
-        "grid": rf"{before}\.? ?\d{{1,3}} ?[a-z]?(?: sur| bis)? ?{_NUMBER_SIGN} ?\d+ ?[a-z]? ?[-–] ?\d+",
-        "named": rf"(?:{before}\.? |c/ ?){name},? (?:{_NUMBER_SIGN} ?)?(?:(?!\d{{5}}){_HOUSE}|s/n)",
-        "compound": rf"(?:{_NAME}(?:er|e) (?=\w{{1,7}}\b)|(?:{_NAME}-){{1,3}})?{ending}\.? ?(?!\d{{4}}){_HOUSE}",
+        "grid": rf"{before}\.? ?{crossing} ?{_NUMBER_SIGN} ?{crossing} ?[-–] ?\d+",
+        "named": rf"(?:{before}\.? |c/ ?){name},? {house}",
+        "compound": rf"(?:{first_words})?{ending}\.? ?(?!\d{{4}}){_HOUSE}",
         "box": rf"{box}[ .:#]{{0,3}}\d{{1,6}}",
     }
     streets = "|".join(f"(?P<{form}>{pattern})" for form, pattern in forms.items())
     code = r"#? ?[a-z]{0,2}-?\d[\w-]{0,7}|[a-z]\b"
-    within = (
-        rf"\.?[ ,|]{{1,3}}(?:{unit}\.? ?(?:{code})|# ?\w[\w-]{{0,6}}|\d\d?(?:st|nd|rd|th) {unit})"
-    )
-    return re.compile(rf"(?<![\w$€£])(?<!\d[.,:-])(?:{streets})"), re.compile(within)
+    part = rf"{unit}\.? ?(?:{code})|# ?\w[\w-]{{0,6}}|\d\d?(?:st|nd|rd|th) {unit}"
+    street = re.compile(rf"(?<![\w$€£])(?<!\d[.,:-])(?:{streets})")
+    return street, re.compile(rf"\.?[ ,|]{{1,3}}(?:{part})")

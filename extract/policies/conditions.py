@@ -6,8 +6,11 @@ from ...language.durations import Quantity
 from ...language.lexicon import Lexicon
 from ...language.text import fold
 
-_STOP = re.compile(r"[,;:!?()|—–]|\.(?!\d)| - ")
-_MAX_WORDS = 9
+_STOP = re.compile(r"[,;:!?()|—–]|\.(?!\w)| - ")
+_PLACE = re.compile(r"(?: the)? [A-ZÀ-Þ][\w-]+(?:(?: and| &|,)? [A-ZÀ-Þ][\w-]+){0,4}")
+_MAX_WORDS = 12
+_QUALIFIER_REACH = 70
+_WORDS_TO_CONDITION = 5
 
 
 def clause_of(
@@ -28,50 +31,58 @@ def clause_of(
     return start, end
 
 
-def condition_of(clause: str, start: int, end: int, lexicon: Lexicon) -> str:
+def condition_of(clause: str, start: int, end: int, lexicon: Lexicon, *, ships: bool) -> str:
     """From a clause whose figure stands between `start` and `end`."""
-    phrases = [
-        phrase
-        for text, is_after in ((clause[:start], False), (clause[end:], True))
-        for phrase in _phrases(text, lexicon, is_after)
-    ][:1]
-    text = fold(clause)
-    for word in lexicon.pattern("limit.qualifier").finditer(text):
+    before, after = clause[:start], clause[end:]
+    place = _destination(before, lexicon) or _destination(after, lexicon) if ships else ""
+    phrase = place or _following(after, lexicon) or _leading(before, lexicon)
+    phrases, text = [phrase] if phrase else [], fold(clause)
+    near = (max(0, start - _QUALIFIER_REACH), end + _QUALIFIER_REACH // 2)
+    for word in lexicon.pattern("limit.qualifier").finditer(text, *near):
         noun = lexicon.pattern("limit.goods").match(text, word.end() + 1)
-        written = clause[word.start() : noun.end() if noun else word.end()]
-        if not any(fold(word[0]) in fold(phrase) for phrase in phrases):
-            phrases.append(written)
+        if word[0] not in fold(" ".join(phrases)):
+            phrases.append(clause[word.start() : noun.end() if noun else word.end()])
     return ", ".join(phrases[:3])
 
 
-def _phrases(text: str, lexicon: Lexicon, is_after: bool) -> list[str]:
-    folded, found = fold(text), []
-    for opener in lexicon.pattern("limit.condition").finditer(folded):
-        stop = _STOP.search(folded, opener.end())
-        if lexicon.pattern("limit.no_condition").match(folded, opener.start()):
-            continue
-        phrase = text[opener.start() : stop.start() if stop else None]
-        words = phrase.split()
-        # Before the figure, only a phrase that a comma closes is known to end there.
-        is_whole = len(words) > 1 and (is_after or bool(stop) or _names_place(words))
-        if opener[0] == "to" and not _names_place(words) and not _follows_applies(folded, opener):
-            continue
-        if is_whole:
-            found.append(" ".join(words[:_MAX_WORDS] if is_after or stop else _place(words)))
-    return found
+def _following(text: str, lexicon: Lexicon) -> str:
+    """Such as "for sale items", soon after the figure."""
+    folded = fold(text)
+    openers = re.compile(
+        "|".join(lexicon.pattern(f"limit.{t}").pattern for t in ("condition", "to"))
+    )
+    for opener in openers.finditer(folded):
+        gap = folded[: opener.start()]
+        if len(gap.split()) > _WORDS_TO_CONDITION or _STOP.search(gap.lstrip(" ,()")):
+            break
+        is_to = not lexicon.pattern("limit.condition").fullmatch(opener[0])
+        if (not is_to or lexicon.mentions("limit.applies", gap)) and (
+            phrase := _phrase(text, opener.start(), lexicon)
+        ):
+            return phrase
+    return ""
 
 
-def _names_place(words: list[str]) -> bool:
-    return len(_place(words)) > 1 and _place(words)[-1][0].isupper()
+def _leading(text: str, lexicon: Lexicon) -> str:
+    """Before the figure, only a phrase that opens the clause and ends at a stop is whole."""
+    for start in (0, *(stop.end() + 1 for stop in _STOP.finditer(text))):
+        is_opener = lexicon.pattern("limit.condition").match(fold(text), start)
+        if is_opener and _STOP.search(text, start) and (phrase := _phrase(text, start, lexicon)):
+            return phrase
+    return ""
 
 
-def _place(words: list[str]) -> list[str]:
-    """The opening word, and the capitalised name that follows it."""
-    count = 1
-    while count < len(words) and (words[count][0].isupper() or words[count] in ("the", "and")):
-        count += 1
-    return words[:count]
+def _phrase(text: str, start: int, lexicon: Lexicon) -> str:
+    folded = fold(text)
+    if lexicon.pattern("limit.no_condition").match(folded, start):
+        return ""
+    stop = _STOP.search(folded, start)
+    words = text[start : stop.start() if stop else None].split()
+    return " ".join(words) if 1 < len(words) <= _MAX_WORDS else ""
 
 
-def _follows_applies(text: str, opener: re.Match[str]) -> bool:
-    return text[: opener.start()].rstrip().endswith(("applies", "apply"))
+def _destination(text: str, lexicon: Lexicon) -> str:
+    for opener in lexicon.pattern("limit.to").finditer(fold(text)):
+        if place := _PLACE.match(text, opener.end()):
+            return text[opener.start() : place.end()]
+    return ""

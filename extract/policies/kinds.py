@@ -31,6 +31,7 @@ _MEANINGS = {
         "delivery": Meaning("shipping", "delivery_time"),
         "warranty": Meaning("warranty", "duration"),
         "cancel": Meaning("cancellation", "notice"),
+        "notice": Meaning("cancellation", "notice"),
         "term": Meaning("terms", "minimum_term"),
         "trial": Meaning("terms", "trial"),
         "invoice": Meaning("payment", "payment_due"),
@@ -66,7 +67,7 @@ _PAGE_CUES = {
     "warranty": "warranty",
     "cancellation": "cancel",
 }
-_ONLY_IN_POLICIES = ("retention", "liability", "report_window", "payment_due")
+_ONLY_IN_POLICIES = ("retention", "liability")
 _REACH, _REACH_IN_POLICY = 70, 220
 
 
@@ -77,33 +78,52 @@ class Setting(NamedTuple):
     policy: str
     """The kind of the page's policy, if it is one."""
     heading: str
-    """The label, question or heading above, where it may say what a figure is about."""
+    """The question or heading above, where it may say what a figure is about."""
 
 
 def meaning_of(sentence: str, figure: Quantity, setting: Setting) -> Meaning | None:
+    """None for a figure that limits nothing. In a policy, one of no known kind is `OTHER`."""
     lexicon, sort = setting.lexicon, sort_of(figure)
     text = fold(sentence)
     before, after = text[: figure.start], text[figure.end :]
-    if _is_no_limit(before, after, sort, lexicon):
+    is_clause_number = not before and re.match(r"\d+\.\d+ [A-Z]", sentence)
+    if is_clause_number or _is_no_limit(before, after, sort, lexicon):
         return None
-    cue = _nearest_cue(before, after, sort, setting)
-    if not cue and setting.policy not in ("privacy", "cookies"):
-        cue = _heading_cue(sort, setting)
-    meaning = _MEANINGS[sort].get(cue)
+    own_cue = _nearest_cue(before, after, sort, setting)
+    if setting.policy in ("privacy", "cookies"):
+        is_kept = own_cue in ("retain", "valid")
+        if sort != "time" or len(sentence.split()) < 5:  # a row of a table of cookies
+            return None
+        return Meaning("", "retention") if is_kept else OTHER
+    cue = own_cue or _heading_cue(sort, setting)
     if sort == "money" and cue in ("delivery", "minimum") and _is_threshold(before, after, lexicon):
         return _FREE_THRESHOLD
-    if meaning and meaning.kind == "fee":
-        if _ends_with(before, "limit.bound", lexicon):
-            return None
-        is_beside = len(sentence) < 60 or _ends_with(before, f"limit.cue.{cue}", lexicon, words=2)
-        is_charge = lexicon.mentions("limit.charge", sentence) or cue == "cancel"
-        if not is_charge and not (sort == "money" and is_beside):
-            meaning = None
-    if setting.policy in ("privacy", "cookies") and meaning and meaning.policy != "privacy":
-        return Meaning("", "retention") if cue == "valid" else OTHER
-    if setting.policy:
-        return meaning or OTHER
-    return meaning if meaning and meaning.kind not in _ONLY_IN_POLICIES else None
+    if sort == "money" and _ends_with(before, "limit.bound", lexicon):
+        return None if cue != "minimum" else _MEANINGS[sort][cue]
+    meaning = _MEANINGS[sort].get(cue)
+    if meaning and _is_borne_out(meaning, before, after, bool(own_cue), sort, setting):
+        return meaning
+    return OTHER if setting.policy and len(sentence.split()) > 2 else None
+
+
+def _is_borne_out(
+    meaning: Meaning, before: str, after: str, is_cued: bool, sort: str, setting: Setting
+) -> bool:
+    """Cues have other senses too, so each kind asks for a second sign."""
+    lexicon, words = setting.lexicon, f"{before} {after}"
+    is_at_home = meaning.policy == setting.policy
+    if meaning.kind == "fee":
+        is_terse = sort == "money" and len(words) < 60 and (is_cued or is_at_home)
+        is_charge = lexicon.mentions("limit.charge", f"{words} {setting.heading}")
+        return is_terse or is_charge or meaning.policy == "cancellation"
+    if meaning.kind == "window" and _ends_with(before, "limit.beyond", lexicon):
+        return False
+    if meaning.kind in ("response_time", "report_window"):
+        return bool(setting.policy) or _ends_with(before, "limit.within", lexicon, words=2)
+    if meaning.kind == "window" and not setting.policy:
+        is_badge = len(words.split()) <= 4
+        return is_badge or lexicon.mentions("limit.trade", f"{words} {setting.heading}")
+    return bool(setting.policy) or meaning.kind not in _ONLY_IN_POLICIES
 
 
 def _is_no_limit(before: str, after: str, sort: str, lexicon: Lexicon) -> bool:
@@ -129,7 +149,10 @@ def _nearest_cue(before: str, after: str, sort: str, setting: Setting) -> str:
         joins = (lexicon.mentions(f"limit.{topic}", gap) for topic in ("anchor", "clause"))
         if not any(joins):
             return ahead[0][1]
+    ahead = [found for found in ahead if found[1] != "notice" and found[0] < _REACH]
     for start, cue in reversed(_cues(before[-reach:], sort, lexicon)):
+        if cue == "notice":
+            continue
         # In "return it after delivery within 30 days", delivery is only where the count starts.
         if sort != "time" or not _ends_with(before[-reach:][:start], "limit.anchor", lexicon, 1):
             return cue
@@ -152,8 +175,7 @@ def _cues(text: str, sort: str, lexicon: Lexicon) -> list[tuple[int, str]]:
 
 def _heading_cue(sort: str, setting: Setting) -> str:
     cues = _cues(fold(setting.heading), sort, setting.lexicon)
-    if setting.policy == "payment" and sort == "time" and not cues:
-        return ""
+    cues = [found for found in cues if found[1] != "notice"]
     return cues[0][1] if cues else _PAGE_CUES.get(setting.policy, "")
 
 

@@ -1,5 +1,6 @@
 """The numeric limits that a page states, each with its kind and condition."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,31 +10,37 @@ from ...core.page import PageType
 from ...core.values import Limit
 from ...language.lexicon import Lexicon
 from ...language.text import fold, sentences, shorten
+from ..page_names import page_name, type_by_name
 from .conditions import clause_of, condition_of
 from .figures import figures_in, masked
-from .kinds import COMPARABLE, OTHER, Setting, meaning_of
+from .kinds import COMPARABLE, Setting, meaning_of
 
 _LONGEST_QUOTE = 380
 _LONGEST_LABEL = 50
 _LONGEST_WORDING = 120
+_LONGEST_CAPTION = 120
+_NUMBERING = re.compile(r"^[§\d.)\s]+")
 _OFFER_PAGES = (PageType.PRODUCT, PageType.SERVICE)
 _OFFER_KINDS = ("duration", "delivery_time", "dispatch_time")
 """Kinds that, on an offer's page, may hold for that offer alone."""
+_GENERAL_PAGES = (PageType.FAQ, PageType.CONTACT, PageType.PRICING)
+_GENERAL_KINDS = ("response_time", "interest", "report_window", "payment_due")
+"""Kinds that other pages repeat in passing, each time in other words."""
 
 
 class Term(NamedTuple):
     policy: str
     limit: Limit
     quote: str
+    which: str
+    """What tells the limit from others of its kind. It never holds the value."""
     wording: str
     """Its clause, with the figures masked."""
+    heading: str
 
     @property
     def part(self) -> str:
-        """What tells the limit from its policy's others. It never holds the value."""
-        is_comparable = self.limit.kind in COMPARABLE
-        which = self.limit.condition if is_comparable else self.wording
-        return f"{self.limit.kind}: {which.casefold()}".removesuffix(": ")
+        return f"{self.limit.kind}: {self.which.casefold()}".removesuffix(": ")
 
 
 class LimitReader:
@@ -44,89 +51,88 @@ class LimitReader:
         self.lexicon, self.language, self.policy = lexicon, language, policy
 
     def terms(self) -> list[Term]:
-        terms = [term for block in self._blocks() for term in self._in_block(block)]
-        values: dict[tuple[str, str], set[object]] = defaultdict(set)
-        for term in terms:
-            values[term.policy, term.part].add((term.limit.value, term.limit.unit))
-        # A page seldom contradicts itself: its two values differ in something, which their
-        # wording says.
-        return [
-            term._replace(limit=term.limit.replace(condition=term.wording))
-            if len(values[term.policy, term.part]) > 1
-            else term
-            for term in terms
-        ]
-
-    def _blocks(self) -> Iterator[Block]:
-        is_commentary = self.document.type is PageType.ARTICLE
-        for block in self.document.blocks:
-            if block.kind in (BlockKind.CODE, BlockKind.QUESTION):
-                continue
-            if block.region is Region.HEADER or block.template:
-                if self.document.type is not PageType.ARTICLE:
-                    yield block
-            elif not is_commentary and block.region is not Region.NAVIGATION:
-                yield block
+        if self.document.type is PageType.ARTICLE:
+            return []
+        blocks = (
+            b for b in self.document.blocks if b.kind not in (BlockKind.CODE, BlockKind.QUESTION)
+        )
+        facts: dict[tuple[str, str], list[Term]] = defaultdict(list)
+        for block in blocks:
+            for term in self._in_block(block):
+                facts[term.policy, term.part].append(term)
+        return [term for same in facts.values() for term in _told_apart(same)]
 
     def _in_block(self, block: Block) -> Iterator[Term]:
         is_own = block.region is Region.MAIN and not block.template
         policy = self.policy if is_own else ""
-        heading = block.trail[-1] if block.trail and is_own else ""
-        is_answer = heading.endswith("?") or self.document.type is PageType.FAQ
-        said = sentences(block.text)
-        for sentence in said:
-            if (
-                sentence.endswith("?")
-                or (not self.lexicon.mentions("limit.cue", sentence)
-                and not (
-                    policy
-                    or is_answer
-                    or (self.lexicon.mentions("limit.cue", heading)
-                    and len(block.text) < 200)
-                ))
-            ):
-                continue
-            setting = Setting(
-                self.lexicon,
-                policy,
-                heading if policy or is_answer or len(block.text) < 200 else "",
-            )
-            for term in self._in_sentence(sentence, setting):
-                is_for_offer = is_own and self.document.type in _OFFER_PAGES
-                if is_for_offer and term.limit.kind in _OFFER_KINDS and not term.limit.condition:
-                    yield term._replace(limit=term.limit.replace(condition=self.document.heading))
-                else:
-                    yield term
+        above = block.trail[-1] if block.trail and block.region is Region.MAIN else ""
+        is_caption = len(above.split()) <= 4 and len(block.text) <= _LONGEST_CAPTION
+        heading = above if policy or above.endswith("?") or is_caption else ""
+        setting = Setting(self.lexicon, policy, _NUMBERING.sub("", heading))
+        if not policy and not self.lexicon.mentions("limit.cue", f"{heading} {block.text}"):
+            return
+        for sentence in sentences(block.text):
+            if not sentence.endswith("?"):
+                yield from self._in_sentence(sentence, setting, is_own)
 
-    def _in_sentence(self, sentence: str, setting: Setting) -> Iterator[Term]:
+    def _in_sentence(self, sentence: str, setting: Setting, is_own: bool) -> Iterator[Term]:
         figures = figures_in(sentence, self.lexicon, self.language, self.country)
         for figure in figures:
             if not (meaning := meaning_of(sentence, figure, setting)):
                 continue
             start, end = clause_of(sentence, figure, figures, self.lexicon)
+            clause, ships = sentence[start:end], meaning.policy == "shipping"
             condition = self._label(sentence[: figures[0].start]) or condition_of(
-                sentence[start:end], figure.start - start, figure.end - start, self.lexicon
+                clause, figure.start - start, figure.end - start, self.lexicon, ships=ships
             )
-            if meaning is OTHER:
-                condition = condition or setting.heading
-            limit = Limit(
-                kind=meaning.kind,
-                value=figure.value,
-                unit=figure.unit,
-                min=figure.min,
-                condition=shorten(condition, _LONGEST_WORDING),
-            )
+            if not setting.policy and not self._belongs(meaning.kind, sentence, condition, is_own):
+                continue
+            if is_own and self.document.type in _OFFER_PAGES and meaning.kind in _OFFER_KINDS:
+                condition = condition or self.document.heading
+            condition = shorten(condition, _LONGEST_WORDING)
             start = max(start, sentence.rfind(" ", 0, max(0, figure.start - 70)) + 1)
             wording = shorten(masked(sentence, figures, start, end).strip(" ."), _LONGEST_WORDING)
+            value, unit, least = figure[:3]
+            limit = Limit(kind=meaning.kind, value=value, unit=unit, min=least, condition=condition)
+            which = condition if meaning.kind in COMPARABLE else wording
             policy = meaning.policy or setting.policy or "terms"
-            yield Term(policy, limit, _quote(sentence, figure.end), wording)
+            yield Term(policy, limit, _quote(sentence, figure.end), which, wording, setting.heading)
+
+    def _belongs(self, kind: str, sentence: str, condition: str, is_own: bool) -> bool:
+        """Whether a limit outside any policy is one of the business's terms."""
+        if kind == "discount":  # not a badge on one product
+            return len(sentence.split()) > 4 or bool(condition)
+        named = type_by_name(page_name(self.document.url))  # any page may carry FAQ markup
+        is_general = self.document.type is PageType.HOME or named in _GENERAL_PAGES
+        return kind not in _GENERAL_KINDS or is_general or not is_own
 
     def _label(self, opening: str) -> str:
         """What a table's row, or a line such as "Scotland: 3 days", begins with."""
         label, mark, _ = opening.replace(" | ", ":").partition(":")
+        if not mark or len(label) > _LONGEST_LABEL:
+            return ""
         rest = self.lexicon.pattern("limit.cue").sub("", fold(label))
-        says_more = rest == fold(label) or self.lexicon.mentions("limit.qualifier", rest)
-        return label.strip() if mark and says_more and len(label) <= _LONGEST_LABEL else ""
+        is_plain = rest == fold(label) and not self.lexicon.mentions("limit.charge", rest)
+        is_condition = self.lexicon.pattern("limit.no_condition").match(rest) is None
+        says_more = is_plain or self.lexicon.mentions("limit.qualifier", rest)
+        return label.strip() if says_more and is_condition else ""
+
+
+def _told_apart(terms: list[Term]) -> list[Term]:
+    """A page seldom contradicts itself: its two values differ by their heading or wording."""
+    values = sorted({(term.limit.unit, term.limit.value) for term in terms})
+    if len(values) == 1:
+        return terms
+    by_heading = len({term.heading for term in terms}) >= len(values)
+    by_wording = len({term.wording for term in terms}) >= len(values)
+    apart = []
+    for term in terms:
+        rank = values.index((term.limit.unit, term.limit.value)) + 1
+        mark = term.heading if by_heading else term.wording if by_wording else f"#{rank}"
+        condition = term.limit.condition or (term.heading if by_heading else "")
+        limit = term.limit.replace(condition=condition)
+        apart.append(term._replace(limit=limit, which=f"{term.which} {mark}".strip()))
+    return apart
 
 
 def _quote(sentence: str, figure_end: int) -> str:

@@ -7,6 +7,7 @@ from ...core.document import Document, SiteContext
 from ...core.page import PageType
 from ...core.urls import path_segments
 from ...language.lexicon import Lexicon
+from ...language.text import essence
 from ..page_names import page_name
 
 _VERSION = re.compile(r"(?<=[/_-])(?:v\d+(?:[.-]\d+)*|20\d\d(?:-?\d\d){0,2})(?=/?$|\.\w{3,4}$)")
@@ -20,7 +21,9 @@ def policy_kind(document: Document, lexicon: Lexicon) -> str | None:
     filed = any(lexicon.pattern("policy").fullmatch(folder) for folder in folders)
     if document.type is not PageType.POLICY and not (filed and document.type is PageType.OTHER):
         return None
-    names = (document.heading, page_name(document.url), *reversed(folders))
+    names = [page_name(document.url), document.heading, *reversed(folders)]
+    if essence(document.heading) in essence(document.title):  # else it may head only one clause
+        names.insert(0, document.heading)
     short = (name for name in names if len(name.split()) <= _MAX_NAME_WORDS)
     return next(filter(None, (lexicon.label("policy.kind", name) for name in short)), "terms")
 

@@ -1,0 +1,128 @@
+import random
+
+import pytest
+
+from agentlayer.core.page import Page
+from agentlayer.extract.interpret import interpret, interpret_alone
+from agentlayer.extract.reading.parse import parse
+from agentlayer.extract.site_context import learn_context
+from support.html import extracted, page
+
+HOME = "https://larch.example/"
+
+
+def limits(body, title="Terms and conditions", path="terms", lang="en"):
+    policies = extracted(page(title, body, lang=lang), HOME + path).get("policies", [])
+    return [
+        f"{policy['kind']} {x['kind']} {x['value']} {x['unit']} {x.get('condition', '')}".strip()
+        for policy in policies
+        for x in policy.get("limits", [])
+    ]
+
+
+def facts(body, field):
+    html = page("Returns policy", body)
+    claims = interpret_alone(Page(HOME + "returns", html.encode())).claims
+    return {claim.part: claim.value for claim in claims if claim.field == field}
+
+
+@pytest.mark.parametrize(
+    ("lang", "sentence", "expected"),
+    [
+        (
+            "en",
+            "Return a bike within 30 days of delivery for a refund.",
+            ["returns window 30 days"],
+        ),
+        ("en", "You have 60 days from delivery to return an order.", ["returns window 60 days"]),
+        ("en", "We offer a 45-day money-back guarantee.", ["returns window 45 days"]),
+        (
+            "en",
+            "Refunds reach your card in 5 working days.",
+            ["returns refund_time 5 business_days"],
+        ),
+        ("en", "Returns carry a 15% restocking fee.", ["returns fee 15 percent"]),
+        (
+            "en",
+            "Shipping is £4.95 for orders under £50, and free on orders over £50.",
+            ["shipping fee 4.95 GBP for orders under £50", "shipping free_threshold 50 GBP"],
+        ),
+        ("en", "Spend $75 or more to get free shipping.", ["shipping free_threshold 75 USD"]),
+        ("en", "Delivery to Norway takes 8 days.", ["shipping delivery_time 8 days to Norway"]),
+        ("en", "Most orders ship within 48 hours.", ["shipping dispatch_time 48 hours"]),
+        (
+            "en",
+            "The warranty is 10 years for frames and 2 years for paint.",
+            ["warranty duration 10 years for frames", "warranty duration 2 years for paint"],
+        ),
+        ("en", "Please give us 24 hours' notice.", ["cancellation notice 24 hours"]),
+        ("en", "Missed appointments are charged €40.", ["cancellation fee 40 EUR"]),
+        ("en", "A 25% deposit secures your frame.", ["payment deposit 25 percent"]),
+        ("en", "Gift cards are valid for twelve months.", ["terms validity 12 months"]),
+        ("de", "Die Widerrufsfrist beträgt vierzehn Tage.", ["returns window 14 days"]),
+        ("de", "Versandkostenfrei ab 49 € Bestellwert.", ["shipping free_threshold 49 EUR"]),
+        ("de", "Die Versandkosten betragen 5,90 €.", ["shipping fee 5.9 EUR"]),
+        ("fr", "Livraison offerte dès 60 € d'achat.", ["shipping free_threshold 60 EUR"]),
+        ("fr", "Vous avez 14 jours pour retourner un article.", ["returns window 14 days"]),
+        ("es", "Envío gratis a partir de 30 €.", ["shipping free_threshold 30 EUR"]),
+        (
+            "it",
+            "La consegna avviene in 3 giorni lavorativi.",
+            ["shipping delivery_time 3 business_days"],
+        ),
+        ("pt", "Os quadros têm garantia de três anos.", ["warranty duration 3 years"]),
+        ("nl", "Je hebt 30 dagen bedenktijd.", ["returns window 30 days"]),
+        ("en", "Most riders return to the saddle within 2 weeks.", []),
+        ("en", "Our delivery team has 20 years of experience.", []),
+        ("en", "We answer delivery calls 7 days a week.", []),
+        ("en", "The flask keeps tea hot for 12 hours.", []),
+    ],
+)
+def test_a_limit_in_an_faq_has_its_policy_kind_and_condition(lang, sentence, expected):
+    assert limits(f"<p>{sentence}</p>", "FAQ", "faq", lang) == expected
+
+
+def test_a_question_or_a_row_says_what_a_bare_figure_is():
+    answer = (
+        "<details><summary>How long does delivery take?</summary><p>About 3 days.</p></details>"
+    )
+    assert limits(answer, "FAQ", "faq") == ["shipping delivery_time 3 days"]
+    table = "<table><tr><th>Zone<th>Price<tr><td>Wales<td>£5<tr><td>Orkney<td>£12</table>"
+    assert limits(table, "Delivery", "delivery") == [
+        "shipping fee 5 GBP Wales",
+        "shipping fee 12 GBP Orkney",
+    ]
+
+
+def test_a_policy_keeps_a_figure_of_no_known_kind():
+    assert limits("<p>Bicycles left for 90 days are sold.</p>") == ["terms other 90 days"]
+
+
+def test_a_changed_figure_is_the_same_fact():
+    text = "<p>You may return unused tools within {} days of delivery.</p>"
+    for field in ("limits", "keyPoints"):
+        before, after = (facts(text.format(n), field) for n in ("30", "fourteen (14)"))
+        assert before.keys() == after.keys()
+        assert before != after
+
+
+def test_the_order_of_paragraphs_changes_no_fact():
+    goods = ["Lamps", "Bells", "Racks", "Tyres", "Locks", "Pumps", "Seats", "Forks"]
+    paragraphs = [f"<p>{g} can be returned within {n + 9} days.</p>" for n, g in enumerate(goods)]
+    expected = [facts("".join(paragraphs), field) for field in ("limits", "keyPoints")]
+    assert len(expected[0]) == len(goods)
+    lots = random.Random(1)
+    for _ in range(5):
+        lots.shuffle(paragraphs)
+        assert [facts("".join(paragraphs), f) for f in ("limits", "keyPoints")] == expected
+
+
+def test_archived_terms_are_not_current():
+    term = "<p>Invoices are due within 30 days.</p>"
+    assert limits(term) == ["payment payment_due 30 days"]
+    assert limits("<p>This version is archived.</p>" + term) == []
+    urls = [f"{HOME}legal/terms/v{version}/" for version in (9, 10)]
+    documents = [parse(Page(url, page("Terms of sale", term).encode())) for url in urls]
+    context = learn_context(HOME, documents)
+    read = [{claim.field for claim in interpret(d, context).claims} for d in documents]
+    assert ["limits" in fields for fields in read] == [False, True]

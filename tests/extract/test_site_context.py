@@ -1,0 +1,33 @@
+import pytest
+
+from agentlayer.core.page import Page
+from agentlayer.extract.reading.parse import parse
+from agentlayer.extract.site_context import learn_context
+from support.html import page
+
+GERMAN = "Wir bauen die Räder von Hand, und das ist für uns nicht nur ein Beruf, der mit Stahl zu tun hat."
+PERSIAN = "ما دوچرخه‌های سفری را با دست می‌سازیم و هر یک را پیش از تحویل در کارگاه آزمایش می‌کنیم."
+FINNISH = (
+    "Rakennamme retkipyöriä käsin omassa pajassamme, ja jokainen runko on mitoitettu ajajalle."
+)
+
+
+@pytest.mark.parametrize(
+    ("host", "lang", "text", "expected"),
+    [
+        ("larch.com", "en-US", GERMAN, ("de", "DE")),
+        ("larch.at", "", GERMAN, ("de", "AT")),
+        ("larch.com", "de", GERMAN + " Telefon +41 44 668 18 00", ("de", "CH")),
+        ("larch.com", "en", PERSIAN, ("fa", "IR")),
+        ("larch.com", "fi", FINNISH, ("fi", "FI")),
+        ("larch.io", "en-US", "Bicycles built by hand.", ("en", "")),
+        ("larch.com", "en-US", "Visit us in Banff, AB T1L 1A2.", ("en", "CA")),
+        ("larch.co", "es-ES", "Llámanos al +57 301 555 3201.", ("es", "CO")),
+    ],
+)
+def test_language_and_country_follow_the_evidence(host, lang, text, expected):
+    url = f"https://{host}/"
+    context = learn_context(
+        url, [parse(Page(url, page("L", f"<p>{text}</p>", lang=lang).encode()))]
+    )
+    assert (context.language, context.country) == expected
