@@ -5,7 +5,7 @@ from agentlayer.extract.reading.parse import parse
 from agentlayer.extract.site_context import learn_context
 from support.html import page
 
-GERMAN = "Wir bauen die Räder von Hand, und das ist für uns nicht nur ein Beruf, der mit Stahl zu tun hat."
+GERMAN = "Wir bauen die Räder von Hand, und das ist für uns nicht nur ein Beruf mit Stahl."
 PERSIAN = "ما دوچرخه‌های سفری را با دست می‌سازیم و هر یک را پیش از تحویل در کارگاه آزمایش می‌کنیم."
 FINNISH = (
     "Rakennamme retkipyöriä käsin omassa pajassamme, ja jokainen runko on mitoitettu ajajalle."
