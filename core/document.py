@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from operator import attrgetter
 from typing import NamedTuple
 
 from .page import PageType
@@ -83,6 +84,10 @@ class Block:
     """An item's number in a numbered list."""
 
 
+_SPANS = Block.__slots__.index("spans")
+_block_fields = attrgetter(*(name for name in Block.__slots__ if name != "spans"))
+
+
 class Link(NamedTuple):
     url: str
     """Absolute; it may be a `mailto:` or `tel:` link."""
@@ -134,6 +139,21 @@ class Document:
     controls: list[Control] = field(default_factory=list)
     malformed_markup: int = 0
     """How many of its JSON-LD scripts are not JSON."""
+
+    def __getstate__(self) -> Json:
+        """As plain tuples, which are pickled several times faster than named ones."""
+        state = {name: getattr(self, name) for name in self.__slots__}
+        blocks = [(_block_fields(block), tuple(map(tuple, block.spans))) for block in self.blocks]
+        return state | {"blocks": blocks, "nodes": list(map(tuple, self.nodes))}
+
+    def __setstate__(self, state: Json) -> None:
+        for name, value in state.items():
+            setattr(self, name, value)
+        self.nodes = list(map(Node._make, state["nodes"]))
+        self.blocks = [
+            Block(*values[:_SPANS], tuple(map(Span._make, spans)), *values[_SPANS:])
+            for values, spans in state["blocks"]
+        ]
 
     @property
     def heading(self) -> str:

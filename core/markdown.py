@@ -7,7 +7,7 @@ _ENDS_TARGET = str.maketrans({"(": "%28", ")": "%29", " ": "%20"})
 
 
 def escape(text: str) -> str:
-    return _ACTIVE.sub(r"\\\g<0>", text)
+    return _ACTIVE.sub(lambda found: "\\" + found[0], text)
 
 
 def one_line(text: str) -> str:

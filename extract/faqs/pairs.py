@@ -11,6 +11,7 @@ from ..reading.outline import Extents
 from .questions import Form, Question, begins_with, questions_of
 
 MAX_ANSWER_LENGTH = 2500
+MAX_ANSWER_BLOCKS = 100
 MIN_RUN = 3
 """So many questions in a row are an FAQ, though nothing calls them one."""
 _CONTROLS = ("button", "label", "option", "legend")
@@ -147,6 +148,7 @@ class _Answers:
             first += 1  # the plus sign on a button
         holder = self._extents.around(question.block, first)
         end = self._extents.ends[holder] if holder >= 0 else len(blocks)
+        end = min(end, question.block + MAX_ANSWER_BLOCKS)
         is_boxed = holder >= 0 and self._extents.starts[holder] >= question.block - 1
         level = own.level if own.kind is BlockKind.HEADING else 6
         for number in range(question.block + 1, end):

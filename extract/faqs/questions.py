@@ -12,6 +12,7 @@ from ...language.text import fold
 
 MAX_LENGTH = 300
 MAX_TITLE_LENGTH = 90
+_MARK = re.compile("[?？؟]")
 _ASKS = re.compile(r"[?？؟][\"”’»*]?(?: ?\([^()]{1,80}\))?[\W_]{0,4}$")
 _NUMBER = re.compile(r"(?:(?:Q|F|P)? ?\d{1,3} ?[.):–-](?!\d)|[QFP] ?[.:)](?= )|\d\d(?= [A-Z])) *")
 _LABEL_HINT = re.compile(
@@ -106,9 +107,9 @@ def _places(block: Block, document: Document) -> Iterator[tuple[int, int, Form]]
         yield 0, len(text), Form.LABEL
     elif block.kind is BlockKind.HEADING:
         yield 0, len(text), Form.HEADING
-    elif any(mark in text for mark in "?？؟"):
+    elif _MARK.search(text):
         bold = [s for s in block.spans if document.nodes[s.node].tag in ("b", "strong")]
-        for line in re.finditer(".+", text):
+        for line in (line for line in re.finditer(".+", text) if _MARK.search(line[0])):
             start, end = line.span()
             first = start + len(line[0]) - len(without_number(line[0]))
             lead = max((min(s.end, end) for s in bold if s.start <= first < s.end), default=0)

@@ -79,7 +79,10 @@ class _Walk:
             self.line_break()
             return
         node = self.node_for(element, tag, parent)
-        is_seen, display = self.visibility.sight_of(element, node.hints)
+        is_styled = node.hints or "style" in node.attributes or "hidden" in node.attributes
+        is_seen, display = (
+            self.visibility.sight_of(element, node.hints) if is_styled else (True, "")
+        )
         if not is_seen:
             if tag not in _INLINE or len(element) or element.text:
                 self.gap(tag, outer)
@@ -118,21 +121,18 @@ class _Walk:
             self.flush(place)
 
     def node_for(self, element: HtmlElement, tag: str, parent: int) -> Node:
-        attributes = dict(element.items())
-        if not attributes:
-            return Node(parent, intern(tag), "", attributes)
-        hints = " ".join(
-            f"{attributes.pop('class', '')} {attributes.get('id', '')}".lower().split()
-        )
-        if "href" in attributes:
-            attributes["href"] = resolve(self.base, attributes["href"])
-        # Interned, so that a pickle holds each name once.
-        kept = {
-            intern(name): value
-            for name, value in attributes.items()
-            if name not in _BULKY and not value.startswith("data:")
-        }
-        return Node(parent, intern(tag), intern(hints), kept)
+        attributes: dict[str, str] = {}
+        hints = ""
+        for name, value in element.items():
+            if name == "class":
+                hints = value
+            elif name == "href":
+                attributes["href"] = resolve(self.base, value)
+            elif name not in _BULKY and not value.startswith("data:"):
+                attributes[intern(name)] = value  # interned, so that a pickle holds it once
+        if hints or "id" in attributes:
+            hints = intern(" ".join(f"{hints} {attributes.get('id', '')}".lower().split()))
+        return Node(parent, intern(tag), hints, attributes)
 
     def children(self, element: HtmlElement, number: int, place: _Place) -> None:
         if text := element.text:
@@ -168,7 +168,8 @@ class _Walk:
         if text.isspace():
             text = "" if is_first else " "
         else:
-            text = _SPACE.sub(" ", _INVISIBLE.sub("", text))
+            if "  " in text or not text.isprintable():
+                text = _SPACE.sub(" ", _INVISIBLE.sub("", text))
             text = text.lstrip() if is_first else text
         if not text:
             return

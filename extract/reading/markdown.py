@@ -50,8 +50,10 @@ def _is_option(block: Block, document: Document) -> bool:
 
 
 def _nearest(tag: str, block: Block, document: Document) -> int:
-    around = islice(document.ancestors(block.node), _NEAR)
-    return next((number for number in around if document.nodes[number].tag == tag), -1)
+    for number in islice(document.ancestors(block.node), _NEAR):
+        if document.nodes[number].tag == tag:
+            return number
+    return -1
 
 
 def _fence(code: str, least: int) -> str:
@@ -76,7 +78,6 @@ def _heading(block: Block, document: Document) -> str:
 
 def _item(block: Block, previous: Block | None, document: Document) -> str:
     """Indented far enough to nest under a numbered item too."""
-    item = _nearest("li", block, document)
     outer = (
         [document.nodes[n].tag for n in document.ancestors(block.node)] if block.level > 1 else []
     )
@@ -84,8 +85,9 @@ def _item(block: Block, previous: Block | None, document: Document) -> str:
     indent = "".join("    " if tag == "ol" else "  " for tag in lists) or "  " * (block.level - 1)
     marker = f"{block.ordinal}. " if block.ordinal else "- "
     hanging = indent + " " * len(marker)
-    goes_on = previous and previous.kind is BlockKind.ITEM and item >= 0
-    start = hanging if previous and goes_on and item in document.ancestors(previous.node) else ""
+    item = _nearest("li", block, document)
+    # Nodes are numbered in order, so a block that is not before the item's start is inside it.
+    start = hanging if previous and 0 <= item <= previous.node else ""
     return (start or indent + marker) + _inline(block, document).replace("\n", f"\n{hanging}")
 
 

@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 
 from agentlayer.core.errors import Unreadable
@@ -59,6 +61,13 @@ def test_words_are_parted_only_where_they_are_two(html, text):
 
 def test_text_after_the_end_of_the_page_is_read():
     assert "Postscript" in extracted(page("Title") + "<p>Postscript</p>")["markdown"]
+
+
+def test_a_document_survives_pickling():
+    body = "<ol><li><b>a</b></ol><table><tr><td><s>1</s><td>2<tr><td>3</table><input name=q>"
+    document = parse(Page("https://larch.example/", page("Title", body).encode()))
+    copy = pickle.loads(pickle.dumps(document))
+    assert copy == document and copy.is_struck(copy.blocks[-1], 0)
 
 
 def test_text_that_looks_like_markup_stays_text():
