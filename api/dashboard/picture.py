@@ -13,7 +13,7 @@ from .wording import PLURALS, TONES
 
 ROW_HEIGHT = 22
 _GAP = 18
-_LEAVES = 18
+_LEAVES = 26
 """About how many are drawn in all. The list below the picture has the rest."""
 
 

@@ -23,7 +23,7 @@ _HEADERS = {
     "Cross-Origin-Opener-Policy": "same-origin",
 }
 _FILTERS = (
-    *("ago", "brief", "day", "exact_time", "happening", "label", "number"),
+    *("ago", "brief", "day", "editable", "exact_time", "happening", "label", "number"),
     *("place", "pretty", "shown", "tone", "with_code", "words"),
 )
 

@@ -14,7 +14,7 @@ from ...core.changes import Change
 from ...core.claims import EntityType, Method
 from ...core.clock import now
 from ...core.entities import Entity, Fact
-from ...core.values import FIELDS, Holds, value_text
+from ...core.values import FIELDS, CompanyLink, Holds, Limit, Money, Variant, value_text
 from ...language.text import shorten
 
 PLURALS = {
@@ -46,12 +46,18 @@ TIERS = {
     Tier.RESTRICTED: "Restricted: request orders",
 }
 VISIBILITIES = {"public": "Anyone", "private": "Only your organisation's keys"}
+REQUESTS = {
+    "submit_enquiry": "Enquiry",
+    "request_quote": "Quote request",
+    "book_appointment": "Appointment request",
+    "create_order": "Order request",
+}
 _ACRONYMS = {"faq": "FAQ", "sku": "SKU", "gtin": "GTIN"}
 _BRIEF_FIELDS = ("price", "priceNote", "limits", "answer", "city", "phones")
 
 
 def words(name: str) -> str:
-    """ "List price" for `listPrice` or `list_price`."""
+    """Such as "List price" for `listPrice` or `list_price`."""
     return _ACRONYMS.get(name) or re.sub("(?<=[a-z])(?=[A-Z])|_", " ", name).capitalize()
 
 
@@ -87,6 +93,8 @@ def tone(score: float) -> str:
 
 def shown(value: object, field: str = "") -> str:
     """A fact's value, which events and corrections hold as JSON in its field's shape."""
+    if field == "availability":
+        return words(str(value))
     if field in FIELDS:
         try:
             value = TypeAdapter(FIELDS[field].type).validate_python(value)
@@ -102,6 +110,24 @@ def _several(value: object, field: str) -> object:
         )
         return "; ".join(f"{name}: {text}" for name, text in inner)
     return "; ".join(shown(v, field) for v in value) if isinstance(value, list) else value
+
+
+def editable(fact: Fact) -> str:
+    """The value as a correction would be typed. What is left out of it stays as it is."""
+    value = (
+        fact.value.price or fact.value.availability
+        if isinstance(fact.value, Variant)
+        else fact.value
+    )
+    match value:
+        case Money():
+            return f"{value.amount} {value.currency}"
+        case Limit():
+            return f"{value.value} {value.unit.replace('_', ' ')}"
+        case CompanyLink():
+            return value.url
+        case _:
+            return shown(value, "availability" if fact.field == "availability" else "")
 
 
 def label(fact: Fact) -> str:

@@ -58,7 +58,7 @@ def _llms_txt(site: Inspection) -> Finding:
         return found(
             0.25 if own else 0,
             "llms.txt links to no page of the site." if own else "The site has no llms.txt.",
-            "Publish this as /llms.txt, or use the fuller one that `agentlayer export` writes.",
+            "Publish the starter as /llms.txt, or the file that `agentlayer export` writes.",
             snippets=[Snippet(url=place, text=text)],
         )
     broken = [Example(url=url, note="broken") for url in own.broken_links]
@@ -77,7 +77,7 @@ def _markdown(site: Inspection) -> Finding:
         0,
         "No page links to a Markdown version, and none is sent when asked for.",
         "Serve a Markdown version of each page, and link to it from llms.txt or with "
-        '<link rel="alternate" type="text/markdown">. `agentlayer export` writes them.',
+        '`<link rel="alternate" type="text/markdown">`. `agentlayer export` writes them.',
     )
 
 
@@ -104,11 +104,13 @@ def _enquiry(site: Inspection) -> Finding:
 
 
 CHECKS = (
-    Check("robots", "robots.txt lets AI agents in", 4, _robots),
-    Check("bot_checks", "No bot check stands in the way", 2, _bot_checks),
-    Check("llms_txt", "llms.txt shows the way", 3, _llms_txt),
-    Check("markdown", "Pages have Markdown versions", 2, _markdown),
-    Check("missing_pages", "Missing pages say so", 1, _missing_pages),
-    Check("cart", "Products can be ordered", 1, _cart),
-    Check("enquiry", "Customers can get in touch", 1, _enquiry),
+    Check("robots", 4, _robots, "robots.txt lets AI agents in", "Let AI agents in"),
+    Check("bot_checks", 2, _bot_checks, "No bot check stands in the way", "Lift the bot check"),
+    Check("llms_txt", 3, _llms_txt, "llms.txt shows the way", "Publish a working llms.txt"),
+    Check("markdown", 2, _markdown, "Pages have Markdown versions", "Offer Markdown versions"),
+    Check(
+        "missing_pages", 1, _missing_pages, "Missing pages say so", "Answer 404 for missing pages"
+    ),
+    Check("cart", 1, _cart, "Products can be ordered", "Add a cart"),
+    Check("enquiry", 1, _enquiry, "Customers can get in touch", "Add a way to get in touch"),
 )

@@ -29,9 +29,12 @@ class Finding:
 @dataclass(frozen=True)
 class Check:
     id: str
-    title: str
     weight: int
     run: Callable[[Inspection], Finding]
+    title: str
+    """What holds when it passes."""
+    remedy: str
+    """What to do when it does not."""
 
 
 def not_applicable(why: str) -> Finding:

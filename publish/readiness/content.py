@@ -11,8 +11,7 @@ from .questions import answerability
 def _answers(site: Inspection) -> Finding:
     asked = [q for q in answerability(site).questions if q.answerable is not None]
     open_ = [Example(url=site.url, note=q.question) for q in asked if not q.answerable]
-    fix = "Answer these in plain words, with figures, on a page that the home page links to: "
-    fix += " ".join(question.note for question in open_)
+    fix = "Answer these in plain words, with figures, on a page that the home page links to."
     return share(open_, len(asked), "standard questions can be answered", fix)
 
 
@@ -24,19 +23,19 @@ def _titles(site: Inspection) -> Finding:
         for url, title in titles.items()
         if not title or uses[title] > 1
     ]
-    fix = "Give each page a <title> that names what is on it and that no other page has."
+    fix = "Give each page a `<title>` that names what is on it and that no other page has."
     return share(faults, len(titles), "pages have a title of their own", fix)
 
 
 def _headings(site: Inspection) -> Finding:
     faults = [Example(url=p.url) for p in site.pages if not site.traits[p.url].has_heading]
-    fix = "Put each page's subject in an <h1>. Agents cut a page into sections at its headings."
+    fix = "Put each page's subject in an `<h1>`. Agents cut a page into sections at its headings."
     return share(faults, len(site.pages), "pages have a main heading", fix)
 
 
 def _descriptions(site: Inspection) -> Finding:
     faults = [Example(url=page.url) for page in site.pages if not page.description]
-    fix = 'Sum up each page in one sentence, in <meta name="description">.'
+    fix = 'Sum up each page in one sentence, in `<meta name="description">`.'
     return share(faults, len(site.pages), "pages have a description", fix)
 
 
@@ -50,9 +49,15 @@ def _offer_details(site: Inspection) -> Finding:
 
 
 CHECKS = (
-    Check("answerability", "Standard questions are answered", 5, _answers),
-    Check("titles", "Pages have their own titles", 2, _titles),
-    Check("headings", "Pages have a main heading", 1, _headings),
-    Check("descriptions", "Pages have a description", 1, _descriptions),
-    Check("product_details", "Products are described", 2, _offer_details),
+    Check(
+        "answerability",
+        5,
+        _answers,
+        "Standard questions are answered",
+        "Answer the standard questions",
+    ),
+    Check("titles", 2, _titles, "Pages have their own titles", "Give each page its own title"),
+    Check("headings", 1, _headings, "Pages have a main heading", "Add main headings"),
+    Check("descriptions", 1, _descriptions, "Pages have a description", "Add page descriptions"),
+    Check("product_details", 2, _offer_details, "Products are described", "Describe every product"),
 )

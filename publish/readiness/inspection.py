@@ -94,4 +94,5 @@ class Inspection:
         return [fact for holder in holders for fact in stated(holder, *fields)]
 
     def policy(self, kind: str) -> Entity | None:
-        return self.knowledge.by_key.get(f"policy/{kind}")
+        policies = self.knowledge.of_type(EntityType.POLICY)
+        return next((policy for policy in policies if policy.text("kind") == kind), None)

@@ -46,7 +46,7 @@ def _business_markup(site: Inspection) -> Finding:
     return found(
         1 - len(missing) / len(wanted),
         f"No markup gives the business's {listed(missing)}.",
-        "Put this JSON-LD on the home page, in place of any that describes the business.",
+        "Put JSON-LD with these on the home page, in place of any that describes the business.",
         [Example(url=site.url)],
         [business_snippet(site)],
     )
@@ -94,7 +94,7 @@ def _faq_markup(site: Inspection) -> Finding:
 
 def _language(site: Inspection) -> Finding:
     faults = [Example(url=p.url) for p in site.pages if not site.traits[p.url].declares_language]
-    fix = f'Name the language on each page: <html lang="{site.revision.language or "en"}">.'
+    fix = f'Name the language on each page: `<html lang="{site.revision.language or "en"}">`.'
     return share(faults, len(site.pages), "pages declare their language", fix)
 
 
@@ -110,11 +110,25 @@ def _sitemap(site: Inspection) -> Finding:
 
 
 CHECKS = (
-    Check("no_javascript", "Content needs no JavaScript", 4, _without_javascript),
-    Check("valid_markup", "Markup is valid", 2, _valid_markup),
-    Check("business_markup", "The business is marked up", 2, _business_markup),
-    Check("offer_markup", "Products and services are marked up", 3, _offer_markup),
-    Check("faq_markup", "Questions are marked up", 1, _faq_markup),
-    Check("language", "Pages declare their language", 1, _language),
-    Check("sitemap", "A sitemap lists the pages", 2, _sitemap),
+    Check(
+        "no_javascript",
+        4,
+        _without_javascript,
+        "Content needs no JavaScript",
+        "Serve the content as HTML",
+    ),
+    Check("valid_markup", 2, _valid_markup, "Markup is valid", "Mend the faulty markup"),
+    Check(
+        "business_markup", 2, _business_markup, "The business is marked up", "Mark up the business"
+    ),
+    Check(
+        "offer_markup",
+        3,
+        _offer_markup,
+        "Products and services are marked up",
+        "Mark up products and services",
+    ),
+    Check("faq_markup", 1, _faq_markup, "Questions are marked up", "Mark up the FAQs"),
+    Check("language", 1, _language, "Pages declare their language", "Declare the language"),
+    Check("sitemap", 2, _sitemap, "A sitemap lists the pages", "Publish a working sitemap"),
 )

@@ -10,7 +10,6 @@ from ...core.values import CompanyLink, Limit
 from .inspection import Inspection, Kind, stated
 
 MOST = 0.8
-_TIME_UNITS = ("hours", "days", "business_days", "weeks", "months", "years")
 
 Where = Callable[[Inspection], str]
 """The URL of an answer, or nothing."""
@@ -42,11 +41,11 @@ def _policy(*kinds: str) -> Where:
     return lambda site: next((p.url for kind in kinds if (p := site.policy(kind))), "")
 
 
-def _limit(kind: str, *, of_time: bool) -> Where:
+def _limit(policy: str, *kinds: str) -> Where:
     def fits(fact: Fact) -> bool:
-        return isinstance(fact.value, Limit) and (fact.value.unit in _TIME_UNITS) == of_time
+        return isinstance(fact.value, Limit) and fact.value.kind in kinds
 
-    return lambda site: _first(filter(fits, stated(site.policy(kind), "limits")))
+    return lambda site: _first(filter(fits, stated(site.policy(policy), "limits")))
 
 
 def _about(site: Inspection) -> str:
@@ -68,6 +67,9 @@ def way_to_ask(site: Inspection) -> str:
 _SHOP, _GOODS = (Kind.SHOP,), (Kind.SHOP, Kind.CATALOGUE)
 _PLANS, _SERVICES = (Kind.SUBSCRIPTION,), (Kind.SERVICES,)
 _PRICE = ("price", "priceNote")
+_DELIVERY_COST = _limit("shipping", "fee", "free_threshold")
+_DELIVERY_TIME = _limit("shipping", "delivery_time", "dispatch_time")
+_RETURN_WINDOW = _limit("returns", "window")
 _QUESTIONS = (
     _Question("What does this business do?", _about),
     _Question("How do I reach a person?", _company("emails", "phones")),
@@ -75,12 +77,10 @@ _QUESTIONS = (
     _Question("What happens to my personal data?", _policy("privacy"), in_prose=True),
     _Question("What do the products cost?", lambda s: _most(s.products, *_PRICE), _GOODS),
     _Question("Is it in stock?", lambda s: _most(s.products, "availability"), _SHOP, True),
-    _Question("What does delivery cost?", _limit("shipping", of_time=False), _SHOP, True),
-    _Question("How long does delivery take?", _limit("shipping", of_time=True), _SHOP, True),
-    _Question("How long do I have to return it?", _limit("returns", of_time=True), _SHOP, True),
-    _Question(
-        "How long is the warranty?", _limit("warranty", of_time=True), (Kind.CATALOGUE,), True
-    ),
+    _Question("What does delivery cost?", _DELIVERY_COST, _SHOP, True),
+    _Question("How long does delivery take?", _DELIVERY_TIME, _SHOP, True),
+    _Question("How long do I have to return it?", _RETURN_WINDOW, _SHOP, True),
+    _Question("How long is the warranty?", _limit("warranty", "duration"), (Kind.CATALOGUE,), True),
     _Question("How can I pay?", _payment, (*_SHOP, *_PLANS), True),
     _Question("What do the plans cost?", lambda s: _most(s.plans, *_PRICE), _PLANS, True),
     _Question("How do I cancel a plan?", _policy("cancellation", "terms"), _PLANS, True),

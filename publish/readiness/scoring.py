@@ -89,7 +89,7 @@ def _fixes(findings: Mapping[str, Finding], scores: Scores) -> tuple[Fix, ...]:
         Fix(
             check=check.id,
             pillar=pillar.id,
-            title=check.title,
+            title=check.remedy,
             points=round(total_of({**scores, check.id: 1}) - total_of(scores), 1),
             fix=finding.fix,
             evidence=finding.evidence,

@@ -94,9 +94,17 @@ def _is_private(host: str) -> bool:
 
 
 CHECKS = (
-    Check("contacts", "Contact details are given", 3, _contacts),
-    Check("policy_numbers", "Policies give figures", 3, _policy_numbers),
-    Check("contradictions", "The site agrees with itself", 3, _contradictions),
-    Check("broken_links", "Links lead somewhere", 2, _broken_links),
-    Check("https", "The site uses HTTPS", 2, _https),
+    Check("contacts", 3, _contacts, "Contact details are given", "Complete the contact details"),
+    Check(
+        "policy_numbers", 3, _policy_numbers, "Policies give figures", "Put figures in the policies"
+    ),
+    Check(
+        "contradictions",
+        3,
+        _contradictions,
+        "The site agrees with itself",
+        "Settle the contradictions",
+    ),
+    Check("broken_links", 2, _broken_links, "Links lead somewhere", "Mend the broken links"),
+    Check("https", 2, _https, "The site uses HTTPS", "Move to HTTPS"),
 )

@@ -6,8 +6,12 @@ from html import escape
 import pytest
 from fastapi.testclient import TestClient
 
+from agentlayer.api.dashboard.wording import editable
 from agentlayer.core.access import LOCAL
+from agentlayer.core.corrections import NewCorrection
 from agentlayer.service.access.keys import revoke_key
+from agentlayer.service.changes.targets import correction_for
+from agentlayer.service.sites import open_site
 from support.html import json_ld, page
 from support.installation import BASE_URL
 from support.keys import caller_with, make_key, make_tenant
@@ -110,3 +114,12 @@ def test_a_refused_form_names_the_cause_and_keeps_what_was_typed(shop):
     assert 'value="Larch &amp; Co"' in reply.text
     for odd in ("pages?from=²", "pages?from=999999", "traffic?days=-1", "playground?action=x"):
         assert client.get(f"/sites/site/{odd}").status_code == 200, odd
+
+
+def test_each_correction_form_begins_with_a_value_that_it_accepts(demo):
+    knowledge = open_site(demo.runtime, LOCAL, "site").knowledge
+    for entity in knowledge.entities:
+        for fact in entity.facts:
+            typed = {"field": fact.field, "part": fact.part, "value": editable(fact)}
+            correction = correction_for(knowledge, NewCorrection(entity=entity.key, **typed))
+            assert editable(correction.values[0]).split() == editable(fact).split()

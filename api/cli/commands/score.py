@@ -14,6 +14,7 @@ from ..output import say, say_json, say_table
 
 app = typer.Typer()
 TOP_FIXES = 5
+_EXAMPLES_SHOWN = 3
 _HISTORY_SHOWN = 10
 
 
@@ -90,13 +91,15 @@ def _say_details(readiness: Readiness) -> None:
 def _fix_lines(readiness: Readiness, full: bool) -> Iterator[str]:
     yield "\nWhat to fix, by the points it would add:" if readiness.fixes else "\nNothing to fix."
     for fix in readiness.fixes if full else readiness.fixes[:TOP_FIXES]:
-        yield f"\n{fix.points:+5.1f}  {fix.evidence.text}\n       {fix.fix}"
-        if full:
-            yield from (indent(line, " " * 7) for line in _particulars(fix))
+        yield f"\n{fix.points:+5.1f}  {fix.title}. {fix.evidence.text}"
+        yield from (indent(line, " " * 7) for line in _particulars(fix, full))
     if readiness.fixes and not full:
         yield "\n--full shows every check and fix, with the text to paste."
 
 
-def _particulars(fix: Fix) -> Iterator[str]:
-    yield from (f"- {example.url} {example.note}".rstrip() for example in fix.evidence.examples)
-    yield from (f"\nFor {snippet.url}\n{snippet.text}" for snippet in fix.snippets)
+def _particulars(fix: Fix, full: bool) -> Iterator[str]:
+    yield fix.fix
+    examples = fix.evidence.examples[: None if full else _EXAMPLES_SHOWN]
+    yield from (f"- {example.url} {example.note}".rstrip() for example in examples)
+    if full:
+        yield from (f"\nFor {snippet.url}\n{snippet.text}" for snippet in fix.snippets)

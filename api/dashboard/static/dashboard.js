@@ -51,11 +51,14 @@ for (const form of all("form[data-confirm]")) {
   });
 }
 
-// On a phone, the open tab and a picture's centre may be out of view.
+for (const button of all("[data-save]")) {
+  button.form.addEventListener("input", () => button.classList.add("primary"));
+}
+
+// On a phone, the open tab may be out of view.
 for (const tab of all(".tabs [aria-current]")) {
   tab.parentElement.scrollLeft = tab.offsetLeft - (innerWidth - tab.offsetWidth) / 2;
 }
-for (const box of all(".picture")) box.scrollLeft = (box.scrollWidth - box.clientWidth) / 2;
 
 addEventListener("hashchange", signInFromLink);
 signInFromLink();

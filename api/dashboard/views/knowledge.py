@@ -13,6 +13,7 @@ from ..paging import part_of
 from ..picture import picture_of
 from ..routing import page_router, submit
 from ..site_view import OwnSite, SiteView
+from ..wording import PLURALS
 
 router = page_router("/sites/{slug}")
 
@@ -25,8 +26,10 @@ def knowledge(view: OwnSite) -> Response:
     kind, words = visit.query("type"), visit.query("q")
     found = [
         entity
-        for entity in graph.entities
-        if kind in ("", entity.type) and (not words or _matches(entity, fold(words).split()))
+        for listed in PLURALS
+        if kind in ("", listed)
+        for entity in graph.of_type(listed)
+        if not words or _matches(entity, fold(words).split())
     ]
     first = not (kind or words or visit.query("from"))
     return view.show(

@@ -57,7 +57,7 @@ def save(view: OwnSite) -> Response:
     def act() -> Response:
         visit = view.visit
         wanted = {"name": visit.form.get("name", ""), "config": _config(visit)}
-        change = SiteChange.parse(wanted | visit.filled("visibility"))
+        change = SiteChange.parse(wanted | visit.filled("url", "visibility"))
         update_site(*visit.acting, view.site.slug, change)
         return view.go("settings", done="saved")
 

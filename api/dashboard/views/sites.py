@@ -20,13 +20,16 @@ router = page_router()
 @router.get("/")
 def sites(visit: SignedIn) -> Response:
     part = part_of(visit, all_site_details(*visit.acting), "/")
-    alerts = {site.slug: _latest_alert(visit, site.slug) for site in part.rows}
+    alerts = {site.slug: _latest_alerts(visit, site.slug) for site in part.rows}
     return render(visit, "sites", part=part, alerts=alerts, defaults=CrawlConfig())
 
 
-def _latest_alert(visit: Visit, slug: str) -> Change | None:
-    site, query = find_site(*visit.acting, slug), ChangeQuery(severity=Severity.NOTABLE, limit=1)
-    return next(iter(latest_site_changes(visit.runtime, site, query)), None)
+def _latest_alerts(visit: Visit, slug: str) -> list[Change]:
+    """Those of the last run that raised any, the worst first."""
+    site, query = find_site(*visit.acting, slug), ChangeQuery(severity=Severity.NOTABLE, limit=20)
+    changes = latest_site_changes(visit.runtime, site, query)
+    latest = (change for change in changes if change.revision == changes[0].revision)
+    return sorted(latest, key=lambda change: change.severity is not Severity.CRITICAL)
 
 
 @router.post("/sites")

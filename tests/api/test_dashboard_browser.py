@@ -1,0 +1,189 @@
+"""An operator's day, in a real browser."""
+
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from agentlayer.service.jobs.worker import Worker
+from support.demo_copy import copy_of_demo
+from support.installation import Installation
+from support.keys import make_key
+
+PATIENCE_MS = 180_000
+LOOPBACK_ONLY = [
+    "--disable-background-networking",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+
+@pytest.fixture
+def layer(tmp_path):
+    installation = Installation(tmp_path / "home", allow_networks="127.0.0.1/32")
+    yield installation
+    installation.close()
+
+
+@pytest.fixture
+def shop(serve):
+    return copy_of_demo(serve)
+
+
+@pytest.fixture
+def page(layer):
+    """Signed in by the link that `demo` prints."""
+    expect.set_options(timeout=PATIENCE_MS)
+    with Worker(layer.runtime), layer.serving() as url, sync_playwright() as playwright:
+        chromium = shutil.which("chromium")
+        browser = playwright.chromium.launch(executable_path=chromium, args=LOOPBACK_ONLY)
+        page, faults = browser.new_page(), []
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", faults.append)
+        page.on("console", lambda m: "Content Security Policy" in m.text and faults.append(m.text))
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.goto(f"{url}/sign-in#key={make_key(layer, 'operator')}")
+        yield page
+        browser.close()
+    assert faults == []
+
+
+def open_tab(page, name):
+    page.get_by_role("navigation").get_by_role("link", name=name, exact=True).click()
+    expect(page).to_have_title(re.compile(name))
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def shows(page, *texts):
+    for text in texts:
+        expect(page.get_by_role("main")).to_contain_text(text, use_inner_text=True)
+
+
+def add_the_site(page, shop):
+    shows(page, "No sites yet")
+    page.get_by_label("Website address").fill("not a site")
+    press(page, "Add site")
+    expect(page.get_by_role("alert")).to_contain_text("not a web address")
+    page.get_by_label("Website address").fill(shop.url.removeprefix("http://"))
+    page.get_by_label("Slug").fill("Fernwell")
+    press(page, "Add site")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    shows(page, "What to fix", "How long do I have to return it?")
+    page.locator("summary", has_text="Mark up products and services").click()
+    shows(page, '"name": "Heritage Hand Pump"')
+
+
+def change_settings_and_see_a_change(page, shop):
+    open_tab(page, "Settings")
+    page.get_by_label("Pause between requests").fill("0")
+    press(page, "Save settings")
+    shows(page, "Saved.")
+    page.get_by_label("Send alerts to").fill(f"{shop.url}/hook")
+    press(page, "Add webhook")
+    shows(page, "whsec_")
+    pump = shop.routes["/products/fw10"]
+    pump.body = pump.body.replace("1200.00", "1150.00").replace("€1,200", "€1,150")
+    press(page, "Read again")
+    shows(page, "2 revisions")
+    open_tab(page, "Changes")
+    shows(page, "Price changed", "1200.00 EUR", "1150.00 EUR")
+
+
+def read_and_correct_facts(page, layer):
+    open_tab(page, "Conflicts")
+    shows(page, "14 days", "30 days")
+    open_tab(page, "Pages")
+    page.get_by_role("link", name="Heritage Hand Pump").click()
+    shows(page, "# Heritage Hand Pump")
+    open_tab(page, "Knowledge")
+    expect(page.get_by_role("group", name="knowledge graph")).to_contain_text("Products")
+    page.get_by_label("Name or SKU").fill("fw10")
+    press(page, "Find")
+    page.get_by_role("table").get_by_role("link", name="FW10 Borehole Pump").click()
+    price = page.locator("details", has=page.locator("summary", has_text="1150.00 EUR"))
+    price.locator("summary").press("Enter")
+    expect(price.locator("del")).to_have_text("1200.00 EUR")
+    price.get_by_label("Correct it").fill("€999,50")
+    press(page, "Save correction")
+    shows(page, "Corrected", "999.50 EUR")
+    assert "999.50" in str(layer.get("products.json", "fernwell"))
+    press(page, "Undo")
+    shows(page, "undone")
+    assert "999.50" not in str(layer.get("products.json", "fernwell"))
+
+
+def act_as_an_agent(page, layer):
+    open_tab(page, "Playground")
+    for question, verdict in [("How much is the FW10?", "1150"), ("Any kayaks?", "Not answered")]:
+        page.get_by_label("Question").fill(question)
+        press(page, "Ask")
+        shows(page, verdict)
+    page.get_by_role("link", name="Search", exact=True).click()
+    page.get_by_label("Words to look for").fill("flooded cellar")
+    press(page, "Search")
+    shows(page, "Drain 7")
+    page.get_by_role("link", name="Create order").click()
+    for name, value in {"name": "Aoife", "email": "aoife@example.com", "items": "FW10"}.items():
+        page.locator(f"main [name={name}]").fill(value)
+    press(page, "Call action")
+    expect(page.get_by_role("region", name="Reply")).to_be_visible()
+    open_tab(page, "Submissions")
+    shows(page, "aoife@example.com", "1 × FW10 Borehole Pump")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download CSV").click()
+    assert "Aoife" in download.value.path().read_text()
+    open_tab(page, "Traffic")
+    shows(page, "Any kayaks?")
+    open_tab(page, "Actions")
+    order = page.get_by_role("group", name="create_order")
+    order.get_by_role("switch").uncheck()
+    order.get_by_role("button").click()
+    shows(page, "Saved.")
+    assert "create_order" not in [
+        a["name"] for a in layer.get("actions.json", "fernwell")["actions"]
+    ]
+    open_tab(page, "Connect")
+    shows(page, "/mcp/fernwell")
+
+
+def fit_a_phone(page):
+    page.set_viewport_size({"width": 360, "height": 740})
+    for name in (
+        page.get_by_role("navigation", name="This site").get_by_role("link").all_inner_texts()
+    ):
+        open_tab(page, name)
+        assert page.locator("html").evaluate("e => e.scrollWidth") <= 360, name
+
+
+def manage_keys_and_leave(page):
+    open_tab(page, "Keys")
+    page.get_by_label("Name").fill("Helpdesk")
+    page.get_by_label("Expires").fill("2999-01-31")
+    press(page, "Create key")
+    expect(page.get_by_role("status")).to_contain_text("al_")
+    press(page, "Revoke Helpdesk")
+    shows(page, "Revoked")
+    open_tab(page, "Audit log")
+    shows(page, "key.revoked", "action.updated")
+    open_tab(page, "Sites")
+    shows(page, "Price changed")
+    page.get_by_role("link", name="Fernwell Pumps").click()
+    open_tab(page, "Settings")
+    page.get_by_label("Type the slug").fill("fernwell")
+    press(page, "Delete site")
+    shows(page, "No sites yet")
+    press(page, "Sign out")
+    page.get_by_role("link", name="Agent Layer").click()
+    expect(page).to_have_title(re.compile("Sign in"))
+
+
+def test_an_operator_adds_a_site_and_uses_every_tab(page, layer, shop):
+    add_the_site(page, shop)
+    change_settings_and_see_a_change(page, shop)
+    read_and_correct_facts(page, layer)
+    act_as_an_agent(page, layer)
+    fit_a_phone(page)
+    manage_keys_and_leave(page)

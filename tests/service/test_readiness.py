@@ -1,0 +1,149 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from agentlayer.core.access import LOCAL
+from agentlayer.core.corrections import NewCorrection
+from agentlayer.publish.readiness.scoring import PILLARS, total_of
+from agentlayer.service.changes.corrections import correct
+from agentlayer.service.readiness import readiness_of
+from agentlayer.service.sites import open_site
+from support.demo_copy import copy_of_demo
+from support.html import PROSE, json_ld, links, page, product
+from support.keys import bearer, make_key
+from support.origin import Reply
+
+
+def scored(layer, origin):
+    return readiness_of(layer.runtime, layer.analyse(origin.url))
+
+
+def checks(readiness):
+    return {check.id: check for pillar in readiness.pillars for check in pillar.checks}
+
+
+def fixes(readiness):
+    return {fix.check: fix for fix in readiness.fixes}
+
+
+@pytest.fixture
+def demo_copy(serve):
+    return copy_of_demo(serve)
+
+
+def paste(origin, fix):
+    for snippet in fix.snippets:
+        path = snippet.url.removeprefix(origin.url)
+        if reply := origin.routes.get(path):
+            reply.body = reply.body.replace("</head>", f"{snippet.text}</head>")
+        else:
+            origin.routes[path] = Reply(snippet.text, type="text/plain")
+
+
+def test_the_top_fix_and_each_pasted_markup_add_the_promised_points(layer, demo_copy):
+    before = scored(layer, demo_copy)
+    assert [f.points for f in before.fixes] == sorted(
+        (f.points for f in before.fixes), reverse=True
+    )
+    for name in (before.fixes[0].check, "offer_markup", "faq_markup", "business_markup"):
+        fix = fixes(before)[name]
+        paste(demo_copy, fix)
+        after = scored(layer, demo_copy)
+        assert fix.points > 0
+        assert after.score == pytest.approx(before.score + fix.points), name
+        assert name not in fixes(after)
+        before = after
+    assert [past.score for past in before.history] == sorted({p.score for p in before.history})
+    assert len(before.history) == 5
+
+
+def test_an_unchanged_site_keeps_its_score(layer, demo_copy):
+    demo_copy.routes["/about"].body += links("/gone")
+    first, second = scored(layer, demo_copy), scored(layer, demo_copy)
+    assert (first.score, first.pillars) == (second.score, second.pillars)
+    assert checks(first)["contradictions"].status == "partial"
+    assert checks(first)["broken_links"].evidence.examples[0].url == f"{demo_copy.url}/about"
+
+
+def test_a_site_that_sells_nothing_is_not_asked_about_carts_or_delivery(layer, serve):
+    readiness = scored(layer, serve({}))
+    assert checks(readiness)["cart"].status == "not_applicable"
+    assert checks(readiness)["policy_numbers"].status == "not_applicable"
+    assert not any("deliver" in q.question for q in readiness.answerability.questions)
+
+
+def test_prose_in_an_unknown_language_is_not_held_against_a_site(layer, serve):
+    readiness = scored(layer, serve({"/": page("Baiskeli", "<p>Tunauza baiskeli.</p>", lang="sw")}))
+    assert checks(readiness)["policy_numbers"].status == "could_not_check"
+    assert None in [question.answerable for question in readiness.answerability.questions]
+
+
+def test_faults_are_found_and_located(layer, serve):
+    rules = "User-agent: GPTBot\nDisallow: /\n\nUser-agent: ChatGPT-User\nDisallow: /\n"
+    origin = serve(
+        {
+            "/robots.txt": Reply(rules, type="text/plain"),
+            "/llms.txt": Reply("# Larch\n\n- [A](/bare)\n- [B](/gone)\n", type="text/plain"),
+            "/bare": "<html><body><p>We weld every frame ourselves, in Leeds.</p></body></html>",
+            "/cut": page("Cut", head='<script type="application/ld+json">{"@type": </script>'),
+            "/products/tourer": product("Tourer", "1.200,00"),
+        }
+    )
+    found = checks(scored(layer, origin))
+
+    def at(name):
+        return {example.url.removeprefix(origin.url) for example in found[name].evidence.examples}
+
+    assert at("titles") == at("headings") == at("language") == {"/bare"}
+    assert at("valid_markup") == {"/cut", "/products/tourer"}
+    assert at("llms_txt") == {"/gone"}
+    assert [e.note.split()[0] for e in found["robots"].evidence.examples] == ["ChatGPT-User"]
+    assert found["sitemap"].status == found["markdown"].status == "failed"
+
+
+def test_crawled_text_cannot_end_a_pasted_script(layer, serve):
+    faq = "<details><summary>Is it safe?</summary><p>Yes &lt;/script&gt; it is.</p></details>"
+    origin = serve({"/faq": page("FAQ", PROSE + faq, json_ld({"@type": "WebPage"}))})
+    text = fixes(scored(layer, origin))["faq_markup"].snippets[0].text
+    assert text.count("</script>") == 1
+    answer = json.loads(text.partition(">")[2].removesuffix("</script>"))["mainEntity"][0]
+    assert answer["acceptedAnswer"]["text"] == "Yes </script> it is."
+
+
+IDS = [check.id for pillar in PILLARS for check in pillar.checks]
+
+
+@given(st.fixed_dictionaries({name: st.none() | st.floats(0, 1) for name in IDS}))
+def test_an_unscored_check_costs_nothing(scores):
+    assert 0 <= total_of(scores) <= 100
+    passing = {name: None if score is None else 1 for name, score in scores.items()}
+    assert total_of(passing | {"titles": 1}) == 100
+
+
+def test_the_command_is_a_gate(demo):
+    passed = demo.run("score", "site", "--min", "10,5", "--json")
+    assert passed.returncode == 0
+    assert {"score", "grade", "pillars", "fixes", "method"} <= set(json.loads(passed.stdout))
+    failed = demo.run("score", "site", "--min", "100", "--full")
+    assert failed.returncode == 1
+    assert "application/ld+json" in failed.stdout
+    assert "is below 100" in failed.stderr
+    assert demo.run("score", "site", "--min", "high").returncode == 2
+
+
+def test_a_correction_earns_no_points(layer, demo_copy):
+    before = scored(layer, demo_copy)
+    correct(layer.runtime, LOCAL, "site", NewCorrection(entity="policy/returns", hide=True))
+    after = readiness_of(layer.runtime, open_site(layer.runtime, LOCAL, "site"))
+    assert after.revision > before.revision
+    assert after.pillars == before.pillars
+
+
+def test_the_route_needs_a_key_and_the_list_shows_the_score(layer, serve):
+    score = scored(layer, serve({})).score
+    assert layer.client.get("/api/v1/sites/site/score").status_code == 401
+    reply = layer.client.get("/api/v1/sites/site/score", headers=bearer(make_key(layer, "read")))
+    assert reply.json()["score"] == reply.json()["history"][0]["score"] == score
+    assert f" {score:g} " in layer.run("list").stdout
