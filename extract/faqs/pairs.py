@@ -81,9 +81,10 @@ class _Answers:
         self._extents = Extents(document.blocks, document.nodes)
         self._chosen = sorted(chosen, key=lambda question: (question.block, question.start))
         self._labels = {q.block: q.series for q in found if q.form is Form.LABEL}
-        self._ids = {
-            n.attributes["id"]: i for i, n in enumerate(document.nodes) if "id" in n.attributes
-        }
+        self._ids: dict[str, list[int]] = defaultdict(list)
+        for number, node in enumerate(document.nodes):
+            if "id" in node.attributes:
+                self._ids[node.attributes["id"]].append(number)
 
     def answered(self) -> list[tuple[Question, list[str]]]:
         kept = self._outermost()
@@ -135,9 +136,11 @@ class _Answers:
     def _panel(self, question: Question) -> tuple[int, int] | None:
         """The blocks of the element that the question's button names."""
         for number in self._document.ancestors(self._blocks[question.block].node):
-            panel = self._ids.get(self._document.nodes[number].attributes.get("aria-controls", ""))
-            if panel and question.block < self._extents.starts[panel] < self._extents.ends[panel]:
-                return self._extents.starts[panel], self._extents.ends[panel]
+            name = self._document.nodes[number].attributes.get("aria-controls", "")
+            panels = self._ids.get(name, []) if name else []
+            if len(panels) == 1:  # copied markup gives many panels one id
+                start, end = self._extents.starts[panels[0]], self._extents.ends[panels[0]]
+                return (start, end) if question.block < start < end else None
         return None
 
     def _end(self, question: Question) -> int:

@@ -12,6 +12,7 @@ from ...language.text import fold
 
 MAX_LENGTH = 300
 MAX_TITLE_LENGTH = 90
+MAX_BLOCKS_UNASKED = 30
 _MARK = re.compile("[?？؟]")
 _ASKS = re.compile(r"[?？؟][\"”’»*]?(?: ?\([^()]{1,80}\))?[\W_]{0,4}$")
 _NUMBER = re.compile(r"(?:(?:Q|F|P)? ?\d{1,3} ?[.):–-](?!\d)|[QFP] ?[.:)](?= )|\d\d(?= [A-Z])) *")
@@ -57,14 +58,17 @@ def begins_with(lexicon: Lexicon, topic: str, question: str) -> bool:
 
 def questions_of(document: Document, lexicon: Lexicon, is_faq_page: bool) -> Iterator[Question]:
     title: Block | None = None
+    last_asked = 0
     for number, block in enumerate(document.blocks):
         if block.region is Region.NAVIGATION or block.kind in (BlockKind.CODE, BlockKind.TABLE):
             continue
         if _is_faq_title(block, document, lexicon):
-            title = block
+            title, last_asked = block, number
             continue
-        if title and _ends_faq(block, title, document, lexicon):
+        has_lapsed = number - last_asked > MAX_BLOCKS_UNASKED
+        if title and (has_lapsed or _ends_faq(block, title, document, lexicon)):
             title = None
+        last_asked = number if _MARK.search(block.text) else last_asked
         is_titled = bool(title) or (is_faq_page and block.region is Region.MAIN)
         for start, end, form in _places(block, document):
             text = " ".join(block.text[start:end].split())
@@ -123,6 +127,8 @@ def _places(block: Block, document: Document) -> Iterator[tuple[int, int, Form]]
 def _is_label(block: Block, document: Document) -> bool:
     if block.kind is BlockKind.QUESTION:
         return True
+    if block.kind is BlockKind.HEADING and block.level == 1:
+        return False
     inside = [span.node for span in block.spans if span.end - span.start == len(block.text)]
     for number in (*inside, *islice(document.ancestors(block.node), 3)):
         _, tag, hints, attributes = document.nodes[number]

@@ -28,6 +28,7 @@ def each(pattern):
         "<div><button><span>{q}</span></button><div class='hidden'>{a}</div></div>",
         "<div><div class='faq-title'>{q}</div><p>+</p><div style='display:none'>{a}</div></div>",
         "<div><h3><a href='#p{n}'>{q}</a></h3><div id='p{n}' hidden><p>{a}</p></div></div>",
+        "<div><button aria-controls='copied'>{q}</button><p id='copied'>{a}</p></div>",
         "<h3>{q}</h3><p>{a}</p>",
         "<p><b>{q}</b><br>{a}</p>",
         "<strong>{q}</strong> {a}<br><br>",
