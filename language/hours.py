@@ -6,12 +6,13 @@ from functools import cache
 from typing import NamedTuple
 
 from .lexicon import Lexicon
-from .locale_names import WEEK, weekday_names
+from .locale_names import WEEK, has_half_days, weekday_names
 from .text import fold
 
 _DASH = r"[-–—‐‑−~～〜]"
 _LETTER = r"[^\W\d_]"
 _MINUTES_A_DAY = 24 * 60
+_NOON = 12 * 60
 _LONGEST_GAP = 40
 
 
@@ -72,6 +73,8 @@ def time_range(opens: int, closes: int) -> str:
 class _Grammar:
     def __init__(self, lexicon: Lexicon, language: str) -> None:
         self.lexicon = lexicon
+        # On a 24-hour clock "11-2" ends at night, and on a 12-hour one after lunch.
+        self.latest_night = 0 if has_half_days(language) else 3 * 60
         widths = ("wide", "abbreviated", "short")
         self.names = weekday_names("en", *widths) | weekday_names(language, *widths)
         self.initials = weekday_names(language or "en", "narrow")
@@ -137,26 +140,32 @@ class _Grammar:
                 yield _Token((), (written,), *match.span())
 
     def range_of(self, first: tuple[str, ...], last: tuple[str, ...]) -> str:
+        """Each end is a word such as "noon", an hour, its minutes, and "a" or "p"."""
         opens, closes = self.minutes(*first), self.minutes(*last)
-        if max(opens, closes) > _MINUTES_A_DAY:
+        if max(opens, closes) > _MINUTES_A_DAY or opens == closes != 0:
             return ""
-        half_day = _MINUTES_A_DAY // 2
-        on_24_hours = opens > half_day + 59 or (last[1].startswith("0") and opens >= half_day)
-        if last[3] == "p" and not first[3] and opens + half_day < closes and opens < 6 * 60:
-            opens += half_day  # "1-5pm"
-        elif last[3] == "p" and not first[3] and opens + half_day < closes < opens + 17 * 60:
-            opens += half_day if opens < 7 * 60 else 0  # "6-10pm", but not "8-10pm"
-        elif not last[3] and not last[0] and 0 < closes <= opens and not on_24_hours:
-            closes += half_day if closes + half_day > opens and last[1][0] != "0" else 0  # "9-5"
-        return time_range(opens % _MINUTES_A_DAY, closes) if opens != closes or not opens else ""
+        opens_loosely, closes_loosely = (_is_loose(end) for end in (first, last))
+        if closes_loosely and self.latest_night < closes <= min(opens, _NOON - 1) < closes + _NOON:
+            closes += _NOON if opens < closes + _NOON else 0  # "9-5"
+        elif closes_loosely and opens_loosely and opens < 6 * 60 and closes < _NOON:
+            closes += _NOON  # "1-5"
+        if opens_loosely and (last[3] == "p" or closes_loosely) and opens + _NOON < closes:
+            opens += _NOON if opens < (7 if last[3] else 6) * 60 else 0  # "6-10pm", not "8-10pm"
+        return time_range(opens % _MINUTES_A_DAY, closes)
 
     def minutes(self, word: str, hour: str, minute: str, half: str) -> int:
         if word:
-            return 12 * 60 if self.lexicon.mentions("hours.noon", word) else 0
+            return _NOON if self.lexicon.mentions("hours.noon", word) else 0
         hours = int(hour)
         if half and hours <= 12:
             hours = hours % 12 + (12 if half == "p" else 0)
         return hours * 60 + int(minute or 0)
+
+
+def _is_loose(time: tuple[str, ...]) -> bool:
+    """Whether a time may lie in either half of the day."""
+    word, hour, _, half = time
+    return not word and not half and not hour.startswith("0")
 
 
 def _is_label(day: re.Match[str]) -> bool:

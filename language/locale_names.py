@@ -29,6 +29,10 @@ def weekday_names(language: str, *widths: str) -> dict[str, str]:
     return {name: meant.pop() for name, meant in meanings.items() if len(meant) == 1}
 
 
+def has_half_days(language: str) -> bool:
+    return "h" in _locale(language).time_formats["short"].pattern
+
+
 @cache
 def month_names(language: str) -> frozenset[str]:
     months = _locale(language).months

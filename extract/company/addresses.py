@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...core.claims import Claim, EntityType, Method, Subject
+from ...core.page import PageType
 from ...language.locale_names import country_codes
 from ...language.text import fold
 from ..claims.source import Source
@@ -80,17 +81,22 @@ def _by_street_word(page: CompanyPage, line: Line) -> Iterator[Address]:
 def _by_postcode(page: CompanyPage, line: Line) -> Iterator[Address]:
     """A house number and a name, or a street with no number, right before a postcode and town."""
     for piece in _PIECE.finditer(line.text[:_LONGEST_ADDRESS]):
-        text = piece[0].strip()
+        inline = find_locality(piece[0])
+        length = (
+            inline.start if inline and inline.code_first and inline.start > 5 else len(piece[0])
+        )
+        text = piece[0][:length].strip()
         house_first, house_last = _HOUSE_THEN_NAME.fullmatch(text), _NAME_THEN_HOUSE.fullmatch(text)
         is_bare = _is_bare_street(page, text)
         if not (house_first or house_last or is_bare) or _is_other_number(page, text):
             continue
-        address = _completed(page, line, piece.start(), piece.end())
+        address = _completed(page, line, piece.start(), piece.start() + length)
         if not (place := address.locality):
             continue
         # Countries that put the house last put the postcode before the town, and the reverse.
         code_first = place.code_first
         is_next = place.start < 4 and not re.fullmatch(r"(?:19|20)\d\d", place.postal_code)
+        is_next = is_next and (_is_expected(page, line) or page.document.type is PageType.POLICY)
         fits = is_bare or (house_last if code_first else house_first)
         if fits and (place.country or is_next or (is_bare and code_first)):
             yield address

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ...core.claims import Claim, Method
 from ...core.page import PageType
 from ...language.text import essence, fold, sentences
-from .page import CompanyPage, Line
+from .page import CompanyPage, Line, is_borrowed
 
 _PAIR = re.compile(r"([^\W\d_][^:：|]{1,40}?) ?(?:[:：]| \|) ?([^:|]{1,70})")
 _YEAR = r"(?:1[5-9]|20)\d\d\b"
@@ -17,7 +17,7 @@ _CONTACT_TOPICS = ("company.number", "company.address", "hours.heading", "hours.
 
 def fact_claims(page: CompanyPage) -> Iterator[Claim]:
     for line in page.lines:
-        if page.speaks_for_us(line) and not page.is_borrowed(line.block):
+        if page.speaks_for_us(line) and not is_borrowed(page.document, line.block):
             yield from _labelled(page, line)
             yield from _founding(page, line)
 

@@ -87,9 +87,7 @@ def _forms(page: CompanyPage) -> Iterator[tuple[str, str, str, Method]]:
             yield "cart", document.url, control.text, Method.PROSE
             break
     types = {control.attributes.get("type", "").lower() for control in controls}
-    if not types & {"email", "tel", "date"} and not any(
-        n.tag == "textarea" for n in document.nodes
-    ):
+    if not types & {"email", "tel", "date"}:
         return
     named = _kind(page, document.heading) or _kind(page, page_name(document.url))
     if named and named != "cart":

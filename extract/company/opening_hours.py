@@ -11,7 +11,7 @@ from ...language.locale_names import month_names, weekday_names
 from ...language.text import essence, fold, sentences, squash
 from ..claims.source import Source
 from .addresses import Address, location
-from .page import CompanyPage, Line
+from .page import CompanyPage, Line, is_borrowed
 
 _LONGEST_LINE = 300
 _LONGEST_NOTE = 160
@@ -87,7 +87,7 @@ def _schedules(page: CompanyPage, run: list[Line]) -> Iterator[_Schedule]:
     lexicon, text = page.lexicon, "\n".join(line.text for line in run)
     above = [line.text for line in page.before(run[0]) if len(line.text) <= _SHORT_LINE]
     title = " ".join(above or run[0].block.trail[-1:])
-    if lexicon.mentions("hours.not_opening", title) or page.is_borrowed(run[0].block):
+    if lexicon.mentions("hours.not_opening", title) or is_borrowed(page.document, run[0].block):
         return
     is_titled = lexicon.mentions("hours.heading", " ".join([title, *run[0].block.trail[-1:], text]))
     if page.document.type is PageType.FAQ and not is_titled:

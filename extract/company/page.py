@@ -18,7 +18,7 @@ OWN_PAGES = (PageType.HOME, PageType.CONTACT, PageType.ABOUT)
 """Pages whose subject is the organisation itself."""
 _LINES_OF_CONTEXT = 5
 _SHORT_LINE = 90
-_BORROWED = re.compile(r"testimonial|review(?!s?-page)|comment(?!s?-open)")
+_BORROWED = re.compile(r"testimonial|(?<!p)review|comment(?!s?-(?:open|closed))")
 _FRAME = re.compile(r"footer|colophon|copyright|top-?bar|masthead")
 
 
@@ -63,19 +63,12 @@ class CompanyPage:
         return self.lines[line.number + 1 : line.number + 1 + count]
 
     def hints(self, block: Block, levels: int = 4) -> str:
-        """The classes and ids of the elements nearest around a block."""
-        around = list(self.document.ancestors(block.node))[:-2][:levels]  # not `body` or `html`
-        return " ".join(self.document.nodes[node].hints for node in around)
+        return _hints(self.document, block, levels)
 
     def in_frame(self, block: Block) -> bool:
         """In what surrounds every page, rather than in this page's content."""
         framing = block.region in (Region.HEADER, Region.FOOTER, Region.NAVIGATION)
         return framing or block.template or bool(_FRAME.search(self.hints(block, 8)))
-
-    def is_borrowed(self, block: Block) -> bool:
-        """In a visitor's words."""
-        quoted = block.node >= 0 and self.document.nodes[block.node].tag == "blockquote"
-        return quoted or bool(_BORROWED.search(self.hints(block)))
 
     def speaks_for_us(self, line: Line) -> bool:
         """Whether a contact on this line is the organisation's own."""
@@ -87,7 +80,7 @@ class CompanyPage:
             return False
         if self.is_own:
             return True
-        if self.document.type is PageType.ARTICLE or self.is_borrowed(line.block):
+        if self.document.type is PageType.ARTICLE or is_borrowed(self.document, line.block):
             return False
         if self.lexicon.mentions("company.us", lead_in) or line.block.region is Region.ASIDE:
             return True
@@ -112,3 +105,15 @@ class CompanyPage:
 
 def _split(block: Block) -> list[str]:
     return [text for text in block.text.split("\n") if text.strip()]
+
+
+def is_borrowed(document: Document, block: Block) -> bool:
+    """Whether a block is in a visitor's words."""
+    quoted = block.node >= 0 and document.nodes[block.node].tag == "blockquote"
+    return quoted or bool(_BORROWED.search(_hints(document, block, 4)))
+
+
+def _hints(document: Document, block: Block, levels: int) -> str:
+    """The classes and ids of the elements nearest around a block."""
+    around = list(document.ancestors(block.node))[:-2][:levels]  # not `body` or `html`
+    return " ".join(document.nodes[node].hints for node in around)

@@ -10,9 +10,10 @@ from ...core.values import Statement
 from ...language.hours import find_openings
 from ...language.text import essence, fold, sentences
 from ..policies.pages import is_archived, policy_kind
-from .page import CompanyPage, Line
+from .page import CompanyPage, Line, is_borrowed
 
 _LONGEST = 280
+_TOP_LINES = 15
 _BANNER = re.compile(r"announce|notice|alert|banner|top-?bar|ticker|marquee|notification")
 
 
@@ -27,7 +28,11 @@ def negative_claims(page: CompanyPage) -> Iterator[Claim]:
         if is_title or not page.lexicon.mentions("company.negative", line.text):
             continue
         for sentence in sentences(line.text):
-            if _is_negative(page, sentence) and not page.is_borrowed(line.block):
+            if document.type is PageType.PRODUCT and not page.lexicon.mentions(
+                "limit.cue", sentence
+            ):
+                continue  # it is about the product, not the terms of its sale
+            if _is_negative(page, sentence) and not is_borrowed(page.document, line.block):
                 yield from _statement(page, "doesNotOffer", sentence, Method.PROSE)
 
 
@@ -73,7 +78,8 @@ def _is_banner(page: CompanyPage, line: Line) -> bool:
     is_sentence = len(line.text.split()) >= 4
     on_top = block.region is Region.HEADER or (block.template and line.number < 4)
     is_link_list = sum(page.document.nodes[span.node].tag == "a" for span in block.spans) > 2
-    return is_sentence and not is_link_list and (on_top or bool(_BANNER.search(page.hints(block))))
+    is_hinted = (page.is_own or line.number < _TOP_LINES) and _BANNER.search(page.hints(block))
+    return is_sentence and not is_link_list and (on_top or bool(is_hinted))
 
 
 def _statement(page: CompanyPage, field: str, text: str, method: Method) -> Iterator[Claim]:

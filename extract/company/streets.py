@@ -110,7 +110,8 @@ def _grammar(lexicon: Lexicon) -> tuple[re.Pattern[str], re.Pattern[str]]:
     name = rf"(?:\d\d? de )?{_NAME}(?: {_NAME}){{0,5}}?"
     house = rf"(?:{_NUMBER_SIGN} ?)?(?:(?!\d{{5}}){_HOUSE}|s/n)"
     crossing = r"\d{1,3} ?[a-z]?(?: sur| bis)?"
-    first_words = rf"{_NAME}(?:er|e) (?=\w{{1,7}}\b)|(?:{_NAME}-){{1,3}}"
+    bare = "|".join(fold(word).lstrip("*") for word in lexicon.words("street.ending"))
+    first_words = rf"{_NAME} (?=(?:{bare})\b)|(?:{_NAME}-){{1,3}}"
     forms = {
         "numbered": rf"(?:[nsew]\d{{1,4}} ?[nsew])?{_HOUSE},? (?:{english})(?:{compass})?",
         "french": rf"{_HOUSE}(?: bis| ter)?,? {before}\.? {_NAME}(?: {_NAME}){{0,5}}",

@@ -6,7 +6,7 @@ from ...language.durations import Quantity
 from ...language.lexicon import Lexicon
 from ...language.text import fold
 
-_STOP = re.compile(r"[,;:!?()|—–]|\.(?!\w)| - ")
+_STOP = re.compile(r"[;!?()|—–]|[,:](?!\d)|\.(?!\w)| - ")
 _PLACE = re.compile(r"(?: the)? [A-ZÀ-Þ][\w-]+(?:(?: and| &|,)? [A-ZÀ-Þ][\w-]+){0,4}")
 _MAX_WORDS = 12
 _QUALIFIER_REACH = 70
@@ -83,6 +83,8 @@ def _phrase(text: str, start: int, lexicon: Lexicon) -> str:
 
 def _destination(text: str, lexicon: Lexicon) -> str:
     for opener in lexicon.pattern("limit.to").finditer(fold(text)):
-        if place := _PLACE.match(text, opener.end()):
+        lead = " ".join(text[: opener.start()].split()[-2:])
+        is_bound = not lead or any(lexicon.mentions(f"limit.{t}", lead) for t in ("cue", "goods"))
+        if is_bound and (place := _PLACE.match(text, opener.end())):
             return text[opener.start() : place.end()]
     return ""

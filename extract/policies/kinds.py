@@ -95,6 +95,8 @@ def meaning_of(sentence: str, figure: Quantity, setting: Setting) -> Meaning | N
         if sort != "time" or len(sentence.split()) < 5:  # a row of a table of cookies
             return None
         return Meaning("", "retention") if is_kept else OTHER
+    if sort == "money" and _is_price(after, lexicon):
+        return None
     cue = own_cue or _heading_cue(sort, setting)
     if sort == "money" and cue in ("delivery", "minimum") and _is_threshold(before, after, lexicon):
         return _FREE_THRESHOLD
@@ -113,9 +115,13 @@ def _is_borne_out(
     lexicon, words = setting.lexicon, f"{before} {after}"
     is_at_home = meaning.policy == setting.policy
     if meaning.kind == "fee":
-        is_terse = sort == "money" and len(words) < 60 and (is_cued or is_at_home)
+        names_it = _ends_with(before, "limit.cue", lexicon, 2) or lexicon.pattern(
+            "limit.cue"
+        ).match(after, 1)
+        is_terse = len(words) < 60 and (is_at_home or (is_cued and meaning.policy == "shipping"))
         is_charge = lexicon.mentions("limit.charge", f"{words} {setting.heading}")
-        return is_terse or is_charge or meaning.policy == "cancellation"
+        is_plain = sort == "money" and bool(names_it or is_terse)
+        return is_plain or is_charge or meaning.policy == "cancellation"
     if meaning.kind == "window" and _ends_with(before, "limit.beyond", lexicon):
         return False
     if meaning.kind in ("response_time", "report_window"):
@@ -149,7 +155,8 @@ def _nearest_cue(before: str, after: str, sort: str, setting: Setting) -> str:
         joins = (lexicon.mentions(f"limit.{topic}", gap) for topic in ("anchor", "clause"))
         if not any(joins):
             return ahead[0][1]
-    ahead = [found for found in ahead if found[1] != "notice" and found[0] < _REACH]
+    clause = min(_REACH, len(re.split(r"[,;|] ", after)[0]))
+    ahead = [found for found in ahead if found[1] != "notice" and found[0] < clause]
     for start, cue in reversed(_cues(before[-reach:], sort, lexicon)):
         if cue == "notice":
             continue
@@ -157,7 +164,14 @@ def _nearest_cue(before: str, after: str, sort: str, setting: Setting) -> str:
         if sort != "time" or not _ends_with(before[-reach:][:start], "limit.anchor", lexicon, 1):
             return cue
     for start, cue in ahead:
-        if sort != "time" or not _ends_with(after[:start], "limit.anchor", lexicon, words=3):
+        is_purpose = any(
+            _ends_with(after[:start], f"limit.{t}", lexicon) for t in ("to", "condition")
+        )
+        if (
+            sort != "time"
+            or is_purpose
+            or not _ends_with(after[:start], "limit.anchor", lexicon, 3)
+        ):
             return cue
     return ""
 
@@ -177,6 +191,12 @@ def _heading_cue(sort: str, setting: Setting) -> str:
     cues = _cues(fold(setting.heading), sort, setting.lexicon)
     cues = [found for found in cues if found[1] != "notice"]
     return cues[0][1] if cues else _PAGE_CUES.get(setting.policy, "")
+
+
+def _is_price(after: str, lexicon: Lexicon) -> bool:
+    """As in "£20 + £3 delivery" and "£20 and free delivery"."""
+    joint, free = (lexicon.pattern(f"limit.{topic}").pattern for topic in ("clause", "free"))
+    return bool(re.match(rf" \+| (?:{joint}|&) {free}", after))
 
 
 def _is_threshold(before: str, after: str, lexicon: Lexicon) -> bool:

@@ -10,6 +10,7 @@ from ...core.page import PageType
 from ...core.values import Limit
 from ...language.lexicon import Lexicon
 from ...language.text import fold, sentences, shorten
+from ..company.page import is_borrowed
 from ..page_names import page_name, type_by_name
 from .conditions import clause_of, condition_of
 from .figures import figures_in, masked
@@ -21,7 +22,7 @@ _LONGEST_WORDING = 120
 _LONGEST_CAPTION = 120
 _NUMBERING = re.compile(r"^[§\d.)\s]+")
 _OFFER_PAGES = (PageType.PRODUCT, PageType.SERVICE)
-_OFFER_KINDS = ("duration", "delivery_time", "dispatch_time")
+_OFFER_KINDS = ("duration", "delivery_time", "dispatch_time", "fee")
 """Kinds that, on an offer's page, may hold for that offer alone."""
 _GENERAL_PAGES = (PageType.FAQ, PageType.CONTACT, PageType.PRICING)
 _GENERAL_KINDS = ("response_time", "interest", "report_window", "payment_due")
@@ -71,8 +72,13 @@ class LimitReader:
         setting = Setting(self.lexicon, policy, _NUMBERING.sub("", heading))
         if not policy and not self.lexicon.mentions("limit.cue", f"{heading} {block.text}"):
             return
+        if is_borrowed(self.document, block):
+            return
         for sentence in sentences(block.text):
-            if not sentence.endswith("?"):
+            is_layout = (
+                not policy and block.kind is BlockKind.TABLE and len(sentence) > _LONGEST_CAPTION
+            )
+            if not sentence.endswith("?") and not is_layout:
                 yield from self._in_sentence(sentence, setting, is_own)
 
     def _in_sentence(self, sentence: str, setting: Setting, is_own: bool) -> Iterator[Term]:
@@ -101,7 +107,8 @@ class LimitReader:
     def _belongs(self, kind: str, sentence: str, condition: str, is_own: bool) -> bool:
         """Whether a limit outside any policy is one of the business's terms."""
         if kind == "discount":  # not a badge on one product
-            return len(sentence.split()) > 4 or bool(condition)
+            is_general = not is_own or self.document.type is not PageType.PRODUCT
+            return is_general and (len(sentence.split()) > 4 or bool(condition))
         named = type_by_name(page_name(self.document.url))  # any page may carry FAQ markup
         is_general = self.document.type is PageType.HOME or named in _GENERAL_PAGES
         return kind not in _GENERAL_KINDS or is_general or not is_own
@@ -114,7 +121,9 @@ class LimitReader:
         rest = self.lexicon.pattern("limit.cue").sub("", fold(label))
         is_plain = rest == fold(label) and not self.lexicon.mentions("limit.charge", rest)
         is_condition = self.lexicon.pattern("limit.no_condition").match(rest) is None
-        says_more = is_plain or self.lexicon.mentions("limit.qualifier", rest)
+        says_more = (is_plain and bool(self.policy)) or self.lexicon.mentions(
+            "limit.qualifier", rest
+        )
         return label.strip() if says_more and is_condition else ""
 
 

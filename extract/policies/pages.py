@@ -18,7 +18,8 @@ _OPENING_BLOCKS = 8
 def policy_kind(document: Document, lexicon: Lexicon) -> str | None:
     """None unless the page is a policy."""
     folders = path_segments(document.url)[:-1]
-    filed = any(lexicon.pattern("policy").fullmatch(folder) for folder in folders)
+    topic = "policy" if _VERSION.search(document.url) else "policy.generic"
+    filed = any(lexicon.pattern(topic).fullmatch(folder) for folder in folders)
     if document.type is not PageType.POLICY and not (filed and document.type is PageType.OTHER):
         return None
     names = [page_name(document.url), document.heading, *reversed(folders)]

@@ -34,7 +34,7 @@ def test_an_email_is_mended_and_others_are_left_out(body):
         "01632 960123 (phone), 01632 960124 (fax)",
         "Fax<br>01632 960124<br>Phone<br>01632 960123",
         "Call 01632 960123. VAT no. 0207946 0018, since 12.03.2004",
-        '<a href="tel:+441632960999">01632 960123</a>',
+        'Phone <a href="tel:+441632960999">01632 960123</a>',
         "Tel/Fax: ۰۱۶۳۲ ۹۶۰۱۲۳",
     ],
 )
@@ -151,7 +151,7 @@ def test_profiles_are_not_share_buttons_or_posts():
 
 def test_links_rest_on_forms_labels_and_providers():
     body = (
-        '<form><textarea></textarea></form><a href="https://calendly.com/larch/fit">Pick a time</a>'
+        '<form><input type=email></form><a href="https://calendly.com/larch/fit">Pick a time</a>'
         '<a href="/estimate">Get a quote</a><a href="/basket">Basket</a>'
         '<a href="/booking-terms">Booking terms</a>'
     )
