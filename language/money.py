@@ -32,7 +32,7 @@ _CODE_BEFORE = re.compile(r"\b([A-Z]{3}) \Z")
 _OPENS_AMOUNT = re.compile(rf"\d|{_GAP}\d[\d.,]*[.,]\d\d(?!\d|{_GAP}(?:{_SIGN}))")
 _CENTS_AFTER_SIGN = re.compile(r"(?<=\d€)\d\d(?![\d.,]|\s?€)")
 _MAGNITUDE = re.compile(
-    r"(?:[kKMB]|m|bn)\b|\s?(?:[MmBb]illi[oóa]\w*|[Mm]illon\w*|[Mm]il(?:ion|hõ|hã|joen)\w*"
+    r"(?:[kKMBT]|m|bn)\b|\s?(?:[MmBb]illi[oóa]\w*|[Mm]illon\w*|[Mm]il(?:ion|hõ|hã|joen)\w*"
     r"|trillion|Mio\b|Mrd\b|bn\b|lakhs?\b|crores?\b|%|万|億|亿|میلیون)"
 )
 _SEPARATORS = str.maketrans({"'": "", "’": "", "٬": ",", "،": ",", "，": ",", "٫": "."})

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from ...core.claims import Claim, EntityType, Method, Subject
 from ...core.document import Document, SiteContext
 from ...core.page import PageType
+from ...language.lexicon import every_lexicon
 from ..offers.cards import Card
 from ..offers.listed_offers import card_claims, is_plan, marked_claims, offered_cards, recurs
 from ..offers.offer import Said
-from ..offers.own_offer import claims_from, own_claims, own_url
+from ..offers.own_offer import claims_from, own_claims, own_url, plain_name
 from ..offers.page import OfferPage
-from ..offers.product_page import first_title_part
 
 # Amounts on these are examples, estimates, other firms' prices or a policy's fees.
 _NOT_SELLING = (PageType.ARTICLE, PageType.POLICY, PageType.FAQ, PageType.DOCS)
@@ -21,7 +21,8 @@ def extract(document: Document, context: SiteContext) -> Iterator[Claim]:
     if document.type in _NOT_SELLING:
         return
     page = OfferPage(document, context.country)
-    if document.type in (PageType.PRODUCT, PageType.SERVICE):
+    is_index = every_lexicon().label("page", page.names[1], whole=True) == "service"
+    if document.type in (PageType.PRODUCT, PageType.SERVICE) and not is_index:
         yield from _own_page(page)
     else:
         yield from _shared_page(page)
@@ -33,7 +34,8 @@ def _own_page(page: OfferPage) -> Iterator[Claim]:
     cards = [card for card in offered_cards(page) if card.title is not page.title]
     if page.document.type is PageType.PRODUCT:
         cards = [card for card in cards if not card.link]
-        is_shop = shown or (page.view and page.view.buttons and not any(map(recurs, cards)))
+        is_sold = any(c.field == "price" for c in own) or (page.view and page.view.buttons)
+        is_shop = shown or (is_sold and not any(map(recurs, cards)))
         if is_shop or not any(card.has_siblings or card.title.cell for card in cards):
             cards = []  # variants, accessories and other sellers
     others = [card for card in cards if all(tag.line.text != shown for tag in card.tags)]
@@ -68,9 +70,7 @@ def _product_of_plans(page: OfferPage, cards: list[Card]) -> Subject | None:
     is_subscription = any(map(recurs, cards))
     if document.type is not PageType.OTHER or not is_subscription or sum(map(is_plan, cards)) < 2:
         return None
-    name = min(
-        filter(None, (document.heading, first_title_part(document.title))), key=len, default=""
-    )
+    name = plain_name(page, document.heading)
     url = own_url(document)
     subject = Subject(type=EntityType.PRODUCT, name=name, url=url, read_at=document.url, sole=True)
     return subject if name else None

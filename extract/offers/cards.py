@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain, pairwise
 
 from ...core.document import BlockKind, Region
 from ...core.values import Money
@@ -47,6 +48,8 @@ def read_cards(layout: Layout, tags: Tags) -> list[Card]:
             continue
         if stands_alone(own[0]) or _closes_description(layout, tags, own[0]):
             alone.append(own)
+        elif layout.within(line.node, "label") is not None:
+            continue  # an option or a calculator's box to tick
         elif own[0].role is not Role.ASIDE and (name := name_before(layout, own[0]))[0]:
             link = layout.link_of(name[1])
             rows.append(Card(name[0], line, own, link=link, is_row=not link))
@@ -114,11 +117,11 @@ class _Naming:
         for number, cluster in enumerate(self.clusters):
             boxes = self.boxes(cluster)
             title = self.title_in(boxes, cluster[0].line)
-            if cards and self.continues(cards[-1], cluster, title, boxes):
+            if cards and self.continues(cards[-1], cluster, title):
                 cards[-1].tags += cluster
                 cards[-1].box = self.layout.common(cards[-1].title.node, cluster[0].node)
             elif name := title or self.title_above(number):
-                box = boxes[-1] if title else -1
+                box = self.box_of(title, boxes) if title else -1
                 link = self.layout.link_of(name.node)
                 cards.append(Card(name.text, name, list(cluster), box, self.strength(name), link))
         return cards
@@ -131,6 +134,18 @@ class _Naming:
         """The elements that hold this cluster and no other, innermost first."""
         node = self.layout.common(cluster[0].line.node, cluster[-1].line.node)
         return [n for n in self.layout.around(node, MAX_CARD_LINES) if self.count(n) == 1]
+
+    def box_of(self, title: Line, boxes: list[int]) -> int:
+        """The largest box that stops short of a neighbour with no price."""
+        holding = [box for box in boxes if title.number in self.layout.extent(box)]
+        style = _style(self.layout, title)
+        for inner, outer in pairwise(holding):
+            added = (
+                x for x in self.layout.lines_in(outer) if x.number not in self.layout.extent(inner)
+            )
+            if any(_style(self.layout, x) == style and self.strength(x) for x in added):
+                return inner
+        return holding[-1]
 
     def title_in(self, boxes: list[int], price: Line) -> Line | None:
         plain = None
@@ -177,11 +192,9 @@ class _Naming:
         strongest = max(map(self.strength, between), default=Strength.NONE)
         return len(between) <= _MAX_GAP and strongest is Strength.PLAIN
 
-    def continues(
-        self, card: Card, cluster: list[Tag], title: Line | None, boxes: list[int]
-    ) -> bool:
+    def continues(self, card: Card, cluster: list[Tag], title: Line | None) -> bool:
         """Whether these amounts are further prices of the offer before them."""
-        if card.box >= 0 and card.title.number in self.layout.extent(card.box) and title:
+        if title and (card.box >= 0 or _is_styled_like(self.layout, title, card)):
             return False
         shared = self.layout.common(card.title.node, cluster[0].line.node)
         between = self.layout.lines[card.tags[-1].line.number + 1 : cluster[0].line.number]
@@ -218,14 +231,28 @@ def _unpriced(layout: Layout, tags: Tags, cards: list[Card]) -> Iterator[Card]:
             lines = [x for x in layout.lines_in(box)[:MAX_CARD_LINES] if x.number not in tags]
             alike = (x for x in lines[:4] if _is_styled_like(layout, x, model))
             title = next(alike, None)
-            note = title and next(price_notes(lines, model.tags[0].money.currency, title), None)
+            notes = price_notes(lines, model.tags[0].money.currency, title) if title else ()
+            in_place = (x for x in lines if _stands_for_price(layout, x, model.tags[0]))
+            note = next(chain(notes, (Said("priceNote", x.text) for x in in_place)), None)
             if title and note:
                 yield Card(title.text, title, [], box, model.strength, details=[note])
 
 
+def _style(layout: Layout, line: Line) -> tuple[str, str]:
+    node = layout.nodes[line.node]
+    return node.tag, "" if line.is_heading else node.hints.partition(" ")[0]
+
+
 def _is_styled_like(layout: Layout, line: Line, model: Card) -> bool:
-    ours, theirs = (layout.nodes[x.node].tag for x in (line, model.title))
-    return ours == theirs and strength_of(layout, line) is model.strength
+    is_alike = _style(layout, line) == _style(layout, model.title)
+    return is_alike and strength_of(layout, line) is model.strength
+
+
+def _stands_for_price(layout: Layout, line: Line, model: Tag) -> bool:
+    is_alike = _style(layout, line) == _style(layout, model.line)
+    return (
+        is_alike and model.is_hinted and bool(layout.nodes[line.node].hints) and len(line.text) < 60
+    )
 
 
 def price_notes(lines: list[Line], currency: str, title: Line | None = None) -> Iterator[Said]:

@@ -1,7 +1,7 @@
 """The codes that identify a product: its SKU and its GTIN."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from urllib.parse import unquote, urlsplit
 
 from ...language.text import essence, fold
@@ -12,6 +12,9 @@ from .offer import Said
 _CODE = re.compile(r"[\s.:#：°º№\u200e\u200f–-]*([^\W_](?:[\w./-]{0,38}[^\W_])?)(?![\w./-]*\w)")
 _LONG_CODE = re.compile(r"(?<![\w.,/-])[A-Z\d][A-Z\d./-]{4,20}\d[A-Z]*(?![\w,])")
 _SKU_HINT = re.compile(r"(?<![a-z])sku(?![a-z])")
+_SKU_KEY = re.compile(r"""\b(?:product_?)?sku["']?\s*:\s*["']([^"'\\]{1,40})["']""", re.IGNORECASE)
+_SKU_ATTRIBUTES = ("data-sku", "data-product-sku", "data-product_sku")
+_ACRONYMS = ("sku", "ugs", "asin", "ean", "gtin")
 _MAX_LABELLED_LENGTH = 120
 _NEAR_TITLE = 15
 
@@ -37,20 +40,48 @@ def labelled(layout: Layout, lines: list[Line], topic: str) -> Iterator[tuple[st
             continue
         for label in words.pattern(topic).finditer(fold(line.text)):
             lead = line.text[: label.start()].rstrip()
-            is_vague = len(label[0].split()) == 1 and label[0] not in ("sku", "ean", "gtin")
-            if is_vague and lead[-1:].isalpha():  # a "promo code" is not the product's
+            vague = is_vague(label[0])
+            if vague and lead[-1:].isalpha():  # a "promo code" is not the product's
                 continue
             holder, code = line, _CODE.match(line.text, label.end())
             if not lead and not code and line.number + 1 < len(layout.lines):
                 holder = layout.lines[line.number + 1]
                 code = _CODE.match(holder.text)
-            if code and _is_code(code[1], is_vague):
+            if code and _is_code(code[1], vague):
                 yield code[1], holder
 
 
-def _is_code(text: str, is_vague: bool) -> bool:
-    has_digit = any(map(str.isdecimal, text))
-    return len(text) > 2 and bool(plain_sku(text)) and (has_digit or (text.isupper() > is_vague))
+def is_vague(label: str) -> bool:
+    """A short, everyday word such as "code" or "ref"."""
+    return label.isalpha() and len(label) < 11 and label not in _ACRONYMS
+
+
+def _is_code(text: str, vague: bool) -> bool:
+    digits = sum(map(str.isdecimal, text))
+    is_likely = digits > 2 if vague else digits > 0 or text.isupper()
+    return len(text) > 2 and bool(plain_sku(text)) and is_likely
+
+
+def coded_sku(layout: Layout, is_own: Callable[[int], bool]) -> Iterator[Said]:
+    """The one SKU that the product's own elements, or the page's scripts, carry."""
+    document = layout.document
+    in_attributes = {
+        value.strip()
+        for number, node in enumerate(layout.nodes)
+        for name, value in node.attributes.items()
+        if name in _SKU_ATTRIBUTES and is_own(number)
+    }
+    fields = (control.attributes for control in document.controls)
+    in_fields = {a.get("value", "") for a in fields if a.get("name", "").lower() == "sku"}
+    in_scripts = {sku for script in document.scripts for sku in _SKU_KEY.findall(script.text)}
+    for found in (in_attributes, in_fields, in_scripts):
+        skus = {sku for sku in found if _CODE.fullmatch(sku) and _is_code(sku, False)}
+        skus = {sku for sku in skus if sku in document.url} or skus
+        if len(skus) == 1 and not (
+            found is in_scripts and len(found) > 1 and min(skus) not in document.url
+        ):
+            yield Said("sku", skus.pop())
+            return
 
 
 def shown_codes(layout: Layout, lines: list[Line], title: Line | None) -> Iterator[Said]:

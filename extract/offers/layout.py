@@ -12,6 +12,8 @@ from ...language.currencies import SIGNS
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _FIGURE = re.compile(r"\d[\d.,]{0,14}(?: ?/.{1,20})?")
 _CENTS = re.compile(r"[.,]\d\d ?\S{0,3}")
+_CENTS_HINT = re.compile(r"fraction|decimal|cents")
+_FIGURE_END = re.compile(r"\d$")
 _SIGNS = frozenset(SIGNS)
 
 
@@ -54,12 +56,20 @@ class Layout:
 
     def _add(self, line: Line) -> None:
         last = self.lines[-1] if self.lines else None
-        if last and last.cell == line.cell and _is_split_price(last.text, line.text):
+        is_cents = len(line.text) == 2 and line.text.isdecimal() and self._is_cents(line)
+        if last and is_cents and _FIGURE_END.search(last.text) and len(last.text) < 12:
+            last.spans += (Span(len(last.text), len(last.text) + 2, line.node),)
+            last.text += line.text
+            last.node = self.common(last.node, line.node)
+        elif last and last.cell == line.cell and _is_split_price(last.text, line.text):
             last.text += line.text if line.text[0] in ".," else f" {line.text}"
             last.node = self.common(last.node, line.node)
         else:
             line.number = len(self.lines)
             self.lines.append(line)
+
+    def _is_cents(self, line: Line) -> bool:
+        return line.node >= 0 and bool(_CENTS_HINT.search(self.nodes[line.node].hints))
 
     @cached_property
     def _extents(self) -> dict[int, range]:

@@ -12,7 +12,7 @@ from ...core.values import Money
 from ...language.text import essence
 from . import words
 from .cards import Card
-from .names import Strength
+from .names import Strength, is_sentence
 from .offer import Offer, Said
 from .own_offer import claims_from, own_url
 from .page import OfferPage
@@ -37,8 +37,7 @@ def offered_cards(page: OfferPage) -> list[Card]:
         return cards
     if not document.nodes:  # a PDF that does not call itself a price list
         return []
-    rows = sum(card.is_row for card in cards)
-    return [card for card in cards if _is_convincing(card, len(cards), rows)]
+    return [card for card in cards if _is_convincing(card, cards)]
 
 
 def _is_offered(page: OfferPage, card: Card) -> bool:
@@ -48,14 +47,16 @@ def _is_offered(page: OfferPage, card: Card) -> bool:
     keeps_template = page.document.type in (PageType.HOME, PageType.PRICING, PageType.LISTING)
     if card.title.block.template and not keeps_template:
         return False
-    if card.name.endswith("?") or words.is_one_of(card.name, "aside", "menu", "specs"):
+    is_slogan = not card.has_siblings and not card.link and is_sentence(card.name)
+    if is_slogan or card.name.endswith("?") or words.is_one_of(card.name, "aside", "menu", "specs"):
         return False
     current = [tag.money for tag in card.tags if tag.role is Role.PRICE]
     if card.link and not any(money.amount for money in current):
         return False  # shops write 0 for a price that they do not publish
     # Several prices on the same terms are a row of a grid, whose names stand elsewhere.
-    recurring = Counter(basis for basis, _ in {(m.basis, m.amount) for m in current if m.per})
-    return max(recurring.values(), default=0) < 3 and not _repeats_another(page, card)
+    alike = Counter((basis, per) for basis, per, _ in {(m.basis, m.per, m.amount) for m in current})
+    is_grid = any(count > (2 if per else 4) for (_, per), count in alike.items())
+    return not is_grid and not _repeats_another(page, card)
 
 
 def _repeats_another(page: OfferPage, card: Card) -> bool:
@@ -73,14 +74,17 @@ def _names_the_site(page: OfferPage, name: str) -> bool:
     return essence(name) in {essence(part) for part in site if len(part) > 3}
 
 
-def _is_convincing(card: Card, cards: int, rows: int) -> bool:
+def _is_convincing(card: Card, cards: list[Card]) -> bool:
     """On a page that is not there to sell, an amount needs company, or a sign of being a price."""
-    if not card.tags:
-        return True
     is_price = any(tag.is_hinted or tag.money.per or tag.money.is_from for tag in card.tags)
+    if card.has_siblings or not card.tags:
+        return True
     if card.is_row:
-        return cards > 2 or (cards > 1 and is_price) or (rows > 1 and card.title.is_heading)
-    return cards > 1 or (is_price and card.strength >= Strength.LINKED)
+        return len(cards) > 2 or (len(cards) > 1 and (is_price or card.title.is_heading))
+    peers = sum(other.strength is card.strength for other in cards if not other.is_row)
+    if card.strength >= Strength.LINKED:
+        return is_price or peers > 1
+    return peers > 2 or (is_price and len(cards) > 1)
 
 
 def card_claims(page: OfferPage, cards: list[Card], whole: Subject | None) -> Iterator[Claim]:

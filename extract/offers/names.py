@@ -47,6 +47,8 @@ def strength_of(layout: Layout, line: Line) -> Strength:
     is_action = words.starts_with(text, "action", "buy") and " " in text
     if is_action or tags & {"button", "option"} or words.is_terms(text) or text.endswith("."):
         return Strength.NONE
+    if text.split()[-1].islower() and words.ends_with(text, "link", "price"):
+        return Strength.NONE
     if layout.link_of(line.node):
         return Strength.LINKED
     if tags & {"b", "strong", "dt", "th"} or re.search(r"bold|font-medium", hints):
@@ -64,6 +66,12 @@ def is_label(text: str) -> bool:
     )
 
 
+def is_sentence(text: str) -> bool:
+    return len(text.split()) > _MAX_LINE_WORDS or (
+        text.endswith(tuple(".!?")) and text.count(" ") > 1
+    )
+
+
 def stands_alone(tag: Tag) -> bool:
     """Nothing names this amount on its own line, and no sentence runs through it."""
     topics = (*words.TERMS, "link") if tag.before[:1].islower() else words.TERMS
@@ -72,7 +80,8 @@ def stands_alone(tag: Tag) -> bool:
 
 def _ends_soon(tag: Tag) -> bool:
     after = tag.after.strip()
-    runs_on = after[:1].isalpha() and len(words.other_words(after, *words.TERMS)) > 4
+    others = words.other_words(after, *words.TERMS, "link", "aside", "free", "stock")
+    runs_on = after[:1].isalpha() and len(others) > (2 if tag.node == tag.line.node else 4)
     return len(after) <= 90 and not runs_on
 
 

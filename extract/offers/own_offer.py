@@ -9,16 +9,16 @@ from ...core.claims import Claim, EntityType, Method, Subject
 from ...core.document import Document
 from ...core.page import PageType
 from ...core.values import Money
-from ...language.text import essence, shorten
+from ...language.text import essence, fold, shorten
 from ..claims.source import Source
 from . import words
-from .codes import shown_codes
+from .codes import coded_sku, is_vague, shown_codes
 from .embedded import embedded_offer
 from .marked import MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, open_graph_offer
 from .offer import Offer, Said
 from .page import OfferPage, body_classes
 from .prices import price_statements
-from .product_page import ProductView
+from .product_page import ProductView, title_parts
 from .prose import price_in_prose
 from .specs import shown_specs
 
@@ -52,6 +52,8 @@ def own_claims(page: OfferPage) -> list[Claim]:
     stated = _first_word(
         [list(_without_placeholders(page, o, amount).statements(amount)) for o in data]
     )
+    if page.view and all(s.field != "sku" for s in (*shown, *stated)) and len(expected) < 2:
+        stated += coded_sku(page.layout, page.view.holds_own)
     codes = {s.field: str(s.value) for s in (*shown, *stated) if s.field in ("sku", "gtin")}
     is_service = marked.type is EntityType.SERVICE if marked else document.type is PageType.SERVICE
     subject = Subject(
@@ -82,8 +84,22 @@ def _name(page: OfferPage) -> tuple[str, Method]:
         has_suffix = marked.name == document.title and marked.name.startswith(heading + " ")
         if not (has_suffix and marked.name[len(heading) :].lstrip()[:1] in "|-–—·"):
             return marked.name, Method.MARKUP
-    name = heading or document.meta.get("og:title") or document.title
+    name = plain_name(page, heading)
     return (name if len(name) <= MAX_NAME_LENGTH else ""), Method.LABELLED
+
+
+def plain_name(page: OfferPage, heading: str) -> str:
+    """Where the heading is a slogan, the part of the title bar that the URL bears out."""
+    document, slug = page.document, page.names[1]
+    parts = [*title_parts(document.meta.get("og:title", "")), *title_parts(document.title)]
+    is_slogan = len(heading.split()) > 4 or heading.endswith(tuple(".!?"))
+    is_goods = page.view and page.view.buttons and not heading.endswith("?")
+    if heading and (is_goods or not is_slogan):
+        return heading
+    best = max(parts, key=lambda part: words.likeness(part, slug))
+    if heading and words.likeness(best, slug) <= words.likeness(heading, slug):
+        return heading
+    return best or document.title
 
 
 def _data(page: OfferPage, name: str) -> list[Offer]:
@@ -134,5 +150,6 @@ def _replaces(page: OfferPage, code: Said, marked: set[str]) -> bool:
     if essence(str(code.value)) in marked:
         return len(marked) == 1
     lines = (essence(line.text) for line in page.layout.lines if len(line.text) < 200)
-    is_labelled = words.mentions(code.quote, "sku") or len(marked) > 1
+    label = words.pattern("sku").search(fold(code.quote))
+    is_labelled = bool(label and not is_vague(label[0])) or len(marked) > 1
     return is_labelled and not any(sku in line for line in lines for sku in marked)

@@ -47,7 +47,7 @@ def _on_same_terms(first: Tag, tag: Tag) -> bool:
 def price_statements(
     layout: Layout, tags: list[Tag], expected: Collection[Decimal] = ()
 ) -> Iterator[Said]:
-    tags = _with_toggles(layout, tags)
+    tags = _with_toggles(layout, _with_shared_period(tags))
     lead = leading_tag(tags, expected)
     if not lead:
         return
@@ -76,15 +76,25 @@ def billing_of(layout: Layout, node: int) -> str:
     return ""
 
 
+def _with_shared_period(tags: list[Tag]) -> list[Tag]:
+    """In "$10 $8 /month" the period holds for both."""
+    shared = list(tags)
+    for number in reversed(range(len(tags) - 1)):
+        tag, following = shared[number : number + 2]
+        if not tag.money.per and not tag.after.strip() and not following.before.strip():
+            if following.line.number - tag.line.number <= 1:
+                money = tag.money.replace(per=following.money.per, unit=following.money.unit)
+                shared[number] = replace(tag, money=money)
+    return shared
+
+
 def _with_toggles(layout: Layout, tags: list[Tag]) -> list[Tag]:
     sides = [billing_of(layout, tag.node) for tag in tags]
     if len(set(sides)) > 1:
-        period = next((tag.money for tag in tags if tag.money.per), None)
-        for number, (tag, side) in enumerate(zip(tags, sides, strict=True)):
-            money = tag.money.replace(condition=tag.money.condition or side)
-            if period and not money.per and tag.line is tags[-1].line:  # "$10 $8 /month"
-                money = money.replace(per=period.per, unit=period.unit)
-            tags = [*tags[:number], replace(tag, money=money), *tags[number + 1 :]]
+        tags = [
+            replace(tag, money=tag.money.replace(condition=tag.money.condition or side))
+            for tag, side in zip(tags, sides, strict=True)
+        ]
     return tags + [other for tag in tags[:1] for other in _switched(layout, tag)]
 
 

@@ -27,19 +27,19 @@ _NEAR = 12
 _FAR = 60
 
 
-def first_title_part(title: str) -> str:
-    return _TITLE_PARTS.split(title)[0]
+def title_parts(title: str) -> list[str]:
+    return _TITLE_PARTS.split(title)
 
 
 def title_line(layout: Layout, marked_name: str) -> Line | None:
     """The heading that agrees best with what the markup and the title bar call the page."""
     document = layout.document
     titles = [document.meta.get("og:title", ""), document.title]
-    names = [marked_name, *titles, *map(first_title_part, titles)]
+    names = [marked_name, *titles, *(title_parts(title)[0] for title in titles)]
 
     def score(line: Line) -> float:
         agreement = max(words.likeness(line.text, name) for name in names)
-        rank = (0.5 if line.block.level == 1 else 0.1) if line.is_heading else -0.2
+        rank = (0.5 if line.block.level == 1 else 0.05) if line.is_heading else -0.1
         return agreement + rank - (0.3 if line.block.region is not Region.MAIN else 0)
 
     exact = {essence(name) for name in names if name}
@@ -76,13 +76,13 @@ class ProductView:
             return False
         if line.number > self.title.number and self._under_related(line):
             return False
-        return self._holds_own(line.node)
+        return self.holds_own(line.node)
 
     def _under_related(self, line: Line) -> bool:
         below_title = (h for h in line.block.trail if h != self.title.block.text)
         return any(len(h) < 80 and words.mentions(h, "related") for h in below_title)
 
-    def _holds_own(self, node: int) -> bool:
+    def holds_own(self, node: int) -> bool:
         for outer in self.layout.ancestors(node):
             if outer in self._spine:
                 break
@@ -109,7 +109,7 @@ class ProductView:
             if control.tag in ("button", "input")
             and control.attributes.get("type") != "hidden"
             and _buys(control)
-            and self._holds_own(control.node)
+            and self.holds_own(control.node)
             and abs(self.layout.extent(self._shown(control.node)).start - self.title.number) < 150
         ]
 
@@ -189,7 +189,9 @@ class ProductView:
         inputs = (control.attributes for control in self.layout.document.controls)
         ways = ways or sum(bool(_QUANTITY.search(a.get("name", ""))) for a in inputs)
         is_buyable = 0 < ways <= (4 if among_tiles else 8)
-        signs = is_priced + is_buyable + any(self.availability())
+        has_id = bool(re.search(r"\d{6}", self.layout.document.url.partition("?")[0]))
+        is_tagged = is_priced and tags[0].is_hinted and self.distance(tags[0].line) <= _NEAR
+        signs = is_priced + is_buyable + any(self.availability()) + (is_tagged and has_id)
         if signs < 2 and (code := next(labelled(self.layout, self.lines, "sku"), None)):
             signs += 1 + (len(code[0]) > 5 and code[0] in self.layout.document.url)
         return signs > 1
