@@ -92,5 +92,8 @@ def _by_content(page: OfferPage, by_name: PageType | None) -> PageType | None:
 
 
 def _by_weak_markup(page: OfferPage, types: set[str]) -> PageType | None:
-    has_prices = sum(not card.is_row for card in page.cards) > 1
-    return None if has_prices else _first(_BY_WEAK_MARKUP, types)
+    document = page.document
+    is_dated = "article:published_time" in document.meta and "page" not in body_classes(document)
+    if is_dated and "Article" in types:
+        return PageType.ARTICLE
+    return None if len(page.cards) > 2 else _first(_BY_WEAK_MARKUP, types)

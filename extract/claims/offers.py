@@ -11,6 +11,7 @@ from ..offers.listed_offers import card_claims, is_plan, marked_claims, offered_
 from ..offers.offer import Said
 from ..offers.own_offer import claims_from, own_claims, own_url, plain_name
 from ..offers.page import OfferPage
+from ..offers.words import is_one_of
 
 # Amounts on these are examples, estimates, other firms' prices or a policy's fees.
 _NOT_SELLING = (PageType.ARTICLE, PageType.POLICY, PageType.FAQ, PageType.DOCS)
@@ -18,9 +19,10 @@ _PRICES = ("price", "listPrice", "otherPrices", "priceNote", "variants")
 
 
 def extract(document: Document, context: SiteContext) -> Iterator[Claim]:
-    if document.type in _NOT_SELLING:
-        return
     page = OfferPage(document, context.country)
+    is_price_page = document.type is not PageType.ARTICLE and is_one_of(page.names[1], "pricing")
+    if document.type in _NOT_SELLING and not is_price_page:
+        return
     is_index = every_lexicon().label("page", page.names[1], whole=True) == "service"
     if document.type in (PageType.PRODUCT, PageType.SERVICE) and not is_index:
         yield from _own_page(page)

@@ -8,10 +8,12 @@ from functools import cache
 from itertools import chain, pairwise
 
 from ...core.document import BlockKind, Region
+from ...core.page import PageType
 from ...core.values import Money
+from ..page_names import type_by_path
 from . import words
 from .layout import Layout, Line
-from .names import Strength, name_before, stands_alone, strength_of
+from .names import Strength, name_before, name_on, stands_alone, strength_of
 from .offer import Said
 from .tags import Role, Tag, Tags
 
@@ -122,9 +124,16 @@ class _Naming:
                 cards[-1].box = self.layout.common(cards[-1].title.node, cluster[0].node)
             elif name := title or self.title_above(number):
                 box = self.box_of(title, boxes) if title else -1
-                link = self.layout.link_of(name.node)
-                cards.append(Card(name.text, name, list(cluster), box, self.strength(name), link))
+                link = self.layout.link_of(name.node) or self.product_link(box)
+                text = name_on(self.layout, name)
+                cards.append(Card(text, name, list(cluster), box, self.strength(name), link))
         return cards
+
+    def product_link(self, box: int) -> str:
+        """Some tiles link only their picture or their button."""
+        links = self.layout.links_in(box) if box >= 0 else ()
+        products = [link for link in links if type_by_path(link) is PageType.PRODUCT]
+        return products[0] if len(products) == 1 else ""
 
     def count(self, node: int) -> int:
         extent = self.layout.extent(node)
@@ -235,7 +244,7 @@ def _unpriced(layout: Layout, tags: Tags, cards: list[Card]) -> Iterator[Card]:
             in_place = (x for x in lines if _stands_for_price(layout, x, model.tags[0]))
             note = next(chain(notes, (Said("priceNote", x.text) for x in in_place)), None)
             if title and note:
-                yield Card(title.text, title, [], box, model.strength, details=[note])
+                yield Card(name_on(layout, title), title, [], box, model.strength, details=[note])
 
 
 def _style(layout: Layout, line: Line) -> tuple[str, str]:

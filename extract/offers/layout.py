@@ -114,6 +114,10 @@ class Layout:
     def within(self, node: int, *tags: str) -> int | None:
         return next((n for n in self.ancestors(node) if self.nodes[n].tag in tags), None)
 
+    def links_in(self, box: int) -> set[str]:
+        inside = takewhile(lambda n: self.nodes[n].parent >= box, range(box + 1, len(self.nodes)))
+        return {self.link_of(node) for node in inside if self.nodes[node].tag == "a"} - {""}
+
     def link_of(self, node: int) -> str:
         """The other page of this site that the element leads to."""
         anchor = self.within(node, "a")

@@ -4,12 +4,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from decimal import Decimal
 
 from ...core.claims import Claim, EntityType, Method, Subject
 from ...core.page import PageType
 from ...core.urls import host_of, path_segments
 from ...core.values import Money
-from ...language.text import essence
+from ...language.text import essence, fold
 from . import words
 from .cards import Card
 from .names import Strength, is_sentence
@@ -31,6 +32,7 @@ def offered_cards(page: OfferPage) -> list[Card]:
     cards = [card for card in page.cards if _is_offered(page, card)]
     compared = {id(c.title.block) for c in cards if c.title.cell and _names_the_site(page, c.name)}
     cards = [card for card in cards if id(card.title.block) not in compared]
+    cards = _without_section_titles(page, cards)
     targets = Counter(link for link, _ in {(card.link, card.name) for card in cards})
     cards = [replace(card, link="") if targets[card.link] > 1 else card for card in cards]
     if document.type in _SELLING or page.is_menu:
@@ -57,6 +59,21 @@ def _is_offered(page: OfferPage, card: Card) -> bool:
     alike = Counter((basis, per) for basis, per, _ in {(m.basis, m.per, m.amount) for m in current})
     is_grid = any(count > (2 if per else 4) for (_, per), count in alike.items())
     return not is_grid and not _repeats_another(page, card)
+
+
+def _without_section_titles(page: OfferPage, cards: list[Card]) -> list[Card]:
+    """A price under "Simple pricing" has no name of its own. If it stands alone, it is the site's."""
+
+    def is_titled(card: Card) -> bool:
+        is_top = card.title.is_heading and card.title.block.level <= 2 and not card.has_siblings
+        is_motto = page.document.type is PageType.HOME and card.title.block.level == 1
+        return is_top and (is_motto or words.mentions(card.name, "pricing"))
+
+    named = [card for card in cards if not is_titled(card)]
+    site = page.document.meta.get("og:site_name", "")
+    if site and not named and len(cards) == 1 and recurs(cards[0]):
+        return [replace(cards[0], name=site)]
+    return named
 
 
 def _repeats_another(page: OfferPage, card: Card) -> bool:
@@ -91,15 +108,28 @@ def card_claims(page: OfferPage, cards: list[Card], whole: Subject | None) -> It
     """`whole` is what the page's plans are plans of."""
     tax = _page_tax(page)
     for subject, same in _by_subject(page, cards, whole).items():
-        tags = [tag for card in same for tag in card.tags]
+        restated = [card for card in same[1:] if _restates(card, same[0])]
+        tags = [tag for card in same if card not in restated for tag in card.tags]
         said = [Said("name", subject.name), *price_statements(page.layout, tags)]
         known = {statement.field for statement in said}
         details = {(s.field, s.part): s for card in reversed(same) for s in card.details}
         said += [statement for statement in details.values() if statement.field not in known]
+        said += [Said("price", card.tags[0].money, card.tags[0].line.text) for card in restated]
         said = [_taxed(statement, tax) for statement in said]
         yield from claims_from(page.document.url, subject, Method.LABELLED, said)
         if tags and not subject.listed and not same[0].is_row:
             yield from claims_from(page.document.url, subject, Method.PROSE, _retold(page, subject))
+
+
+def _restates(card: Card, first: Card) -> bool:
+    """A table that compares the plans gives their one price again, and should give the same."""
+    if (
+        len(card.tags) != 1
+        or len(first.tags) != 1
+        or bool(card.title.cell) == bool(first.title.cell)
+    ):
+        return False
+    return card.tags[0].money.basis == first.tags[0].money.basis
 
 
 def _retold(page: OfferPage, subject: Subject) -> Iterator[Said]:
@@ -132,7 +162,7 @@ def _by_subject(
 ) -> dict[Subject, list[Card]]:
     by_name: dict[str, list[Card]] = defaultdict(list)
     for card in cards:
-        by_name[card.link or card.name.casefold()].append(card)
+        by_name[card.link or _plain(card.name)].append(card)
     found: dict[Subject, list[Card]] = defaultdict(list)
     for same in by_name.values():
         is_split = not same[0].link and _are_different_offers(page, same)
@@ -143,6 +173,11 @@ def _by_subject(
                 subject = subject.replace(part_of=parent)
             found[subject].append(card)
     return found
+
+
+def _plain(name: str) -> str:
+    """Equal for "Pro" and "Pro plan"."""
+    return words.pattern("plan").sub("", fold(name)).strip() or name
 
 
 def _section(card: Card) -> str:
@@ -203,24 +238,29 @@ def speaks_for_site(page: OfferPage) -> bool:
 
 def marked_claims(page: OfferPage, offers: list[Offer], shown: list[Claim]) -> Iterator[Claim]:
     """Markup on a page that is not about one offer. It joins the card of the same name."""
-    document = page.document
-    subjects = {essence(claim.subject.name): claim.subject for claim in shown}
+    subjects = {_plain(claim.subject.name): claim.subject for claim in shown}
+    targets = Counter(offer.url for offer in offers)
     for offer in offers:
-        plans = [o for o in offer.options if essence(o.name) in subjects]
-        for each in [Offer(o.name, options=[o]) for o in plans] or [offer]:
-            is_listed = (
-                each.url.startswith(document.url[: len(host_of(document.url)) + 7])
-                and len(path_segments(each.url)) > 0
-                and each.url != document.url
-                and sum(o.url == each.url for o in offers) == 1
-            )
-            subject = subjects.get(essence(each.name)) or Subject(
+        plans = [Offer(o.name, options=[o]) for o in offer.options if _plain(o.name) in subjects]
+        for each in plans or [offer]:
+            is_listed = targets[each.url] == 1 and _is_other_page(page, each.url)
+            subject = subjects.get(_plain(each.name)) or Subject(
                 type=each.type,
                 name=each.name,
-                url=each.url if is_listed else own_url(document),
+                url=each.url if is_listed else own_url(page.document),
                 listed=is_listed,
                 general=not is_listed,
                 sku=each.detail("sku"),
             )
-            said = [Said("name", each.name), *each.statements()]
-            yield from claims_from(document.url, subject, Method.MARKUP, said)
+            said = [Said("name", subject.name), *each.statements(_amount_shown(subject, shown))]
+            yield from claims_from(page.document.url, subject, Method.MARKUP, said)
+
+
+def _is_other_page(page: OfferPage, url: str) -> bool:
+    here = page.document.url
+    return host_of(url) == host_of(here) and path_segments(url) not in ([], path_segments(here))
+
+
+def _amount_shown(subject: Subject, shown: list[Claim]) -> Decimal | None:
+    prices = (c.value for c in shown if c.field == "price" and c.subject.name == subject.name)
+    return next((price.amount for price in prices if isinstance(price, Money)), None)

@@ -58,6 +58,16 @@ def strength_of(layout: Layout, line: Line) -> Strength:
     return Strength.PLAIN if is_short and not is_feature else Strength.NONE
 
 
+def name_on(layout: Layout, line: Line) -> str:
+    """The line without a closing badge, footnote mark or list of allergens."""
+    for span in sorted(line.spans):
+        if span.start > 0 and span.end == len(line.text):
+            is_badge = words.is_one_of(line.text[span.start :], "badge")
+            if is_badge or layout.nodes[span.node].tag == "sup" and line.text[-1] not in "®™":
+                return line.text[: span.start].strip()
+    return line.text.rstrip("*†: ") or line.text
+
+
 def is_label(text: str) -> bool:
     """A word such as "Price" or "Most popular", which stands where a name might."""
     starts_as_terms = text.startswith("/") or (text[0].islower() and words.is_terms(text))
@@ -80,7 +90,7 @@ def stands_alone(tag: Tag) -> bool:
 
 def _ends_soon(tag: Tag) -> bool:
     after = tag.after.strip()
-    others = words.other_words(after, *words.TERMS, "link", "aside", "free", "stock")
+    others = words.other_words(after, *words.TERMS, "link", "aside", "free", "stock", "buy")
     runs_on = after[:1].isalpha() and len(others) > (2 if tag.node == tag.line.node else 4)
     return len(after) <= 90 and not runs_on
 

@@ -19,11 +19,14 @@ MAX_OTHER_PRICES = 12
 def leading_tag(tags: list[Tag], expected: Collection[Decimal] = ()) -> Tag | None:
     """The first price, unless it is only there to be beaten by the next."""
     current = [tag for tag in tags if tag.role is Role.PRICE]
-    current.sort(key=lambda tag: tag.is_bracketed)
+    former = {tag.money.amount for tag in tags if tag.role is Role.FORMER}
+    # A struck amount is often repeated, unstruck, for screen readers.
+    current.sort(key=lambda tag: (tag.is_bracketed, tag.money.amount in former))
     if not current:
         return None
     first, *rest = current
-    is_beaten = _is_marked_down(first) or first.money.amount not in expected
+    is_pair = len({tag.money.amount for tag in current if not tag.is_bracketed}) == 2
+    is_beaten = _is_marked_down(first) or (is_pair and first.money.amount not in expected)
     for tag in rest:
         is_lower = first.money.amount * _DEEPEST_CUT <= tag.money.amount < first.money.amount
         if tag.money.amount in expected and first.money.amount not in expected:
@@ -59,7 +62,8 @@ def price_statements(
     others = {lead.money.basis: lead}
     for tag in tags:
         is_new = tag.money.amount != lead.money.amount and tag.money.basis != tag.money.currency
-        if tag.role is Role.PRICE and is_new and tag is not former:
+        is_former = former and tag.money.amount == former.money.amount
+        if tag.role is Role.PRICE and is_new and not is_former:
             others.setdefault(tag.money.basis, tag)
     for basis, tag in list(others.items())[1 : MAX_OTHER_PRICES + 1]:
         yield Said("otherPrices", tag.money, tag.line.text, basis)

@@ -7,12 +7,13 @@ from decimal import Decimal
 from functools import cached_property
 
 from ...core.document import Control, Region
+from ...core.page import PageType
 from ...language.text import essence
 from . import words
 from .cards import Card
 from .codes import labelled
 from .layout import Layout, Line
-from .names import stands_alone
+from .names import Strength, stands_alone
 from .offer import Said
 from .tags import Role, Tag, Tags
 
@@ -23,6 +24,11 @@ _ELSEWHERE = re.compile(
 _BUYING = re.compile(r"add[-_]?(?:to|2)[-_]?(?:cart|bag|basket)|buy[-_]?(?:now|btn|button)|btn-buy")
 _QUANTITY = re.compile(r"qty|quantity", re.IGNORECASE)
 _TITLE_PARTS = re.compile(r"\s+[|–—·•»:-]\s+|: ")
+_STOCK_CLASSES = {
+    **dict.fromkeys(("out-of-stock", "unavailable"), "OutOfStock"),
+    "available-on-backorder": "BackOrder",
+    "in-stock": "InStock",
+}
 _NEAR = 12
 _FAR = 60
 
@@ -60,13 +66,21 @@ class ProductView:
         self._other_cards = [
             card
             for card in others
-            if card.has_siblings or (card.link and not self._is_price_box(card, first))
+            if card.has_siblings
+            or (card.link and not self._is_price_box(card, first))
+            or (layout.document.type is PageType.SERVICE and self._names_another(card))
         ]
         self._foreign = {card.box for card in self._other_cards} - self._spine
 
     def _is_price_box(self, card: Card, first: int | None) -> bool:
         line = card.tags[0].line
         return line.number == first and line is not card.title and self.distance(line) <= _NEAR
+
+    def _names_another(self, card: Card) -> bool:
+        """A service's page also prices what goes with it, such as a first consultation."""
+        is_named = card.is_row or card.strength >= Strength.BOLD
+        is_general = card.name.endswith("?") or words.mentions(card.name, "pricing")
+        return is_named and not is_general and words.likeness(card.name, self.title.text) < 0.5
 
     def is_own(self, line: Line) -> bool:
         """False inside a tile of another product, a basket or the site's frame."""
@@ -171,7 +185,7 @@ class ProductView:
             Said("availability", word, line.text)
             for line in self.lines
             if self.distance(line) <= _FAR
-            and (word := words.stock_word(line.text))
+            and (word := words.stock_word(line.text) or self._coded_stock(line))
             and self.layout.within(line.node, "option", "label", "li", "table") is None
         ]
         labels = [(button, words.stock_word(_label(button))) for button in self.buttons[:1]]
@@ -180,6 +194,12 @@ class ProductView:
         values = {said.value for said in stated}
         if len(values) == 1 and not (can_buy and values & {"OutOfStock", "Discontinued"}):
             yield stated[0]
+
+    def _coded_stock(self, line: Line) -> str:
+        """WooCommerce and Magento name the state in the element's classes, in any language."""
+        classes = self.layout.hints(self.layout.around(line.node)).split()
+        states = (word for name, word in _STOCK_CLASSES.items() if name in classes)
+        return next(states, "") if "stock" in classes else ""
 
     def is_for_sale(self, *, among_tiles: bool) -> bool:
         """Whether the title has what a product's has: a price, a way to buy, a code, stock."""

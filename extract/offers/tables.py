@@ -11,7 +11,7 @@ from ...language.text import squash
 from . import words
 from .cards import Card, price_notes
 from .layout import Layout, Line
-from .names import MAX_NAME_LENGTH, Strength, is_label, name_before, stands_alone
+from .names import MAX_NAME_LENGTH, is_label, name_before, name_on, stands_alone
 from .offer import Said
 from .tags import Role, Tag, Tags
 from .terms import with_terms
@@ -58,7 +58,7 @@ class _Table:
     def title(self, cell: list[Line]) -> tuple[str, Line] | None:
         for line in cell:
             own = self.tags.get(line.number)
-            name = name_before(self.layout, own[0])[0] if own else line.text
+            name = name_before(self.layout, own[0])[0] if own else name_on(self.layout, line)
             is_name = name and len(name) <= MAX_NAME_LENGTH and not is_label(name)
             if is_name and re.search(r"[^\W\d_]{2}", name) and not words.is_terms(name):
                 return name, line
@@ -66,36 +66,28 @@ class _Table:
 
     def is_price_row(self, row: int) -> bool:
         label = self.label(row)
-        return words.is_terms(label) or not words.other_words(label, *words.TERMS, "plan", "link")
+        extra = words.other_words(label, *words.TERMS, "plan")
+        return not extra or (len(extra) == 1 and words.mentions(label, "pricing"))
 
     def columns(self) -> Iterator[Card]:
         head = min(self.grid)
         rows = [row for row in self.priced if row == head or self.is_price_row(row)]
-        titles = {n: title for n, cell in self.grid[head].items() if (title := self.title(cell))}
-        titles = (
-            {n: t for n, t in titles.items() if n or self.prices(self.grid[rows[0]].get(0, []))}
-            if rows
-            else {}
-        )
-        is_row_list = head in rows and not all(self.prices(self.grid[head][n]) for n in titles)
-        if (
-            len(titles) < 2
-            or is_row_list
-            or 2 * len(rows) < len(self.priced)
-            and rows[0] != self.priced[0]
-        ):
+        if not rows or (rows[0] != self.priced[0] and 2 * len(rows) < len(self.priced)):
             return
+        titles = {n: title for n, cell in self.grid[head].items() if (title := self.title(cell))}
+        if head in rows and not all(self.prices(self.grid[head][n]) for n in titles if n):
+            return  # the first row is an item with its price
+        if not self.prices(self.grid[rows[0]].get(0, [])):
+            titles.pop(0, None)  # the corner, over the rows' labels
         tag = next(t for cell in self.grid[rows[0]].values() for t in self.prices(cell))
-        for column, (name, line) in titles.items():
+        for column, (name, line) in titles.items() if len(titles) > 1 else ():
             cells = [self.grid[row].get(column, []) for row in rows]
             prices = [price for cell in cells for price in self.prices(cell)]
             lines = [line for cell in cells for line in cell]
             notes = [] if prices else list(price_notes(lines, tag.money.currency))[:1]
             if prices or notes:
                 details = [*notes, *self.specs(column, {head, *rows})]
-                yield Card(
-                    name, line, prices, -1, Strength.HEADING, has_siblings=True, details=details
-                )
+                yield Card(name, line, prices, has_siblings=True, details=details)
 
     def specs(self, column: int, skipped: set[int]) -> Iterator[Said]:
         rows = [row for row in self.grid if row not in skipped and column in self.grid[row]]

@@ -46,6 +46,13 @@ def other_words(text: str, *topics: str) -> list[str]:
     """The words of the text that belong to none of these topics."""
     if text in SIGNS:
         return []
+    first, _, rest = text.strip().partition(" ")
+    if (
+        first[:1].isupper()
+        and is_one_of(first, "plan_name")
+        and not starts_with(rest, "period", "unit")
+    ):
+        return [fold(first), *other_words(rest.lower(), *topics)]
     return _WORD.findall(pattern(*topics).sub(" ", fold(_CURRENCY.sub(" ", text))))
 
 
