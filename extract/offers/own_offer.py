@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from ...core.claims import Claim, EntityType, Method, Subject
 from ...core.document import Document
 from ...core.page import PageType
+from ...core.urls import path_segments
 from ...core.values import Money
 from ...language.text import essence, fold, shorten
 from ..claims.source import Source
@@ -47,6 +48,10 @@ def own_claims(page: OfferPage) -> list[Claim]:
     data = _data(page, name)
     expected = {amount for offer in data for amount in offer.amounts}
     shown = list(_shown(page, page.view, data, expected)) if page.view else []
+    if document.type is PageType.PRODUCT and not (
+        marked or expected or shown or _is_named(page, name)
+    ):
+        return []
     price = next((s.value for s in shown if s.field == "price"), None)
     amount = price.amount if isinstance(price, Money) else None
     stated = _first_word(
@@ -75,6 +80,22 @@ def own_claims(page: OfferPage) -> list[Claim]:
         *claims_from(document.url, subject, Method.LABELLED, shown),
         *claims_from(document.url, subject, Method.PROSE, told),
     ]
+
+
+def _is_named(page: OfferPage, name: str) -> bool:
+    """With no price or markup, a page under /products may be a notice that replaced a product."""
+    document = page.document
+    if (page.view and page.view.buttons) or "single-product" in body_classes(document):
+        return True
+    if "product" in document.meta.get("og:type", "") or "p" in path_segments(document.url):
+        return "product" in document.meta.get("og:type", "")
+    slug = page.names[1]
+    titles = (name, document.title)
+    return (
+        not words.has_letters(slug)
+        or not name.isascii()
+        or any(words.likeness(slug, t) or essence(slug) in essence(t) for t in titles)
+    )
 
 
 def _name(page: OfferPage) -> tuple[str, Method]:

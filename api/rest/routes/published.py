@@ -11,6 +11,7 @@ from ....core.product import VERSION
 from ....publish import files
 from ....publish.items import with_evidence
 from ....publish.publication import Publication
+from ....service.changes.history import with_history
 from ....service.publishing import FILE_NAMES, file_text, publication_of
 from ..dependencies import Offset, SiteCall, base_url_of
 from ..read_router import ReadRouter
@@ -65,11 +66,14 @@ def page_markdown(request: Request, call: SiteCall, page: str) -> Response:
 @router.get("/entities")
 def entities(
     request: Request,
+    call: SiteCall,
     published: Published,
     entity_type: Annotated[EntityType | None, Query(alias="type")] = None,
     offset: Offset = 0,
 ) -> Response:
-    return json_reply(request, files.entities(published, entity_type, offset))
+    page = files.entities(published, entity_type, offset)
+    told = with_history(call.runtime, call.snapshot.site, page["entities"])
+    return json_reply(request, page | {"entities": told})
 
 
 @router.get("/entities/{key:path}")
@@ -77,7 +81,8 @@ def entity(request: Request, call: SiteCall, key: str) -> Response:
     found = call.snapshot.knowledge.by_key.get(key.strip().lower())
     if not found:
         raise NotFound(f"There is no entity {key[:100]!r}.")
-    return json_reply(request, with_evidence(found))
+    (told,) = with_history(call.runtime, call.snapshot.site, [with_evidence(found)])
+    return json_reply(request, told)
 
 
 @router.get("/conflicts")
