@@ -12,6 +12,7 @@ from sqlalchemy import (
     Connection,
     ForeignKey,
     Index,
+    Integer,
     PrimaryKeyConstraint,
     String,
     Table,
@@ -36,6 +37,7 @@ changes = Table(
     *site_scope(),
     Column("site_position", BigInteger, nullable=False),
     Column("org_position", BigInteger, nullable=False),
+    Column("revision", Integer, nullable=False),
     Column("at", UtcTime, nullable=False),
     Column("entity", Text, nullable=False),
     Column("severity", Text, nullable=False),
@@ -89,6 +91,7 @@ class Changes:
             scope_of(site)
             | {"site_position": in_site + n, "org_position": in_org + n, "event": event.to_json()}
             | {"at": event.at, "entity": event.entity, "severity": event.severity.value}
+            | {"revision": event.revision}
             for n, event in enumerate(events, 1)
         ]
         connection.execute(insert(changes), rows)
@@ -116,6 +119,13 @@ class Changes:
                 (position, Change.model_validate(event | {"site": slug}))
                 for position, event, slug in connection.execute(found)
             ]
+
+    def count(self, site: Site, revision: int) -> dict[str, int]:
+        """By severity."""
+        query = select(changes.c.severity, func.count()).group_by(changes.c.severity)
+        own = query.where(changes.c.site_id == site.id, changes.c.revision == revision)
+        with self._database.read() as connection:
+            return dict(connection.execute(own).tuples().all())
 
     def expire(self, site: Site, before: datetime) -> None:
         old = (changes.c.site_id == site.id) & (changes.c.at < before)

@@ -1,5 +1,7 @@
 """Reading the change feeds."""
 
+from collections import Counter
+
 from ...core.access import Caller, Scope
 from ...core.changes import Change, ChangeFeed, ChangeQuery
 from ...core.errors import Gone, InvalidInput
@@ -8,6 +10,7 @@ from ...core.urls import slugify
 from ...store.changes import Changes, Feed
 from ...store.organisations import FIRST_ORGANISATION
 from ..runtime import Runtime
+from ..snapshot import Snapshot
 
 
 def site_changes(runtime: Runtime, site: Site, query: ChangeQuery) -> ChangeFeed:
@@ -31,6 +34,11 @@ def latest_site_changes(runtime: Runtime, site: Site, query: ChangeQuery) -> lis
 
 def latest_own_changes(runtime: Runtime, caller: Caller, query: ChangeQuery) -> list[Change]:
     return _latest(runtime, _feed_of(caller), query)
+
+
+def alerts_of_run(runtime: Runtime, snapshot: Snapshot) -> Counter[str]:
+    """How many changes of each severity the snapshot's revision brought."""
+    return Counter(Changes(runtime.store.database).count(snapshot.site, snapshot.revision.number))
 
 
 def _feed_of(caller: Caller) -> Feed:

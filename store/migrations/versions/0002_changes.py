@@ -54,6 +54,7 @@ def _changes() -> None:
         *_site_scope(),
         sa.Column("site_position", sa.BigInteger, nullable=False),
         sa.Column("org_position", sa.BigInteger, nullable=False),
+        sa.Column("revision", sa.Integer, nullable=False),
         sa.Column("at", sa.DateTime, nullable=False),
         sa.Column("entity", sa.Text, nullable=False),
         sa.Column("severity", sa.Text, nullable=False),

@@ -1,0 +1,166 @@
+import json
+import subprocess
+from contextlib import contextmanager
+from datetime import timedelta
+from threading import Event
+
+import pytest
+from sqlalchemy import func, select
+
+from agentlayer.core.access import LOCAL
+from agentlayer.core.clock import now
+from agentlayer.core.errors import Clash
+from agentlayer.core.progress import ignore_progress
+from agentlayer.core.webhooks import NewWebhook
+from agentlayer.service.jobs import schedule
+from agentlayer.service.jobs.sweep import sweep
+from agentlayer.service.management import RunRequest, site_details, start_run
+from agentlayer.service.pipeline import retention
+from agentlayer.service.pipeline.lease import holding
+from agentlayer.service.pipeline.run import rebuild
+from agentlayer.service.webhooks.subscriptions import create_webhook, delivery_log
+from agentlayer.store import runs
+from agentlayer.store.blobs import blobs
+from support.html import page, product
+from support.installation import COMMAND, Installation
+from support.origin import Reply
+from support.shop import alerts, eventually, prices, stock
+
+
+@pytest.fixture
+def layer(tmp_path, database):
+    installation = Installation(tmp_path, allow_networks="127.0.0.1/32", **database)
+    yield installation
+    installation.close()
+
+
+@pytest.fixture
+def shop(layer, serve):
+    site = serve({"/p/bell": product("Bell", "9.00"), **stock(3)})
+    layer.analyse(site.url)
+    return site
+
+
+def details(layer):
+    return site_details(layer.runtime, LOCAL, "site")
+
+
+@contextmanager
+def worker(layer):
+    with subprocess.Popen([*COMMAND, "worker"], env=layer.env, cwd=layer.home) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+class Stall:
+    """A route that hangs on its first request."""
+
+    def __init__(self, reply):
+        self.reply, self.reached, self.released = reply, Event(), Event()
+
+    def __call__(self, _):
+        if not self.reached.is_set():
+            self.reached.set()
+            self.released.wait(300)
+        return self.reply
+
+
+def test_a_worker_killed_in_mid_crawl_and_in_mid_delivery_loses_nothing(layer, shop, serve):
+    crawl = shop.routes["/p/bell"] = Stall(product("Bell", "11.00"))
+    delivery = Stall(Reply("", 200))
+    receiver = serve({"/hook": delivery})
+    create_webhook(layer.runtime, LOCAL, NewWebhook(url=f"{receiver.url}/hook"))
+    start_run(layer.runtime, LOCAL, "site", RunRequest())
+    with worker(layer):
+        assert crawl.reached.wait(180)
+        assert (details(layer).status, prices(layer)["Bell"]) == ("running", "9.00")
+    assert (layer.get("context.json")["revision"], prices(layer)["Bell"]) == (1, "9.00")
+    with worker(layer):
+        assert delivery.reached.wait(180)
+    assert delivery_log(layer.runtime, LOCAL)[0].status == "pending"
+    with worker(layer):
+        eventually(lambda: delivery_log(layer.runtime, LOCAL)[0].status == "delivered")
+        eventually(lambda: details(layer).status == "ready")
+    (event,), (logged,), (request,) = (
+        alerts(layer),
+        delivery_log(layer.runtime, LOCAL),
+        receiver.requests,
+    )
+    assert (details(layer).revision, prices(layer)["Bell"]) == (2, "11.00")
+    assert request.headers["webhook-id"] == logged.id
+    assert json.loads(request.body)["data"]["changes"] == [event]
+    crawl.released.set()
+    delivery.released.set()
+
+
+def test_a_worker_that_is_asked_to_stop_hands_its_job_back(layer, shop):
+    crawl = shop.routes["/p/bell"] = Stall(product("Bell", "11.00"))
+    start_run(layer.runtime, LOCAL, "site", RunRequest())
+    with worker(layer) as process:
+        assert crawl.reached.wait(180)
+        process.terminate()
+        assert process.wait(180) == 0
+    crawl.released.set()
+    assert (details(layer).status, details(layer).last_error) == ("queued", "")
+    assert [site.status for site in sweep(layer.runtime).sites] == ["ready"]
+
+
+def test_each_site_is_recrawled_on_its_own_interval(layer, shop, serve, monkeypatch):
+    layer.analyse(serve({}).url, "hourly", recrawl_interval_ms=3_600_000)
+    assert sweep(layer.runtime).sites == ()
+    for hours, due in ((2, ["hourly"]), (7, ["hourly", "site"])):
+        monkeypatch.setattr(schedule, "now", lambda hours=hours: now() + timedelta(hours=hours))
+        assert [site.slug for site in sweep(layer.runtime).sites] == due
+
+
+def test_a_failed_crawl_shows_its_error_until_one_succeeds(layer, shop):
+    routes, shop.routes = shop.routes, {"/robots.txt": Reply("", 404), "*": Reply("", 403)}
+    (failed,) = sweep(layer.runtime, force=True).sites
+    assert (failed.status, failed.revision) == ("error", 1) and "403" in failed.last_error
+    shop.routes = routes
+    (mended,) = sweep(layer.runtime, force=True).sites
+    assert (mended.status, mended.last_error) == ("ready", "")
+
+
+def test_a_site_is_never_read_twice_at_once(layer, shop):
+    with holding(layer.runtime, layer.runtime.store.sites.find("site"), ignore_progress):
+        with pytest.raises(Clash, match="is reading"):
+            layer.analyse(shop.url)
+        assert sweep(layer.runtime, force=True).sites == ()
+    assert (details(layer).status, details(layer).revision) == ("ready", 1)
+
+
+def test_a_dead_holder_is_waited_out_and_can_write_no_more(layer, shop, monkeypatch):
+    database = layer.runtime.store.database
+    with monkeypatch.context() as short:
+        short.setattr(runs, "LEASE", timedelta(seconds=1))
+        dead = runs.Runs(database).take(layer.runtime.store.sites.find("site"))
+    assert layer.analyse(shop.url).revision.number == 2
+    with pytest.raises(Clash), database.write() as connection:
+        runs.Runs(database).confirm(connection, dead)
+
+
+def test_retention_bounds_the_store_and_keeps_what_backs_a_fact(layer, shop, monkeypatch):
+    def stored():
+        with layer.runtime.store.database.read() as connection:
+            return connection.scalar(select(func.count()).select_from(blobs))
+
+    sizes = []
+    shop.routes["/p/spoke-1"] = Reply("", 500)
+    for price in range(10, 16):
+        shop.routes["/p/bell"] = product("Bell", f"{price}.00")
+        layer.analyse(shop.url)
+        sizes.append(stored())
+    assert sizes[-1] == sizes[-3]
+    shop.routes["/p/spoke-2"] = page("Our story")
+    snapshot = layer.analyse(shop.url)
+    monkeypatch.setattr(retention, "now", lambda: now() + timedelta(days=91))
+    for _ in range(4):
+        snapshot = rebuild(layer.runtime, snapshot.site)
+    assert {"Spoke 1", "Spoke 2"} <= prices(layer).keys()
+    (copy,) = snapshot.revision.earlier_bodies.values()
+    assert b"Spoke 2" in layer.runtime.store.blobs(snapshot.site).get(copy)
+    assert layer.client.get("/ai/site/changes?after=1").status_code == 410
+    assert layer.get("changes") == {"changes": [], "cursor": "6", "revision": 12}

@@ -1,0 +1,134 @@
+import json
+from datetime import timedelta
+
+import pytest
+from standardwebhooks import Webhook
+
+from agentlayer.core.access import LOCAL
+from agentlayer.core.clock import now
+from agentlayer.core.errors import CrawlFailed, InvalidInput
+from agentlayer.core.webhooks import Message, NewWebhook
+from agentlayer.service.jobs.sweep import sweep
+from agentlayer.service.pipeline import commit
+from agentlayer.service.webhooks import sending
+from agentlayer.service.webhooks.subscriptions import create_webhook, delete_webhook, delivery_log
+from agentlayer.store import outbox
+from support.html import product
+from support.installation import Installation
+from support.origin import Reply
+from support.shop import prices, stock
+
+
+@pytest.fixture
+def layer(tmp_path, database):
+    installation = Installation(tmp_path, allow_networks="127.0.0.1/32", **database)
+    yield installation
+    installation.close()
+
+
+@pytest.fixture
+def shop(layer, serve):
+    site = serve({"/p/bell": product("Bell", "9.00"), **stock(3)})
+    layer.analyse(site.url)
+    return site
+
+
+@pytest.fixture
+def receiver(serve):
+    return serve({"*": Reply("", 200)})
+
+
+def subscribe(layer, url, **options):
+    return create_webhook(layer.runtime, LOCAL, NewWebhook(url=url, **options))
+
+
+def raise_price(layer, shop):
+    shop.routes["/p/bell"] = product("Bell", "11.00")
+    layer.analyse(shop.url)
+
+
+def test_a_run_sends_one_signed_message_to_each_webhook_that_wants_it(layer, shop, receiver, serve):
+    layer.analyse(serve({}).url, "other")
+    everything = subscribe(layer, f"{receiver.url}/org")
+    subscribe(layer, f"{receiver.url}/other", site="other")
+    shop.routes["/p/spoke-1"] = product("Spoke 1", "5.00", "SP-1")
+    raise_price(layer, shop)
+    assert (sweep(layer.runtime).delivered, sweep(layer.runtime).delivered) == (1, 0)
+    (request,) = receiver.requests
+    message = Webhook(everything.secret).verify(request.body, request.headers)
+    assert (request.path, message["type"]) == ("/org", "site.changed")
+    assert message["data"] == {
+        "site": "site",
+        "revision": 2,
+        "changes": layer.get("changes")["changes"],
+    }
+
+
+def test_a_change_below_the_wanted_severity_sends_nothing(layer, shop, receiver):
+    subscribe(layer, receiver.url, min_severity=" Critical")
+    shop.routes["/p/bell"] = product("Bell", "9.00", "BE-1")
+    layer.analyse(shop.url)
+    assert layer.get("changes")["changes"] and delivery_log(layer.runtime, LOCAL) == []
+
+
+def test_a_blocked_site_does_not_look_quiet(layer, shop, receiver):
+    subscribe(layer, receiver.url)
+    shop.routes |= dict.fromkeys(stock(3), Reply("", 403))
+    layer.analyse(shop.url)
+    shop.routes = {"/robots.txt": Reply("", 404), "*": Reply("", 403)}
+    with pytest.raises(CrawlFailed):
+        layer.analyse(shop.url)
+    sweep(layer.runtime)
+    partly, wholly = (json.loads(request.body) for request in receiver.requests)
+    assert (partly["type"], partly["data"]["partial"]) == ("crawl.failed", True)
+    assert wholly["type"] == "crawl.failed" and "403" in wholly["data"]["error"]
+
+
+def test_a_change_is_not_published_without_its_webhook(layer, shop, monkeypatch):
+    def full_disk(*_):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(commit, "queue_changes", full_disk)
+    with pytest.raises(OSError):
+        raise_price(layer, shop)
+    assert (layer.get("changes")["changes"], prices(layer)["Bell"]) == ([], "9.00")
+
+
+def test_failures_are_retried_with_backoff_and_then_given_up(layer, shop, receiver, monkeypatch):
+    receiver.routes["/hook"] = Reply("", 302, headers={"Location": "/elsewhere"})
+    subscribe(layer, f"{receiver.url}/hook")
+    raise_price(layer, shop)
+    clock = [now()]
+    for module in (sending, outbox):
+        monkeypatch.setattr(module, "now", lambda: clock[0])
+    for wait in (0, *sending.BACKOFF_SECONDS):
+        clock[0] += timedelta(seconds=wait)
+        assert (sweep(layer.runtime).undelivered, sweep(layer.runtime).undelivered) == (1, 0)
+    (delivery,) = delivery_log(layer.runtime, LOCAL)
+    assert (delivery.status, delivery.next_attempt_at) == ("failed", None)
+    assert [attempt.status for attempt in delivery.attempts] == [302] * 9
+    assert {(r.path, r.headers["webhook-id"]) for r in receiver.requests} == {
+        ("/hook", delivery.id)
+    }
+
+
+def test_a_deleted_webhook_is_sent_nothing_more(layer, shop, receiver):
+    webhook = subscribe(layer, receiver.url)
+    raise_price(layer, shop)
+    delete_webhook(layer.runtime, LOCAL, webhook.id)
+    sweep(layer.runtime)
+    assert receiver.requests == []
+
+
+def test_a_private_address_is_refused_when_named_and_when_connecting(tmp_path, serve, receiver):
+    layer = Installation(tmp_path / "guarded")
+    with pytest.raises(InvalidInput, match="ALLOW_NETWORKS"):
+        subscribe(layer, receiver.url)
+    site, database = layer.analyse(serve({}).url).site, layer.runtime.store.database
+    message = Message(receiver.url.replace("127.0.0.1", "localhost"), "site.changed", {})
+    with database.write() as connection:
+        outbox.Outbox(database).add(connection, site, [message])
+    sweep(layer.runtime)
+    (delivery,) = delivery_log(layer.runtime, LOCAL)
+    assert "private address" in delivery.attempts[0].error and receiver.requests == []
+    layer.close()
