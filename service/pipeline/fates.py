@@ -56,7 +56,7 @@ def skipped_pages(before: PageList, visits: Mapping[str, Visit]) -> dict[str, Sk
 
 def destination(url: str, visits: Mapping[str, Visit]) -> str:
     for _ in range(_MAX_REDIRECTS):
-        url = getattr(visits.get(url, _UNSEEN), "target", "") or url
+        url = visits.get(url, _UNSEEN).target or url
     return url
 
 
