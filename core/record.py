@@ -15,5 +15,5 @@ class SiteRecord(Shape):
     """One run did not find these. They stay in `knowledge` until a second agrees."""
     doubted_wording: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     """Likewise the sentences of policy pages, by URL."""
-    withdrawn: tuple[str, ...] = ()
-    """The keys of entities whose removal was proved, so that their return is news."""
+    withdrawn: dict[str, str] = Field(default_factory=dict)
+    """The names of entities whose removal was proved, by key, so that their return is news."""

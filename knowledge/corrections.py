@@ -16,15 +16,21 @@ def apply_corrections(knowledge: Knowledge, corrections: Sequence[Correction]) -
         return knowledge
     entities = dict(knowledge.by_key)
     for correction in sorted(corrections, key=lambda c: (bool(c.part), c.at)):
-        if correction.entity not in entities:
-            continue
-        if correction.field:
+        if correction.field and correction.entity in entities:
             entities[correction.entity] = _corrected(entities[correction.entity], correction)
-        else:
-            del entities[correction.entity]
-    relations = (r for r in knowledge.relations if r.source in entities and r.target in entities)
+    corrected = Knowledge(
+        entities=tuple(entities.values()), relations=knowledge.relations, keys=knowledge.keys
+    )
+    return without(corrected, {c.entity for c in corrections if not c.field})
+
+
+def without(knowledge: Knowledge, keys: set[str]) -> Knowledge:
+    if not keys:
+        return knowledge
     return Knowledge(
-        entities=tuple(entities.values()), relations=tuple(relations), keys=knowledge.keys
+        entities=tuple(entity for entity in knowledge.entities if entity.key not in keys),
+        relations=tuple(r for r in knowledge.relations if not {r.source, r.target} & keys),
+        keys=knowledge.keys,
     )
 
 

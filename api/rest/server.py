@@ -33,7 +33,7 @@ class Server:
         self.uvicorn = uvicorn.Server(
             uvicorn.Config(
                 app,
-                log_level="warning",
+                log_config=None,
                 access_log=False,
                 proxy_headers=False,
                 timeout_graceful_shutdown=SECONDS_TO_FINISH,

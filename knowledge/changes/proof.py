@@ -41,7 +41,7 @@ def settle(
 ) -> tuple[SiteRecord, list[Difference]]:
     """The new record, and the differences that are now beyond doubt."""
     found = list(differences(record.knowledge, seen.knowledge))
-    doubted, withdrawn = set(record.doubted), set(record.withdrawn)
+    doubted, withdrawn = set(record.doubted), record.withdrawn
     replaced = {
         (difference.entity.key, field)
         for difference in found
@@ -73,9 +73,9 @@ def settle(
         else:
             held.append(difference)
     settled = _holding(seen.knowledge, record.knowledge, held)
-    withdrawn |= {d.entity.key for d in proved if d.by_site and not d.field}
-    withdrawn -= settled.knowledge.by_key.keys()
-    return settled.replace(withdrawn=tuple(sorted(withdrawn))), proved
+    names = withdrawn | {d.entity.key: d.entity.name for d in proved if d.by_site and not d.field}
+    absent = {key: name for key, name in names.items() if key not in settled.knowledge.by_key}
+    return settled.replace(withdrawn=absent), proved
 
 
 def rederived(record: SiteRecord, knowledge: Knowledge) -> SiteRecord:

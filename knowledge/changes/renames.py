@@ -1,17 +1,23 @@
-"""An entity that went while its likeness came was renamed or moved, and keeps its key."""
+"""Which of a run's entities are those of the run before, though renamed or moved."""
 
 from collections.abc import Callable, Hashable
 
 from ...core.claims import EntityType
 from ...core.entities import Entity, Knowledge
+from ...core.record import SiteRecord
 from ...core.values import Money
+from ..corrections import without
 from .likeness import similarity, words
 
 _OFFERS = (EntityType.PRODUCT, EntityType.SERVICE)
+_OF_AN_OFFER = ("price", "priceNote", "sku", "gtin", "variants")
 Mark = Callable[[Entity], Hashable | None]
 
 
-def keep_keys(before: Knowledge, after: Knowledge) -> Knowledge:
+def keep_keys(record: SiteRecord, found: Knowledge) -> Knowledge:
+    """An entity that went while its likeness came keeps its key."""
+    before = record.knowledge
+    after = without(found, {entity.key for entity in found.entities if _is_husk(entity, record)})
     ever_given = set(before.keys.values())
     lost = [entity for entity in before.entities if entity.key not in after.by_key]
     gained = [entity for entity in after.entities if entity.key not in ever_given]
@@ -25,6 +31,15 @@ def keep_keys(before: Knowledge, after: Knowledge) -> Knowledge:
         lost = [entity for entity in lost if entity.key not in taken]
         gained = [entity for entity in gained if entity.key not in earlier_key]
     return _rekeyed(after, earlier_key) if earlier_key else after
+
+
+def _is_husk(entity: Entity, record: SiteRecord) -> bool:
+    """A notice has taken an offer's page. That is a withdrawal, not a new name."""
+    if entity.type not in _OFFERS or any(fact.field in _OF_AN_OFFER for fact in entity.facts):
+        return False
+    earlier = record.knowledge.by_key.get(entity.key)
+    name = earlier.name if earlier and earlier.fact("price") else record.withdrawn.get(entity.key)
+    return bool(name) and not set(words(name or "")) & set(words(entity.name))
 
 
 def _unique(entities: list[Entity], mark: Mark) -> dict[Hashable, Entity]:

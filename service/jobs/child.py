@@ -8,7 +8,9 @@ import threading
 import time
 
 from ...core.errors import AgentLayerError, Clash
+from ...core.logs import configure_logs
 from ...core.settings import Settings
+from ..pipeline.lease import release_all
 from ..pipeline.run import run_job
 from ..runtime import Runtime
 from .children import TRY_LATER
@@ -26,6 +28,7 @@ def main() -> int:
     threading.Thread(target=_stop_with_parent, daemon=True).start()
     try:
         runtime = Runtime(Settings.load(_env_file=None, **order["settings"]))
+        configure_logs(runtime.settings)
         if site := runtime.store.sites.get(order["site"]):
             run_job(runtime, site, order["job"])
     except (KeyboardInterrupt, Clash):
@@ -38,9 +41,12 @@ def main() -> int:
 def _stop_with_parent() -> None:
     """The pipe closes when the parent asks us to stop, and also when it is killed."""
     os.read(sys.stdin.fileno(), 1)
-    os.kill(os.getpid(), signal.SIGINT)  # lets the run give up its lease
+    os.kill(os.getpid(), signal.SIGINT)
     time.sleep(_SECONDS_TO_STOP)
-    os._exit(TRY_LATER)
+    try:
+        release_all()
+    finally:
+        os._exit(TRY_LATER)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """DBOS: durable queues shared by every worker, and recovery of a dead worker's workflows."""
 
+import logging
 from collections.abc import Callable
 from datetime import timedelta
 from uuid import uuid4
@@ -19,6 +20,9 @@ _VERSION = "1"
 """DBOS strands the workflows of any other version, so this does not follow releases."""
 _UNFINISHED = ("ENQUEUED", "PENDING")
 _KEPT_FOR = timedelta(hours=1)
+
+# With a handler there, DBOS adds none of its own, and its records join ours.
+logging.getLogger("dbos").addHandler(logging.NullHandler())
 
 
 class Engine:

@@ -52,5 +52,5 @@ def committing(
 
 def prepare(runtime: Runtime, snapshot: Snapshot) -> None:
     """Derive now what the first reader would otherwise wait for."""
-    _ = snapshot.index
+    snapshot.prepare(runtime.settings)
     record_score(runtime, snapshot)

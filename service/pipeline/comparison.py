@@ -17,7 +17,7 @@ from ...knowledge.changes.vanishing import is_much, vanished_at_once
 from ...knowledge.changes.wording import compare_wording
 from ..snapshot import Snapshot
 from .draft import Draft
-from .fates import Fates
+from .fates import Fates, is_set_aside
 from .novelty import new_pages
 
 PATIENCE = timedelta(days=7)
@@ -74,8 +74,8 @@ class Comparison:
         return Findings(settled.replace(doubted_wording=doubted), found, events)
 
     def _merged(self) -> Knowledge:
-        before = self._record.knowledge
-        return keep_keys(before, self._draft.merge(self._draft.read.values(), before.keys))
+        found = self._draft.merge(self._draft.read.values(), self._record.knowledge.keys)
+        return keep_keys(self._record, found)
 
     def _reread(self) -> list[tuple[PageRecord, PageRecord]]:
         pairs = ((old, self._draft.read.get(url)) for url, old in self._before.items())
@@ -122,7 +122,7 @@ class Comparison:
 
     def _keep_what_vanished(self, found: Knowledge) -> bool:
         draft, fates = self._draft, self._fates
-        withheld = {u for u, visit in self._visits.items() if visit.outcome is Outcome.WITHHELD}
+        withheld = {u for u, visit in self._visits.items() if is_set_aside(visit)}
         in_doubt = {url for url, page in self._before.items() if page.missing}
         missing = {url for url, page in fates.standing.items() if page.missing} - in_doubt
         lost = vanished_at_once(self._record, found, missing, excused=withheld | in_doubt)

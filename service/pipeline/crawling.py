@@ -25,13 +25,16 @@ from .stamps import scope_stamp
 
 def crawl_and_compare(run: Run, previous: Snapshot | None, *, accept_removals: bool) -> Snapshot:
     runtime, site = run.runtime, run.site
+    gaps = run.gaps  # a mistyped model is refused before the crawl
     before = previous.pages if previous else PageList()
     blobs = runtime.store.blobs(site)
     intake = Intake(blobs, {page.url: page for page in before.read})
     report = crawl(crawl_plan(runtime, site, previous), intake, run.report)
     _require_a_page(site, report)
     context, learnt_from = _context(previous, report.home_url, intake)
-    draft = Draft(blobs, context, learnt_from, now(), report.survey, scope_stamp(site), site.url)
+    draft = Draft(
+        blobs, context, learnt_from, now(), report.survey, scope_stamp(site), site.url, gaps
+    )
     draft.skipped = skipped_pages(before, report.visits)
     intake.read_into(draft, lambda _: draft.as_of, run.report)
     if previous:

@@ -11,6 +11,7 @@ from ...core.page import PageList, PageRecord, PageType, Reading, Section, Skipp
 from ...core.survey import SiteSurvey
 from ...knowledge.build import build_knowledge
 from ...store.blobs import Blobs
+from ..gaps.filler import GapFiller
 
 _WEIGHT = {page_type: rank for rank, page_type in enumerate(PageType)}
 
@@ -24,6 +25,7 @@ class Draft:
     survey: SiteSurvey
     scope: str
     start_url: str
+    gaps: GapFiller
     read: dict[str, PageRecord] = field(default_factory=dict)
     skipped: dict[str, SkippedPage] = field(default_factory=dict)
     earlier_bodies: dict[str, str] = field(default_factory=dict)
@@ -39,11 +41,11 @@ class Draft:
 
     def merge(self, pages: Iterable[PageRecord], keys: Mapping[str, str]) -> Knowledge:
         ordered = _in_order(pages)
-        return build_knowledge(
-            [claim for page in ordered for claim in self.claims(page)],
-            checked_at={page.url: page.checked_at for page in ordered},
-            earlier_keys=keys,
-        )
+        claims = [claim for page in ordered for claim in self.claims(page)]
+        checked_at = {page.url: page.checked_at for page in ordered}
+        found = build_knowledge(claims, checked_at, keys)
+        filled = self.gaps.claims(found, self.context, ordered, self.claims, self.reading)
+        return build_knowledge(claims + filled, checked_at, keys) if filled else found
 
     def page_list(self) -> PageList:
         read = _in_order(self.read.values())

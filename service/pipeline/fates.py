@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from ...core.page import PageList, PageRecord, SkippedPage
+from ...core.skips import Skip
 from ...crawler.plan import Outcome, Visit
 
 _UNSEEN = Visit(Outcome.NOT_VISITED)
@@ -31,7 +32,7 @@ def fates_of(
     fates = Fates(moved=_moves(before, visits, fresh))
     for page in before.read:
         url, outcome = page.url, visits.get(page.url, _UNSEEN).outcome
-        if url in fresh or url in fates.moved or outcome is Outcome.WITHHELD:
+        if url in fresh or url in fates.moved or is_set_aside(visits.get(url, _UNSEEN)):
             continue
         if outcome is Outcome.UNCHANGED:
             fates.standing[url] = page.replace(checked_at=at, missing=False)
@@ -54,6 +55,11 @@ def skipped_pages(before: PageList, visits: Mapping[str, Visit]) -> dict[str, Sk
     }
 
 
+def is_set_aside(visit: Visit) -> bool:
+    """The page is there, but we no longer read it. What it said goes without an alert."""
+    return visit.outcome is Outcome.WITHHELD or visit.reason == Skip.DUPLICATE
+
+
 def destination(url: str, visits: Mapping[str, Visit]) -> str:
     for _ in range(_MAX_REDIRECTS):
         url = visits.get(url, _UNSEEN).target or url
@@ -62,7 +68,8 @@ def destination(url: str, visits: Mapping[str, Visit]) -> str:
 
 def _is_absent(url: str, visits: Mapping[str, Visit]) -> bool:
     """It is not found, or it leads to another page."""
-    if visits.get(url, _UNSEEN).outcome not in (Outcome.GONE, Outcome.MOVED):
+    visit = visits.get(url, _UNSEEN)
+    if visit.outcome not in (Outcome.GONE, Outcome.MOVED) or is_set_aside(visit):
         return False
     return visits.get(destination(url, visits), _UNSEEN).outcome not in _MAY_EXIST
 

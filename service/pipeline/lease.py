@@ -5,18 +5,21 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from threading import Event, Thread
 
 from ...core.errors import Clash, Unavailable
 from ...core.progress import OnProgress, Progress
 from ...core.site import Site
 from ...store.runs import Lease, Runs
+from ..gaps.filler import GapFiller
 from ..runtime import Runtime
 
 RENEW_SECONDS = 1
 _RETRY_SECONDS = 0.25
 
 log = logging.getLogger(__name__)
+_held: dict[Lease, Runs] = {}
 
 
 @dataclass
@@ -29,7 +32,13 @@ class Run:
     job: str | None = None
     """The queued request that this run meets."""
     progress: Progress | None = None
+    started: float = field(default_factory=time.monotonic)
     lost: Event = field(default_factory=Event)
+
+    @cached_property
+    def gaps(self) -> GapFiller:
+        """One for the whole run, which shares its cap on calls."""
+        return GapFiller(self.runtime.settings, self.runtime.store.database, self.site)
 
     def report(self, progress: Progress) -> None:
         if self.lost.is_set():
@@ -53,12 +62,20 @@ def holding(runtime: Runtime, site: Site, on_progress: OnProgress) -> Iterator[R
     ended = Event()
     renewer = Thread(target=_renew, args=(runs, run, ended), name="lease", daemon=True)
     try:
+        _held[run.lease] = runs
         renewer.start()
         run.site = run.current_site()
         yield run
     finally:
         ended.set()
         runs.release(run.lease)
+        _held.pop(run.lease, None)
+
+
+def release_all() -> None:
+    """For a process that is about to exit without unwinding."""
+    for lease, runs in list(_held.items()):
+        runs.release(lease)
 
 
 def _take(runs: Runs, site: Site) -> Lease:

@@ -35,6 +35,7 @@ def rederive(run: Run, *, last: bool) -> Snapshot:
         previous.pages.survey,
         revision.scope,
         revision.start_url,
+        run.gaps,
         skipped=skipped,
         earlier_bodies=revision.earlier_bodies,
         warning=revision.warning,
@@ -43,7 +44,7 @@ def rederive(run: Run, *, last: bool) -> Snapshot:
     intake.read_into(draft, lambda url: before[url].checked_at, run.report)
     draft.read = {u: page.replace(missing=before[u].missing) for u, page in draft.read.items()}
     record = record_of(run.runtime, previous)
-    merged = keep_keys(record.knowledge, draft.merge(draft.read.values(), record.knowledge.keys))
+    merged = keep_keys(record, draft.merge(draft.read.values(), record.knowledge.keys))
     return publish(run, draft, Findings(rederived(record, merged)), crawled=False, last=last)
 
 

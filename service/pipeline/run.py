@@ -1,12 +1,15 @@
 """A run, from the first request or the stored pages to the moved pointer."""
 
-from collections.abc import Iterator
+import logging
+import time
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 from ...core.errors import AgentLayerError
 from ...core.progress import OnProgress, ignore_progress
-from ...core.site import Site
+from ...core.site import Revision, Site
 from ...store.runs import Runs
+from ..changes.feed import alerts_of_run
 from ..runtime import Runtime
 from ..snapshot import Snapshot
 from ..webhooks.messages import queue_failure
@@ -17,6 +20,8 @@ from .retention import apply_retention
 from .stamps import extraction_stamp
 
 _ENOUGH_FOR_A_TEMPLATE = 30
+
+log = logging.getLogger(__name__)
 
 
 def recrawl(
@@ -68,6 +73,12 @@ def _record_failure(run: Run, error: str, *, crawled: bool) -> None:
         runs.confirm(connection, run.lease)
         runs.end(connection, run.site, job=run.job, crawled=crawled, error=error)
         queue_failure(connection, run.runtime, run.site, error)
+    _log(run, f"failed. {error}", {"error": error})
+
+
+def _log(run: Run, outcome: str, told: Mapping[str, object]) -> None:
+    own = {"site": run.site.slug, "seconds": round(time.monotonic() - run.started, 1)}
+    log.info("The run of %s %s", run.site.slug, outcome, extra={**own, **told})
 
 
 def _crawl(run: Run, *, rebuild_first: bool, accept_removals: bool) -> Snapshot:
@@ -77,19 +88,26 @@ def _crawl(run: Run, *, rebuild_first: bool, accept_removals: bool) -> Snapshot:
         previous = run.runtime.snapshot(run.site) if run.site.revision else None
         if previous and previous.revision.start_url not in ("", run.site.url):
             previous = None  # another site has nothing to be compared with
-        stamp = extraction_stamp(run.runtime.settings, run.site)
-        if previous and (rebuild_first or previous.revision.stamp != stamp):
+        if previous and (rebuild_first or _is_outdated(run, previous.revision)):
             previous = rederive(run, last=False)
         snapshot = crawl_and_compare(run, previous, accept_removals=accept_removals)
-    learnt_from, read = snapshot.revision.template_pages, snapshot.revision.coverage.pages_read
-    if learnt_from < _ENOUGH_FOR_A_TEMPLATE and read > 2 * learnt_from + 2:
-        snapshot = rederive(run, last=False)
     return _finish(run, snapshot)
+
+
+def _is_outdated(run: Run, revision: Revision) -> bool:
+    """Other extractors made it, or its template was learnt from far fewer pages than it has."""
+    learnt_from, read = revision.template_pages, revision.coverage.pages_read
+    has_grown = learnt_from < _ENOUGH_FOR_A_TEMPLATE and read > 2 * learnt_from + 2
+    return has_grown or revision.stamp != extraction_stamp(run.runtime.settings, run.site)
 
 
 def _finish(run: Run, snapshot: Snapshot) -> Snapshot:
     prepare(run.runtime, snapshot)
     apply_retention(run)
+    revision = snapshot.revision
+    told = {"revision": revision.number, "pages": revision.coverage.pages_read}
+    told["changes"] = alerts_of_run(run.runtime, snapshot).total()
+    _log(run, f"published revision {revision.number}. {revision.warning}".strip(), told)
     return snapshot
 
 

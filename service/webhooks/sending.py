@@ -1,6 +1,7 @@
 """One attempt at one delivery, signed as a Standard Webhook and sent through the address guard."""
 
 import asyncio
+import logging
 from datetime import timedelta
 
 import aiohttp
@@ -20,6 +21,8 @@ TIMEOUT_SECONDS = 15
 BACKOFF_SECONDS = (5, 60, 300, 1800, 2 * 3600, 5 * 3600, 10 * 3600, 24 * 3600)
 _CLAIM = timedelta(seconds=TIMEOUT_SECONDS + 3)
 
+log = logging.getLogger(__name__)
+
 
 def deliver(runtime: Runtime, delivery_id: str) -> DeliveryStatus | None:
     """None if it is not due, or another process is at it."""
@@ -36,6 +39,8 @@ def deliver(runtime: Runtime, delivery_id: str) -> DeliveryStatus | None:
     else:
         status, retry_at = DeliveryStatus.PENDING, now() + timedelta(seconds=waits[0])
     outbox.record(parcel, attempt, status, retry_at)
+    told = {"delivery": parcel.id, "status": status.value, "reply": attempt.status or attempt.error}
+    log.info("Webhook %(delivery)s is %(status)s (%(reply)s).", told, extra=told)
     return status
 
 

@@ -3,7 +3,7 @@
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
@@ -11,6 +11,9 @@ from typer import Argument, Option
 from ....core.shape import known
 from ..common import AsJson, open_runtime
 from ..output import progress_bar, say, say_json
+
+if TYPE_CHECKING:
+    from ....service.runtime import Runtime
 
 app = typer.Typer()
 PANEL = "Serve agents"
@@ -31,7 +34,7 @@ def serve(
     from ....service.jobs.worker import Worker
     from ...rest.server import Server
 
-    runtime = open_runtime(**known({"port": port}))
+    runtime = _runtime(port)
     server, first = Server(runtime, host), first_admin_key(runtime)
     if as_json:
         say_json(known({"url": server.url, "adminKey": first and first.key}))
@@ -48,7 +51,7 @@ def worker(as_json: AsJson = False) -> None:
     """Recrawl sites and send webhooks as they fall due, without serving."""
     from ....service.jobs.worker import Worker
 
-    with _until_stopped(), Worker(open_runtime()) as working:
+    with _until_stopped(), Worker(_runtime()) as working:
         if as_json:
             say_json({"status": "working"})
         else:
@@ -71,7 +74,7 @@ def demo(
     from ...rest.server import Server
     from ..run_summary import report_run
 
-    runtime = open_runtime(**known({"port": port}))
+    runtime = _runtime(port)
     server = Server(runtime, host)  # first, so that a busy port is known before a long crawl
     with nullcontext(Analysis(url=url)) if url else demo_analysis(runtime) as request:
         with progress_bar() as on_progress:
@@ -92,6 +95,14 @@ def demo(
             say("\n".join(f"  {name:<11}{place}" for name, place in places.items()))
         with _until_stopped(), Worker(runtime):
             server.run()
+
+
+def _runtime(port: int | None = None) -> "Runtime":
+    from ....core.logs import configure_logs
+
+    runtime = open_runtime(**known({"port": port}))
+    configure_logs(runtime.settings)
+    return runtime
 
 
 @contextmanager
