@@ -1,6 +1,7 @@
 """From each block's likelihood to the blocks that are kept."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,6 +14,7 @@ LENIENCY = 0.8
 MIN_LENGTH = 600
 """A page with less text than this in its main region has too little to choose from."""
 MAX_GAP = 2
+MAX_HOLE = 8
 MAX_BLOCKS_TO_PRICE = 12
 _PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?[€£¥₹]")
 _READ_WHOLE = (PageType.CONTACT, PageType.PRICING, PageType.POLICY, PageType.FAQ)
@@ -32,7 +34,7 @@ def choose(blocks: list[Block], likelihoods: Numbers, page_type: PageType) -> li
         first = next(iter(_lead(blocks)), 0)
         last = len(blocks) if page_type is PageType.CONTACT else np.flatnonzero(kept)[-1]
         kept = [keep or (in_main[n] and first <= n <= last) for n, keep in enumerate(kept)]
-    for number in (*_lead(blocks), *_gaps(blocks, kept)):
+    for number in (*_lead(blocks), *_gaps(blocks, kept), *_priced_holes(blocks, kept)):
         kept[number] = True
     for number in range(len(blocks) - 2, -1, -1):  # text keeps the headings above it
         block, below = blocks[number], blocks[number + 1]
@@ -73,3 +75,15 @@ def _gaps(blocks: list[Block], kept: list[bool]) -> list[int]:
         if is_gap:
             found.append(number)
     return found
+
+
+def _priced_holes(blocks: list[Block], kept: list[bool]) -> list[int]:
+    """A few lines with a price between kept ones, such as the head of a plan's card."""
+    holes = (range(before + 1, after) for before, after in pairwise(np.flatnonzero(kept)))
+    return [
+        number
+        for hole in holes
+        if len(hole) <= MAX_HOLE and any(_PRICE.search(blocks[n].text) for n in hole)
+        for number in hole
+        if blocks[number].region is Region.MAIN
+    ]

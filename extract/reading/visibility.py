@@ -34,6 +34,11 @@ _POINTERS = (
     " | //a/@href[starts-with(., '#')]"
 )
 _PAGE_PARTS = "boolean(descendant-or-self::main | .//h1 | descendant::img[10])"
+_BADGE = re.compile(r"price__badge-(sale|sold-out)")
+_OF_AVAILABLE_OPTION = (
+    "parent::label[normalize-space(text())][contains(../@class, 'product-form__input')]"
+    "/preceding-sibling::*[1][@type='radio'][not(@disabled or contains(@class, 'disabled'))]"
+)
 _OPENERS = "descendant-or-self::*[self::button or @role='button' or @onclick or @aria-expanded]"
 
 
@@ -53,6 +58,8 @@ class Visibility:
 
     def sight_of(self, element: HtmlElement, hints: str) -> tuple[bool, str]:
         """Whether a visitor can see the element, and its CSS `display` if the page gives one."""
+        if _is_unused_badge(element, hints):
+            return False, ""
         style, possible = self._sheet.styles(element)
         if hints and _SPOKEN.search(hints) and "not-sr-only" not in hints:
             return len(element.text_content().split()) <= MAX_SPOKEN_WORDS, "block"
@@ -87,6 +94,14 @@ class Visibility:
             or any(name in element.attrib for name in _BINDINGS)
             or _PANEL.search(hints)
         )
+
+
+def _is_unused_badge(element: HtmlElement, hints: str) -> bool:
+    """Shopify's themes write "Sold out" beside every price and option, and show it by a class."""
+    if badge := _BADGE.search(hints):
+        wanted = "price--on-sale" if badge[1] == "sale" else "price--sold-out"
+        return not any(wanted in outer.get("class", "") for outer in element.iterancestors())
+    return "visually-hidden" in hints and bool(element.xpath(_OF_AVAILABLE_OPTION))
 
 
 def _follows_its_label(element: HtmlElement) -> bool:

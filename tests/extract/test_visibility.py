@@ -44,6 +44,9 @@ def test_planted_text_is_left_out(style):
         '<span class="sr-only">{}</span>',
         '<div class="faq"><p>Ask us.</p><p hidden>{}</p></div>',
         '<details><summary>Is it steel?</summary>Yes. <i style="font-size:0">{}</i></details>',
+        '<div class="price"><span class="badge price__badge-sold-out">{}</span></div>',
+        '<fieldset class="product-form__input"><input type="radio">'
+        '<label>Red<span class="visually-hidden">complimentary</span></label></fieldset>',
         '<pre>make <span style="display:none">{}</span></pre>',
         "<table><tr><td>a<td>b<tr><td>c<td hidden>{}</table>",
     ],
@@ -63,6 +66,7 @@ def test_other_hiding_places(body):
         ('<p style="opacity:0;transform:translateY(9px)">{}</p>', ""),
         ('<div style="background:#003"><p style="color:#fff">{}</p></div>', ""),
         ('<div style="font-size:0"><p class="column">{}</p></div>', ""),
+        ('<p class="price--sold-out"><span class="price__badge-sold-out">{}</span></p>', ""),
         ('<div role="tabpanel" hidden>{}</div>', ""),
         ('<p>We <span class="hidden">{}</span><button>Read more</button></p>', ""),
     ],
