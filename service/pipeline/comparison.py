@@ -8,6 +8,7 @@ from itertools import islice
 from ...core.entities import Knowledge
 from ...core.page import PageRecord, PageType, Reading
 from ...core.record import SiteRecord
+from ...core.skips import Skip
 from ...crawler.plan import Outcome, Visit
 from ...knowledge.changes.difference import Difference
 from ...knowledge.changes.events import Event, events_of
@@ -17,7 +18,7 @@ from ...knowledge.changes.vanishing import is_much, vanished_at_once
 from ...knowledge.changes.wording import compare_wording
 from ..snapshot import Snapshot
 from .draft import Draft
-from .fates import Fates, is_set_aside
+from .fates import Fates
 from .novelty import new_pages
 
 PATIENCE = timedelta(days=7)
@@ -86,8 +87,10 @@ class Comparison:
     def _had_nothing_changed(self, found: Knowledge) -> Knowledge:
         draft, fates = self._draft, self._fates
         arrived = new_pages(self._previous, draft, self._visits)
-        arrived |= set(fates.moved.values()) - self._before.keys()
-        earlier = {url: self._before[url] for url in (*fates.gone, *fates.moved)}
+        # Which of two copies stands for both is our choice, not the site's doing.
+        moved = {u: to for u, to in fates.moved.items() if self._visits[u].reason != Skip.DUPLICATE}
+        arrived |= set(moved.values()) - self._before.keys()
+        earlier = {url: self._before[url] for url in (*fates.gone, *moved)}
         for old, new in self._reread():
             if draft.claims(old) != draft.claims(new):
                 earlier[old.url] = old.replace(checked_at=new.checked_at)
@@ -122,7 +125,7 @@ class Comparison:
 
     def _keep_what_vanished(self, found: Knowledge) -> bool:
         draft, fates = self._draft, self._fates
-        withheld = {u for u, visit in self._visits.items() if is_set_aside(visit)}
+        withheld = {u for u, visit in self._visits.items() if visit.outcome is Outcome.WITHHELD}
         in_doubt = {url for url, page in self._before.items() if page.missing}
         missing = {url for url, page in fates.standing.items() if page.missing} - in_doubt
         lost = vanished_at_once(self._record, found, missing, excused=withheld | in_doubt)

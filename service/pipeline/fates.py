@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from ...core.page import PageList, PageRecord, SkippedPage
-from ...core.skips import Skip
 from ...crawler.plan import Outcome, Visit
 
 _UNSEEN = Visit(Outcome.NOT_VISITED)
@@ -32,7 +31,7 @@ def fates_of(
     fates = Fates(moved=_moves(before, visits, fresh))
     for page in before.read:
         url, outcome = page.url, visits.get(page.url, _UNSEEN).outcome
-        if url in fresh or url in fates.moved or is_set_aside(visits.get(url, _UNSEEN)):
+        if url in fresh or url in fates.moved or outcome is Outcome.WITHHELD:
             continue
         if outcome is Outcome.UNCHANGED:
             fates.standing[url] = page.replace(checked_at=at, missing=False)
@@ -55,11 +54,6 @@ def skipped_pages(before: PageList, visits: Mapping[str, Visit]) -> dict[str, Sk
     }
 
 
-def is_set_aside(visit: Visit) -> bool:
-    """The page is there, but we no longer read it. What it said goes without an alert."""
-    return visit.outcome is Outcome.WITHHELD or visit.reason == Skip.DUPLICATE
-
-
 def destination(url: str, visits: Mapping[str, Visit]) -> str:
     for _ in range(_MAX_REDIRECTS):
         url = visits.get(url, _UNSEEN).target or url
@@ -69,7 +63,7 @@ def destination(url: str, visits: Mapping[str, Visit]) -> str:
 def _is_absent(url: str, visits: Mapping[str, Visit]) -> bool:
     """It is not found, or it leads to another page."""
     visit = visits.get(url, _UNSEEN)
-    if visit.outcome not in (Outcome.GONE, Outcome.MOVED) or is_set_aside(visit):
+    if visit.outcome not in (Outcome.GONE, Outcome.MOVED):
         return False
     return visits.get(destination(url, visits), _UNSEEN).outcome not in _MAY_EXIST
 
