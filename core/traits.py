@@ -9,6 +9,8 @@ class PageTraits(Shape):
     """The text of its `title` element."""
     has_heading: bool = False
     """It has a first-rank heading."""
+    text_length: int = 0
+    """Characters of its own text, without headings and the site's template."""
     declares_language: bool = False
     has_cart: bool = False
     has_form: bool = False

@@ -23,6 +23,7 @@ def traits_of(document: Document) -> PageTraits:
         is_html=bool(document.nodes),
         title=document.title,
         has_heading=any(b.kind is BlockKind.HEADING and b.level == 1 for b in document.blocks),
+        text_length=sum(len(b.text) for b in document.content() if b.kind is not BlockKind.HEADING),
         declares_language=bool(document.language),
         has_cart=has_cart or any(_CART.search(link.url) for link in document.links),
         has_form=any(_asks_for_contact(control.attributes) for control in document.controls),

@@ -27,7 +27,8 @@ def arguments_of(schema: Json) -> list[Argument]:
         choices = ("true", "false") if own.get("type") == "boolean" else own.get("enum", ())
         is_list = own.get("type") == "array"
         needed = plain(own.get("items", {})).get("required", ())
-        notes = [own.get("description", ""), "Separate them with commas." if is_list else ""]
+        how = "Keys separated by commas, or JSON." if needed else "Separate them with commas."
+        notes = [own.get("description", ""), how if is_list else ""]
         return Argument(
             name=name,
             required=name in schema.get("required", ()),

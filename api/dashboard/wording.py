@@ -100,6 +100,8 @@ def shown(value: object, field: str = "") -> str:
             value = TypeAdapter(FIELDS[field].type).validate_python(value)
         except ValidationError:
             value = _several(value, field)
+    if isinstance(value, Money):
+        return re.sub(r"\d{4,}(?=\.\d\d)", lambda digits: f"{int(digits[0]):,}", str(value))
     return value_text(value) if isinstance(value, tuple) else str(_several(value, ""))
 
 
@@ -139,7 +141,7 @@ def label(fact: Fact) -> str:
 def brief(entity: Entity) -> str:
     fact = next(filter(None, map(entity.fact, _BRIEF_FIELDS)), None)
     parts = [
-        shorten(value_text(fact.value), 48) if fact else "",
+        shorten(shown(fact.value), 48) if fact else "",
         words(entity.text("availability")),
     ]
     return " · ".join(filter(None, parts))

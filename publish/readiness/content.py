@@ -7,6 +7,8 @@ from .check import Check, Finding, not_applicable, share
 from .inspection import Inspection, stated
 from .questions import answerability
 
+_ENOUGH_TEXT = 300
+
 
 def _answers(site: Inspection) -> Finding:
     asked = [q for q in answerability(site).questions if q.answerable is not None]
@@ -40,12 +42,14 @@ def _descriptions(site: Inspection) -> Finding:
 
 
 def _offer_details(site: Inspection) -> Finding:
-    if not site.products:
-        return not_applicable("The site shows no products.")
-    bare = (p for p in site.products if not stated(p, "description", "specs"))
-    faults = [Example(url=product.url, note=product.name) for product in bare]
+    products = site.with_own_page(site.products)
+    if not products:
+        return not_applicable("No product has a page of its own.")
+    bare = (p for p in products if not stated(p, "description", "specs"))
+    thin = (p for p in bare if site.traits[p.url].text_length < _ENOUGH_TEXT)
+    faults = [Example(url=product.url, note=product.name) for product in thin]
     fix = "Describe each product on its own page, or list its specifications in a table."
-    return share(faults, len(site.products), "products are described", fix)
+    return share(faults, len(products), "product pages describe their product", fix)
 
 
 CHECKS = (

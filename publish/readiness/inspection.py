@@ -1,6 +1,6 @@
 """What the checks look at: the site as it is, and nothing that we or its owner added."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -51,9 +51,16 @@ class Inspection:
 
     @cached_property
     def products(self) -> list[Entity]:
-        """Goods, as opposed to plans."""
-        plans = {plan.key for plan in self.plans}
-        return [e for e in self.knowledge.of_type(EntityType.PRODUCT) if e.key not in plans]
+        """Goods, as opposed to plans and what those are plans of."""
+        planned = {plan.url for plan in self.plans}
+        return [e for e in self.knowledge.of_type(EntityType.PRODUCT) if e.url not in planned]
+
+    def with_own_page(self, offers: Iterable[Entity]) -> list[Entity]:
+        """Not those that only appear in a list, such as an inn's rooms."""
+        own = {page.url for page in self.pages if page.type in (PageType.PRODUCT, PageType.SERVICE)}
+        whole = (offer for offer in offers if offer.key not in self.knowledge.parents)
+        first = {offer.url: offer for offer in reversed(list(whole)) if offer.url in own}
+        return list(reversed(first.values()))
 
     @cached_property
     def services(self) -> list[Entity]:
@@ -67,7 +74,9 @@ class Inspection:
 
         pricing = {page.url for page in self.pages if page.type is PageType.PRICING}
         offers = self.knowledge.of_type(EntityType.PRODUCT)
-        return [offer for offer in offers if offer.url in pricing or recurs(offer)]
+        tables = pricing | {offer.url for offer in offers if recurs(offer)}
+        parents = set(self.knowledge.parents.values())
+        return [offer for offer in offers if offer.url in tables and offer.key not in parents]
 
     @cached_property
     def kinds(self) -> list[Kind]:
@@ -76,7 +85,7 @@ class Inspection:
         visited = self.company("hours") or not (self.products or self.plans)
         shown = {
             Kind.SHOP: sells,
-            Kind.CATALOGUE: self.products and not sells,
+            Kind.CATALOGUE: self.with_own_page(self.products) and not sells,
             Kind.SUBSCRIPTION: self.plans,
             Kind.SERVICES: self.services,
             Kind.LOCAL: self.company("street") and visited,

@@ -4,7 +4,6 @@ from collections import defaultdict
 
 from ...core.claims import EntityType
 from ...core.entities import Entity
-from ...core.page import PageType
 from ...core.readiness import Example
 from .check import Check, Finding, found, listed, not_applicable, share
 from .inspection import Inspection, stated
@@ -53,11 +52,7 @@ def _business_markup(site: Inspection) -> Finding:
 
 
 def _offer_markup(site: Inspection) -> Finding:
-    own = {page.url for page in site.pages if page.type in (PageType.PRODUCT, PageType.SERVICE)}
-    offers: dict[str, Entity] = {}
-    for offer in (*site.products, *site.services):
-        if offer.url in own:
-            offers.setdefault(offer.url, offer)
+    offers = site.with_own_page(site.knowledge.of_type(EntityType.PRODUCT, EntityType.SERVICE))
     if not offers:
         return not_applicable("No product or service has a page of its own.")
 
@@ -65,9 +60,12 @@ def _offer_markup(site: Inspection) -> Finding:
         wanted = ["name", *(part for part, field in _OFFER_PARTS.items() if stated(offer, field))]
         return [part for part in wanted if f"offer.{part}" not in site.traits[offer.url].marked_up]
 
-    lacking = [(offer, parts) for offer in offers.values() if (parts := missing(offer))]
+    lacking = [(offer, parts) for offer in offers if (parts := missing(offer))]
     return share(
-        [Example(url=offer.url, note=f"no {listed(parts)} in markup") for offer, parts in lacking],
+        [
+            Example(url=offer.url, note=f"markup lacks its {listed(parts)}")
+            for offer, parts in lacking
+        ],
         len(offers),
         "product and service pages have complete markup",
         "Add JSON-LD with the name, price, currency and availability to each of these pages.",
@@ -105,6 +103,7 @@ def _sitemap(site: Inspection) -> Finding:
         fix = "List every page in /sitemap.xml, and name that file in robots.txt."
         return found(0, "No sitemap lists the site's pages.", fix, broken)
     text = f"URLs in the sitemaps: {survey.sitemap_pages}."
+    text += f" Sitemaps that cannot be read: {len(broken)}." if broken else ""
     fix = "Mend these sitemaps, or stop naming them in robots.txt and the sitemap index."
     return found(0.5 if broken else 1, text, fix, broken)
 

@@ -86,6 +86,11 @@ def test_scopes_and_tenants_hold(shop):
     assert reader.get("/keys").status_code == 403
     assert send(reader, "/sites/site/delete", slug="site").status_code == 403
     assert send(reader, "/sites/site/actions/search_site", tier="restricted").status_code == 403
+    confined = signed_in(shop, make_key(shop, "admin", site="site"))
+    assert {confined.get(to).status_code for to in ("/sites/site/settings", "/keys", "/audit")} == {
+        200
+    }
+    assert send(confined, "/sites", url="http://127.0.0.1:9/").status_code == 403
     outsider = signed_in(shop, tenant)
     assert {outsider.get(f"/sites/site{tab}").status_code for tab in TABS} == {404}
     assert "No sites yet" in outsider.get("/").text

@@ -70,6 +70,7 @@ def add_the_site(page, shop):
     page.get_by_label("Website address").fill(shop.url.removeprefix("http://"))
     page.get_by_label("Slug").fill("Fernwell")
     press(page, "Add site")
+    shows(page, re.compile(r"\d+ of \d+ pages"))
     expect(page.get_by_role("progressbar")).to_be_visible()
     shows(page, "What to fix", "How long do I have to return it?")
     page.locator("summary", has_text="Mark up products and services").click()
@@ -89,7 +90,7 @@ def change_settings_and_see_a_change(page, shop):
     press(page, "Read again")
     shows(page, "2 revisions")
     open_tab(page, "Changes")
-    shows(page, "Price changed", "1200.00 EUR", "1150.00 EUR")
+    shows(page, "Price changed", "1,200.00 EUR", "1,150.00 EUR")
 
 
 def read_and_correct_facts(page, layer):
@@ -103,9 +104,9 @@ def read_and_correct_facts(page, layer):
     page.get_by_label("Name or SKU").fill("fw10")
     press(page, "Find")
     page.get_by_role("table").get_by_role("link", name="FW10 Borehole Pump").click()
-    price = page.locator("details", has=page.locator("summary", has_text="1150.00 EUR"))
+    price = page.locator("details", has=page.locator("summary", has_text="1,150.00 EUR"))
     price.locator("summary").press("Enter")
-    expect(price.locator("del")).to_have_text("1200.00 EUR")
+    expect(price.locator("del")).to_have_text("1,200.00 EUR")
     price.get_by_label("Correct it").fill("€999,50")
     press(page, "Save correction")
     shows(page, "Corrected", "999.50 EUR")
