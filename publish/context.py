@@ -5,17 +5,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from ..core.claims import EntityType
 from ..core.clock import rfc3339
+from ..core.entities import Entity
 from ..core.shape import Json, compact_json, known
 from .items import LISTS, company, item
 from .publication import Publication
-from .short_forms import short_form, trimmed
+from .short_forms import CUSTOMER_POLICIES, short_form, trimmed
 
 SCHEMA_VERSION = 1
 BYTES_PER_TOKEN = 3
 """Cautious: English prose has about four, but JSON, URLs and other scripts have fewer."""
 
-_KEY_PAGE_TYPES = ("pricing", "contact", "about", "service", "faq")
+_PAGE_ORDER = ("home", "pricing", "contact", "about", "faq", "service", "other")
 _WEIGHTS = {"products": 4, "services": 2, "policies": 2, "faqs": 2, "pages": 1}
 _COMPANY_SHARE = 0.3
 
@@ -51,6 +53,8 @@ def context(site: Publication) -> Json:
         "company": profile,
     }
 
+    is_disputed = any(fact.rivals for entity in site.knowledge.entities for fact in entity.facts)
+
     def whole(chosen: dict[str, list[Json]]) -> Json:
         omitted = [(kind, count, links.to("company.json")) for kind, count in left_out.items()]
         omitted += [(k, lists[k].total - len(chosen[k]), lists[k].url) for k in lists]
@@ -60,7 +64,9 @@ def context(site: Publication) -> Json:
             "links": {
                 "search": links.to("search"),
                 "mcp": links.mcp,
+                "changes": links.to("changes"),
                 "actions": links.to("actions.json"),
+                **({"conflicts": links.to("conflicts")} if is_disputed else {}),
             },
         }
         return known(head | chosen | tail)
@@ -71,18 +77,29 @@ def context(site: Publication) -> Json:
 
 def _lists(site: Publication) -> dict[str, _List]:
     def entities(kind: str) -> _List:
-        found = site.knowledge.of_type(LISTS[kind])
+        found = sorted(site.knowledge.of_type(LISTS[kind]), key=_rank)
         waiting = (short_form(kind, item(entity, site.knowledge)) for entity in found)
         return _List(waiting, len(found), site.links.to(f"{kind}.json"))
 
     pages = (
         known({"title": page.title, "type": page.type, "markdownUrl": site.links.markdown(page)})
+        for page_type in _PAGE_ORDER
         for page in site.pages.read
-        if page.type in _KEY_PAGE_TYPES or page.type in ("home", "other")
+        if page.type == page_type
     )
     return {kind: entities(kind) for kind in LISTS} | {
         "pages": _List(pages, len(site.pages.read), site.links.to("pages"))
     }
+
+
+def _rank(entity: Entity) -> int:
+    """What a buyer asks about comes first. Equals keep the site's order."""
+    if entity.type is EntityType.POLICY:
+        kind = entity.text("kind")
+        return (
+            CUSTOMER_POLICIES.index(kind) if kind in CUSTOMER_POLICIES else len(CUSTOMER_POLICIES)
+        )
+    return not (entity.fact("price") or entity.fact("priceNote"))
 
 
 def _fill(lists: dict[str, _List], room: int) -> dict[str, list[Json]]:

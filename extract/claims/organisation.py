@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from ...core.claims import Claim, Method
-from ...core.document import Document, SiteContext
+from ...core.document import BlockKind, Document, SiteContext
 from ...core.page import PageType
+from ...language.text import essence, sentences
 from ..company.addresses import address_claims, find_addresses
 from ..company.emails import email_claims, find_emails, is_theme_demo
 from ..company.facts import fact_claims
@@ -15,6 +16,10 @@ from ..company.opening_hours import hours_claims
 from ..company.page import CompanyPage
 from ..company.phones import phone_claims
 from ..company.statements import negative_claims, notice_claims
+
+_AGREED = 2
+"""The weight of a name that is stated as one, or that two parts of a page agree on."""
+_SHORTEST_DESCRIPTION = 8
 
 
 def extract(document: Document, context: SiteContext) -> Iterator[Claim]:
@@ -39,10 +44,17 @@ def extract(document: Document, context: SiteContext) -> Iterator[Claim]:
 def _identity(page: CompanyPage) -> Iterator[Claim]:
     document = page.document
     is_home = document.type is PageType.HOME
-    if (is_home or not page.context.template) and (
-        best := best_name(document, page.context, page.lexicon)
-    ):
-        yield from page.source(best.method if is_home else Method.PROSE).says("name", best.name)
+    if page.is_own or not page.context.template:
+        best = best_name(document, page.context, page.lexicon)
+        if best and (page.is_own or best.weight >= _AGREED):
+            # A home page's unsupported title is often a slogan, which other pages outvote.
+            method = best.method if is_home and best.weight >= _AGREED else Method.PROSE
+            yield from page.source(method).says("name", best.name)
     if is_home:
         description = document.meta.get("description") or document.meta.get("og:description")
         yield from page.source().says("description", description)
+        said = (b.text for b in document.content() if b.kind is BlockKind.PARAGRAPH)
+        about = (text for text in said if len(text.split()) >= _SHORTEST_DESCRIPTION)
+        named = (text for text in about if essence(text).startswith(tuple(page.brands)))
+        if not description and (text := next(named, "")):
+            yield from page.source(Method.PROSE).says("description", sentences(text)[0])

@@ -37,7 +37,7 @@ _BOOKING_PROVIDERS = re.compile(
     r"|^calendar\.app\.google/.|^squareup\.com/appointments"
 )
 _CART_ACTION = re.compile(r"/cart/add|add[-_]?to[-_]?(?:cart|basket)", re.IGNORECASE)
-_MAX_LABEL_WORDS = 5
+_MAX_LABEL_WORDS = 6
 
 
 class Profile(NamedTuple):

@@ -46,21 +46,23 @@ def known_names(document: Document, context: SiteContext, lexicon: Lexicon) -> l
 
 
 def best_name(document: Document, context: SiteContext, lexicon: Lexicon) -> Candidate | None:
+    """Its weight is that of all that speaks for it."""
     candidates = list(_candidates(document, lexicon))
     keys = [essence(_without_legal_form(candidate.name, lexicon)) for candidate in candidates]
-    host = _host_name(context)
+    mail = (re.match(r"mailto:[^@]+@([\w-]+)", link.url) for link in document.links)
+    domains = {_host_name(context), *(essence(match[1]) for match in mail if match)} - {""}
 
-    def support(number: int) -> float:
-        own = keys[number]
-        agreed = sum(
-            other.weight * (1 if key == own else 0.3 if key in own or own in key else 0)
-            for other, key in zip(candidates, keys, strict=True)
-        )
-        return agreed + (2 if host == own else 1 if host and (host in own or own in host) else 0)
+    def support(own: str) -> float:
+        agreed = zip(candidates, keys, strict=True)
+        named = sum(other.weight * _likeness(own, key) for other, key in agreed)
+        return named + 2 * max((_likeness(own, domain) for domain in domains), default=0)
 
-    best = max(range(len(candidates)), key=support, default=None)
-    enough = 1 if document.type is PageType.HOME else 2
-    return candidates[best] if best is not None and support(best) >= enough else None
+    weighed = (c._replace(weight=support(key)) for c, key in zip(candidates, keys, strict=True))
+    return max(weighed, key=lambda candidate: candidate.weight, default=None)
+
+
+def _likeness(one: str, other: str) -> float:
+    return 1 if one == other else 0.3 if one in other or other in one else 0
 
 
 def _candidates(document: Document, lexicon: Lexicon) -> Iterator[Candidate]:
@@ -74,10 +76,10 @@ def _candidates(document: Document, lexicon: Lexicon) -> Iterator[Candidate]:
     found.append(Candidate(_copyright_holder(document, lexicon), 2))
     found.append(Candidate(_logo_text(document), 1))
     for candidate in found:
-        name = _SEPARATOR.split(candidate.name)[0].strip()
-        is_name = essence(name) and len(name.split()) <= _MAX_WORDS and "://" not in name
-        if is_name and not lexicon.pattern("company.no_name").fullmatch(fold(name)):
-            yield candidate._replace(name=name)
+        for name in map(str.strip, _SEPARATOR.split(candidate.name)):
+            is_name = essence(name) and len(name.split()) <= _MAX_WORDS and "//" not in name
+            if is_name and not lexicon.pattern("company.no_name").fullmatch(fold(name)):
+                yield candidate._replace(name=name)
 
 
 def _title_parts(document: Document, lexicon: Lexicon) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...core.claims import ORGANISATION, Claim, Method, Subject
+from ...core.document import BlockKind
 from ...core.page import PageType
 from ...language.hours import Opening, find_openings, named_days, names_times
 from ...language.locale_names import month_names, weekday_names
@@ -13,6 +14,7 @@ from ..claims.source import Source
 from .addresses import Address, location
 from .page import CompanyPage, Line, is_borrowed
 
+_NEED_A_TITLE = (PageType.FAQ, PageType.OTHER)
 _LONGEST_LINE = 300
 _LONGEST_NOTE = 160
 _SHORT_LINE = 60
@@ -71,7 +73,7 @@ def _is_about_hours(page: CompanyPage, line: Line, continues: bool) -> bool:
     text, lexicon = line.text, page.lexicon
     if len(text) > _LONGEST_LINE:
         return False
-    if not (page.is_own or page.document.type is PageType.FAQ or page.in_frame(line.block)):
+    if not (page.is_own or page.document.type in _NEED_A_TITLE or page.in_frame(line.block)):
         return False
     if names_times(text, lexicon, page.language):
         return True
@@ -85,12 +87,12 @@ def _is_about_hours(page: CompanyPage, line: Line, continues: bool) -> bool:
 
 def _schedules(page: CompanyPage, run: list[Line]) -> Iterator[_Schedule]:
     lexicon, text = page.lexicon, "\n".join(line.text for line in run)
-    above = [line.text for line in page.before(run[0]) if len(line.text) <= _SHORT_LINE]
+    above = [line.text for line in page.before(run[0]) if _is_title(page, line)]
     title = " ".join(above or run[0].block.trail[-1:])
     if lexicon.mentions("hours.not_opening", title) or is_borrowed(page.document, run[0].block):
         return
     is_titled = lexicon.mentions("hours.heading", " ".join([title, *run[0].block.trail[-1:], text]))
-    if page.document.type is PageType.FAQ and not is_titled:
+    if page.document.type in _NEED_A_TITLE and not is_titled and not page.in_frame(run[0].block):
         return
     schedule = _Schedule(run[0], {}, _remarks(page, run), is_titled)
     for opening in find_openings(text, lexicon, page.language):
@@ -172,3 +174,10 @@ def _place(page: CompanyPage, schedule: _Schedule, addresses: list[Address]) -> 
 
 def _is_short_day(page: CompanyPage, text: str) -> bool:
     return fold(text).strip(".:") in weekday_names(page.language, "abbreviated", "short")
+
+
+def _is_title(page: CompanyPage, line: Line) -> bool:
+    """Not the last link of a menu."""
+    is_marked = line.block.kind is BlockKind.HEADING or line.text.endswith(":")
+    is_short = len(line.text) <= _SHORT_LINE
+    return is_short and (is_marked or page.lexicon.mentions("hours.heading", line.text))

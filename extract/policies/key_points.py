@@ -26,6 +26,7 @@ def key_points(
                 (2, lexicon.mentions(f"policy.kind.{kind}", sentence) and kind != "terms"),
                 (1, lexicon.mentions("limit.cue", sentence)),
                 (1, lexicon.mentions("limit.rule", sentence)),
+                (-4, lexicon.mentions("limit.boilerplate", sentence)),
             )
             weight = sum(points for points, is_there in signs if is_there)
             if figures or sentence.endswith((".", "!", "。")):

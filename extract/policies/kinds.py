@@ -79,6 +79,8 @@ class Setting(NamedTuple):
     """The kind of the page's policy, if it is one."""
     heading: str
     """The question or heading above, where it may say what a figure is about."""
+    sets_terms: bool = False
+    """The page is an FAQ or a price list, where a business states terms among other things."""
 
 
 def meaning_of(sentence: str, figure: Quantity, setting: Setting) -> Meaning | None:
@@ -105,7 +107,10 @@ def meaning_of(sentence: str, figure: Quantity, setting: Setting) -> Meaning | N
     meaning = _MEANINGS[sort].get(cue)
     if meaning and _is_borne_out(meaning, before, after, bool(own_cue), sort, setting):
         return meaning
-    return OTHER if setting.policy and len(sentence.split()) > 2 else None
+    is_term = (
+        setting.sets_terms and sort != "money" and lexicon.mentions("limit.contract", sentence)
+    )
+    return OTHER if (setting.policy or is_term) and len(sentence.split()) > 2 else None
 
 
 def _is_borne_out(

@@ -16,6 +16,8 @@ from .conditions import clause_of, condition_of
 from .figures import figures_in, masked
 from .kinds import COMPARABLE, Setting, meaning_of
 
+_MAX_FIGURES = 12
+"""A sentence with more is a table of data."""
 _LONGEST_QUOTE = 380
 _LONGEST_LABEL = 50
 _LONGEST_WORDING = 120
@@ -69,10 +71,12 @@ class LimitReader:
         above = block.trail[-1] if block.trail and block.region is Region.MAIN else ""
         is_caption = len(above.split()) <= 4 and len(block.text) <= _LONGEST_CAPTION
         heading = above if policy or above.endswith("?") or is_caption else ""
-        setting = Setting(self.lexicon, policy, _NUMBERING.sub("", heading))
-        if not policy and not self.lexicon.mentions("limit.cue", f"{heading} {block.text}"):
-            return
-        if is_borrowed(self.document, block):
+        sets_terms = above.endswith("?") or self.document.type in (PageType.FAQ, PageType.PRICING)
+        setting = Setting(self.lexicon, policy, _NUMBERING.sub("", heading), sets_terms)
+        is_cued = (
+            policy or sets_terms or self.lexicon.mentions("limit.cue", f"{heading} {block.text}")
+        )
+        if not is_cued or is_borrowed(self.document, block):
             return
         for sentence in sentences(block.text):
             is_layout = (
@@ -83,7 +87,7 @@ class LimitReader:
 
     def _in_sentence(self, sentence: str, setting: Setting, is_own: bool) -> Iterator[Term]:
         figures = figures_in(sentence, self.lexicon, self.language, self.country)
-        for figure in figures:
+        for figure in figures if len(figures) <= _MAX_FIGURES else ():
             if not (meaning := meaning_of(sentence, figure, setting)):
                 continue
             start, end = clause_of(sentence, figure, figures, self.lexicon)
@@ -135,8 +139,9 @@ def _told_apart(terms: list[Term]) -> list[Term]:
     by_heading = len({term.heading for term in terms}) >= len(values)
     by_wording = len({term.wording for term in terms}) >= len(values)
     apart = []
+    ranks = {value: rank for rank, value in enumerate(values, 1)}
     for term in terms:
-        rank = values.index((term.limit.unit, term.limit.value)) + 1
+        rank = ranks[term.limit.unit, term.limit.value]
         mark = term.heading if by_heading else term.wording if by_wording else f"#{rank}"
         condition = term.limit.condition or (term.heading if by_heading else "")
         limit = term.limit.replace(condition=condition)
