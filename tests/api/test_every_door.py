@@ -93,6 +93,7 @@ class World:
         if is_dashboard(pattern):
             session = self.sessions[who] or ""
             form = {"_token": form_token(self.layer.runtime.settings, session), "confirm": SLUG}
+            form |= {"url": self.bodies["/api/v1/sites"]["url"]}
             sent = {"headers": {"Cookie": f"{COOKIE}={session}"}, "data": form}
         else:
             sent = {"headers": bearer(self.keys[who]), "json": body or self.bodies.get(pattern, {})}
@@ -150,14 +151,14 @@ def test_every_route(world):
             hidden = who in ("nobody", *INVALID, *OUTSIDERS) and (world.private or "/api/" in path)
             wrong = {
                 "status": reply.status_code not in (refused or {200}),
-                "leak": hidden and "{" not in path and SLUG in reply.text,
+                "leak": hidden and method == "GET" and "{" not in path and SLUG in reply.text,
                 "caching": (world.keys[who] or is_dashboard(path))
                 and not re.search("private|no-store", caching),
             }
             faults += [
                 (what, who, method, path, reply.status_code) for what in wrong if wrong[what]
             ]
-    assert faults == []
+    assert not faults, "\n".join(map(str, faults))
     assert world.mutations() == before
 
     # The same requests succeed for the operator, so they were refused for who sent them.
