@@ -15,6 +15,7 @@ from ...publish.publication import Publication
 from ...service.access.analytics import record_visit
 from ...service.actions.action import Call
 from ...service.changes.feed import site_changes
+from ...service.changes.history import with_history
 from ...service.publishing import FILE_NAMES, file_text, publication_of
 
 MAX_CHARACTERS = 400_000
@@ -67,7 +68,7 @@ def entity_template(site: Opened) -> types.ResourceTemplate:
     return types.ResourceTemplate(
         uri_template=site.root + "entity/{type}/{name}",
         name="entity",
-        description="One entity by its key, such as product/fw10, with each fact's evidence.",
+        description="One entity by its key, such as product/fw10, with its facts' evidence and history.",
         mime_type=_JSON,
     )
 
@@ -100,7 +101,8 @@ def _text(call: Call, published: Publication, name: str, query: dict[str, str]) 
     if name.startswith("entity/"):
         key = name.removeprefix("entity/")
         if entity := published.knowledge.by_key.get(key):
-            return compact_json(with_evidence(entity))
+            (told,) = with_history(call.runtime, call.snapshot.site, [with_evidence(entity)])
+            return compact_json(told)
         raise NotFound(f"There is no entity {key[:100]!r}.")
     pieces = file_text(call.snapshot, published, name, max(0, _FileQuery.parse(query).offset))
     if name != "llms-full.txt":

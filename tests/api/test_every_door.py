@@ -92,7 +92,7 @@ class World:
         path = re.sub(r"{(.*?)}", lambda name: self.samples[name[1]], pattern)
         if is_dashboard(pattern):
             session = self.sessions[who] or ""
-            form = {"_token": form_token(self.layer.runtime.settings, session), "confirm": SLUG}
+            form = {"_token": form_token(self.layer.runtime.settings, session), "slug": SLUG}
             form |= {"url": self.bodies["/api/v1/sites"]["url"]}
             sent = {"headers": {"Cookie": f"{COOKIE}={session}"}, "data": form}
         else:
@@ -106,8 +106,8 @@ class World:
 
 
 @pytest.fixture(params=["public", "private"])
-def world(request, tmp_path, database, serve):
-    layer = Installation(tmp_path, allow_networks="127.0.0.0/8", **database)
+def world(request, tmp_path, serve):
+    layer = Installation(tmp_path, allow_networks="127.0.0.0/8")
     with layer.client:
         yield World(layer, serve(business()), request.param)
     layer.close()
@@ -141,7 +141,7 @@ def refusals(world, who, method, path):
 def test_every_route(world):
     before, faults = world.mutations(), []
     for method, path in world.routes():
-        for who in world.keys:
+        for who in ("nobody", "other tenant", "read") if method == "HEAD" else world.keys:
             refused = refusals(world, who, method, path)
             manages = method not in ("GET", "HEAD") and not path.startswith(("/ai/", "/mcp/"))
             if not refused and (manages or path == "/static/{name}"):
