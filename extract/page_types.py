@@ -32,6 +32,8 @@ _BY_PLATFORM = {
 }
 _UNSETTLED = (None, PageType.PRODUCT, PageType.LISTING)
 _MIN_TILES = 3
+_PARAGRAPH_LENGTH = 200
+_ARTICLE_LENGTH = 4000
 
 
 def type_of(document: Document, home_url: str) -> PageType:
@@ -49,11 +51,13 @@ def type_of(document: Document, home_url: str) -> PageType:
         return PageType.PRODUCT
     if declared:
         return declared
+    if not by_name and _is_article(document, types):
+        return PageType.ARTICLE
     return (
         (_by_content(page, by_name) if by_name in _UNSETTLED else None)
         or by_name
         or (PageType.SERVICE if "Service" in types and page.named_in_markup else None)
-        or _by_weak_markup(page, types)
+        or (_first(_BY_WEAK_MARKUP, types) if len(page.cards) < 3 else None)
         or PageType.OTHER
     )
 
@@ -75,6 +79,8 @@ def _is_marked_product(
     if not types & PRODUCT_TYPES:
         return bool(is_open_graph) and by_name in _UNSETTLED
     own = page.named_in_markup
+    if own and not own.amounts and _by_content(page, None) is PageType.LISTING:
+        return False
     if by_name in _UNSETTLED:
         return bool(own or is_open_graph or (page.own_markup and by_name is PageType.PRODUCT))
     is_plain = by_name in (PageType.PRICING, PageType.SERVICE)
@@ -91,9 +97,12 @@ def _by_content(page: OfferPage, by_name: PageType | None) -> PageType | None:
     return None
 
 
-def _by_weak_markup(page: OfferPage, types: set[str]) -> PageType | None:
-    document = page.document
-    is_dated = "article:published_time" in document.meta and "page" not in body_classes(document)
-    if is_dated and "Article" in types:
-        return PageType.ARTICLE
-    return None if len(page.cards) > 2 else _first(_BY_WEAK_MARKUP, types)
+def _is_article(document: Document, types: set[str]) -> bool:
+    """Plug-ins call every page an article, so it must also read like one."""
+    meta = document.meta
+    is_dated = "article:published_time" in meta
+    is_called = is_dated or "Article" in types or meta.get("og:type") == "article"
+    if not is_called or "page" in body_classes(document):
+        return False
+    prose = sum(len(b.text) for b in document.content() if len(b.text) > _PARAGRAPH_LENGTH)
+    return prose > _ARTICLE_LENGTH or (is_dated and "Article" in types)

@@ -10,9 +10,10 @@ from ...core.claims import Claim, EntityType, Method, Subject
 from ...core.page import PageType
 from ...core.urls import host_of, path_segments
 from ...core.values import Money
+from ...language.money import find_money
 from ...language.text import essence, fold
 from . import words
-from .cards import Card
+from .cards import MAX_CARD_LINES, Card
 from .names import Strength, is_sentence
 from .offer import Offer, Said
 from .own_offer import claims_from, own_url
@@ -21,6 +22,11 @@ from .prices import billing_of, price_statements
 from .prose import gives_price_of
 from .tags import Role
 
+_FILTER = re.compile(
+    r"facet|refinement|price[-_]?(?:filter|slider)|filter[-_](?:group|item|option)"
+)
+_PARAGRAPH_LENGTH = 150
+_MAX_PRICED_PARAGRAPHS = 5
 _SELLING = (PageType.PRICING, PageType.LISTING, PageType.SERVICE, PageType.PRODUCT)
 
 
@@ -39,12 +45,24 @@ def offered_cards(page: OfferPage) -> list[Card]:
         return cards
     if not document.nodes:  # a PDF that does not call itself a price list
         return []
+    if _discusses_prices(page):
+        cards = [card for card in cards if card.has_siblings and not card.title.cell]
     return [card for card in cards if _is_convincing(card, cards)]
+
+
+def _discusses_prices(page: OfferPage) -> bool:
+    """A guide to what things cost has tables too, among paragraphs full of amounts."""
+    paragraphs = (line.text for line in page.layout.lines if len(line.text) > _PARAGRAPH_LENGTH)
+    priced = sum(any(find_money(text, page.place)) for text in paragraphs)
+    return priced > _MAX_PRICED_PARAGRAPHS or any(words.mentions(n, "guide") for n in page.names)
 
 
 def _is_offered(page: OfferPage, card: Card) -> bool:
     titles = [heading for heading in card.title.block.trail if len(heading) < 80]
     if any(words.mentions(title, "others", "related") for title in titles[-1:]):
+        return False
+    near = page.layout.around(card.title.node, MAX_CARD_LINES)[:5]
+    if not card.link and _FILTER.search(page.layout.hints(near)):
         return False
     keeps_template = page.document.type in (PageType.HOME, PageType.PRICING, PageType.LISTING)
     if card.title.block.template and not keeps_template:
@@ -101,7 +119,7 @@ def _is_convincing(card: Card, cards: list[Card]) -> bool:
     peers = sum(other.strength is card.strength for other in cards if not other.is_row)
     if card.strength >= Strength.LINKED:
         return is_price or peers > 1
-    return peers > 2 or (is_price and len(cards) > 1)
+    return peers > 3 or (is_price and len(cards) > 1)
 
 
 def card_claims(page: OfferPage, cards: list[Card], whole: Subject | None) -> Iterator[Claim]:

@@ -39,7 +39,8 @@ def strength_of(layout: Layout, line: Line) -> Strength:
     hints = layout.hints(own)
     if line.is_heading:
         return Strength.NONE if words.stock_word(text) else Strength.HEADING
-    if _OTHER_HINT.search(layout.hints(own[:2])) or words.stock_word(text):
+    is_code = ": " in text and words.is_one_of(text.partition(": ")[0], "sku")
+    if _OTHER_HINT.search(layout.hints(own[:2])) or words.stock_word(text) or is_code:
         return Strength.NONE
     if _NAME_HINT.search(hints) and not text.endswith("."):
         return Strength.NAMED

@@ -86,7 +86,8 @@ def _with_shared_period(tags: list[Tag]) -> list[Tag]:
     for number in reversed(range(len(tags) - 1)):
         tag, following = shared[number : number + 2]
         if not tag.money.per and not tag.after.strip() and not following.before.strip():
-            if following.line.number - tag.line.number <= 1:
+            is_instalment = following.money.amount < tag.money.amount / 2 and tag.role is Role.PRICE
+            if following.line.number - tag.line.number <= 1 and not is_instalment:
                 money = tag.money.replace(per=following.money.per, unit=following.money.unit)
                 shared[number] = replace(tag, money=money)
     return shared

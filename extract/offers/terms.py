@@ -16,13 +16,14 @@ def with_terms(money: Money, before: str, after: str) -> Money:
     terms: dict[str, object] = {}
     conditions: list[str] = []
     if words.ends_with(before, "from") or after.startswith(("+", "~", "～", "〜")):
-        terms["is_from"] = not re.match(r"\+ ?\S", after)  # "+ VAT" is no open end
+        is_sum = re.match(r"\+ ?\S", after)  # "+ VAT" is no open end
+        terms["is_from"] = not is_sum and not money.max_amount
     if tax := words.label("tax", f"{before[-30:]} {after[:60]}"):
         terms["tax"] = tax
     labels = _CLAUSE_END.split(before) if words.is_terms(before) else []
     for number, clause in enumerate([*_CLAUSE_END.split(after), *labels]):
         clause, billing = _split_billing(clause)
-        if number == 0 or words.is_terms(clause):
+        if number == 0 or clause.startswith("/") or words.is_terms(clause):
             terms = _counted_by(clause) | terms
         if billing and money.amount:
             conditions.append(billing)
