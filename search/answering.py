@@ -1,33 +1,18 @@
 """Answering a question from typed facts, else in the site's own words, else not at all."""
 
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
-from ..core.entities import Knowledge
 from ..language.text import essence, shorten
-from .extractive import candidates, confidence, quoted
+from .confidence import log_odds
+from .corpus import Corpus
+from .extractive import candidates, quoted
 from .facts.company import answer_about_company
 from .facts.notices import notices_for
 from .facts.offers import answer_about_offers
 from .facts.policies import answer_about_policies
 from .finding import MAX_ANSWER_LENGTH, Finding, joined
 from .hybrid import Hit
-from .index import Index
 from .question import Question
-
-if TYPE_CHECKING:
-    from .meaning import Meaning
-
-MIN_CONFIDENCE = 0.6
-
-
-@dataclass(frozen=True)
-class Corpus:
-    """All that one revision of a site offers to search and answer from."""
-
-    index: Index
-    knowledge: Knowledge
-    meaning: "Meaning | None" = None
 
 
 def from_typed_facts(question: Question, corpus: Corpus) -> Finding | None:
@@ -56,7 +41,10 @@ def find_answer(question: Question, hits: list[Hit], corpus: Corpus) -> Finding 
 
 
 def _from_passages(question: Question, hits: list[Hit], corpus: Corpus) -> Finding | None:
-    for passage in candidates(question, hits, corpus.knowledge)[:1]:
-        if confidence(passage, question) >= MIN_CONFIDENCE:
-            return quoted(passage, question, corpus.knowledge)
-    return None
+    found = candidates(question, hits, corpus)
+    # A reranker's verdicts choose among the passages. Without them, the ranking has chosen.
+    rivals = [passage for passage in found if passage.verdict is not None] or found[:1]
+    best = max(rivals, key=lambda passage: log_odds(passage, question), default=None)
+    if not best or log_odds(best, question) < 0:
+        return None
+    return quoted(best, question, corpus.knowledge)

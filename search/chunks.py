@@ -29,6 +29,7 @@ class Chunk(NamedTuple):
     text: str
     kind: str = SECTION
     entity: str = ""
+    is_article: bool = False
     outline: Outline = ()
     """The line on which each section begins, with the page's title and the headings above it."""
 

@@ -30,11 +30,16 @@ def cite(evidence: Evidence) -> Citation:
     return Citation(url=evidence.url, quote=evidence.quote)
 
 
+def cite_fact(fact: Fact) -> Citation:
+    """What a visitor sees, if that is among the evidence: it is easier to check than markup."""
+    return cite(min(fact.evidence, key=lambda evidence: evidence.method is Method.MARKUP))
+
+
 def from_facts(text: str, entity: Entity, facts: Iterable[Fact]) -> Finding:
     facts = list(facts)
     return Finding(
         text,
-        citations=tuple(dict.fromkeys(cite(fact.evidence[0]) for fact in facts)),
+        citations=tuple(dict.fromkeys(map(cite_fact, facts))),
         entities=(entity.key,),
         facts=tuple(f"{entity.key} {f.field} {f.part} {value_text(f.value)}" for f in facts),
     )

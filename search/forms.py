@@ -1,5 +1,6 @@
 """The other ways in which a site may write a word of a question, and what each is worth."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
@@ -11,10 +12,14 @@ SYNONYM = 0.8
 RELATIVE = 0.8
 """Another ending, or part of a compound."""
 TYPO = 0.7
+DOUBTFUL = 0.3
+"""Enough to search by, but not to answer by: Iceland is one slip from Ireland."""
 _MIN_PART = 3
 _MIN_ROOT = 4
 _MIN_TYPO = 5
+_SURE_TYPO = 8
 _MAX_WORD = 40
+_MAX_LETTERS = 40
 
 
 @cache
@@ -30,14 +35,14 @@ def other_forms(word: str, index: Index) -> dict[str, float]:
     if not (word.isalpha() and _MIN_ROOT <= len(word) <= _MAX_WORD):
         return {}
     forms: list[str] = []
-    if len(term) >= _MIN_ROOT:
-        forms += [other for other in index.terms_from(term[:_MIN_ROOT]) if _related(term, other)]
+    if len(term) >= _MIN_PART:
+        forms += [other for other in index.terms_from(term[:_MIN_PART]) if _related(term, other)]
     if lexicon_of(index.language).words("compound_links") and len(term) >= _MIN_ROOT:
         forms += index.terms_around(term)
     if index.count(term):
         return dict.fromkeys(forms, RELATIVE)
     forms += [form for form in _splits(word, index) if index.count(form)]
-    return dict.fromkeys(forms, RELATIVE) or dict.fromkeys(_corrections(word, index), TYPO)
+    return dict.fromkeys(forms, RELATIVE) or _corrections(word, index)
 
 
 def compound_parts(word: str, index: Index) -> list[str]:
@@ -54,13 +59,10 @@ def compound_parts(word: str, index: Index) -> list[str]:
 def _related(term: str, other: str) -> bool:
     """Stemmers leave pairs such as "deliv" and "deliveri" apart."""
     short, long = sorted((term, other), key=len)
-    spare = len(long) - len(short)
-    return (
-        long.startswith(short)
-        and 0 < spare <= (len(short) - _MIN_ROOT + (not short.isascii()) * 2 + 1)
-        and (len(short) > _MIN_ROOT or not short.isascii())
-        and spare <= 3
-    )
+    # Scripts that leave out vowels have shorter roots.
+    spare = min(3, len(short) - (_MIN_PART if short.isascii() else _MIN_PART - 1))
+    is_root = len(short) > _MIN_ROOT or not short.isascii()
+    return is_root and long.startswith(short) and 0 < len(long) - len(short) <= spare
 
 
 def _splits(word: str, index: Index) -> Iterator[str]:
@@ -71,16 +73,18 @@ def _splits(word: str, index: Index) -> Iterator[str]:
                 yield phrase(f"{word[: cut - len(link)]} {word[cut:]}", index.language)
 
 
-def _corrections(word: str, index: Index) -> list[str]:
-    """The site's term that is one slip away: a letter missed, added, changed or swapped."""
-    if len(word) < _MIN_TYPO - 1:
-        return []
-    known = dict.fromkeys(index.terms_from(word[0]))
+def _corrections(word: str, index: Index) -> dict[str, float]:
+    """The site's term that is one slip away: letters swapped, or one missed, added or changed."""
+    known = index.terms_from(word[0])
     halves = [(word[:cut], word[cut:]) for cut in range(1, len(word) + 1)]
-    slips = [a + b[1] + b[0] + b[2:] for a, b in halves if len(b) > 1]
+    swaps = [a + b[1] + b[0] + b[2:] for a, b in halves if len(b) > 1]
+    slips = []
     if len(word) >= _MIN_TYPO:
-        letters = sorted({letter for term in known for letter in term if letter.isalpha()})[:64]
+        letters = [letter for letter, _ in Counter("".join(known)).most_common(_MAX_LETTERS)]
         slips += [a + b[1:] for a, b in halves if b]
         slips += [a + c + rest for a, b in halves for rest in (b, b[1:]) for c in letters]
-    stems = set(phrase(" ".join(slips), index.language).split())
-    return [term for term in known if term in stems][:1]
+    for spellings, worth in ((swaps, TYPO), (slips, TYPO if len(word) >= _SURE_TYPO else DOUBTFUL)):
+        stems = set(phrase(" ".join(spellings), index.language).split())
+        if term := next((term for term in known if term in stems), None):
+            return {term: worth}
+    return {}

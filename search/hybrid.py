@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from .chunks import Chunk
+from .excerpts import excerpt
 from .index import Index
 from .passages import Passage, passages_of
 from .question import Question
@@ -14,7 +16,12 @@ if TYPE_CHECKING:
     from .meaning import Meaning
 
 CANDIDATES = 40
-P = dict(k=10, bm=1.0, wide=1.0, tf=1.0, cov=1.0, mean=2.0, rep=0.6, card=1.05)
+_RERANKED = 12
+_JUDGED_IN_EACH = 2
+_TITLE = 100
+P = dict(
+    k=10, bm=1.0, wide=1.0, tf=1.0, cov=1.0, mean=2.0, rep=0.75, card=1.05, art=0.85, judge=4.0
+)
 
 
 class Hit(NamedTuple):
@@ -32,7 +39,7 @@ def rank_chunks(
 ) -> list[Hit]:
     """Best first. Empty when the site has no word of the question."""
     words = [*(question.subject or question.words), *question.cues]
-    if not any(word.forms for word in words):
+    if not meaning and not any(word.forms for word in words):
         return []
     asked = [word.term for word in words if word.term in word.forms]
     literal = index.matches(asked, depth, kinds)
@@ -58,10 +65,37 @@ def rank_chunks(
         ]
     )
     hits = [
-        Hit(chunk, scores[n] * (P["card"] if chunk.entity else 1), passages[n])
+        Hit(
+            chunk,
+            scores[n] * (P["card"] if chunk.entity else P["art"] if chunk.is_article else 1),
+            passages[n],
+        )
         for n, chunk in chunks.items()
     ]
-    return _best_first(_repeats_lowered(_best_first(hits)))
+    hits = _best_first(_repeats_lowered(_best_first(hits)))
+    return _reranked(hits, question, meaning) if meaning else hits
+
+
+def _reranked(hits: list[Hit], question: Question, meaning: "Meaning") -> list[Hit]:
+    """The first hits, with a reranker's verdict on their best passages as one more ranking."""
+    texts = {
+        (rank, passage.at): "\n".join([hit.chunk.title[-_TITLE:], *excerpt(passage, question)])
+        for rank, hit in enumerate(hits[:_RERANKED])
+        for passage in [p for p in hit.passages if not p.sentence.is_heading][:_JUDGED_IN_EACH]
+    }
+    distinct = sorted(set(texts.values()), key=lambda text: (len(text), text))
+    by_text = dict(zip(distinct, meaning.embedder.judge(question.text, distinct), strict=False))
+    verdicts = {place: by_text[text] for place, text in texts.items() if text in by_text}
+    order = dict.fromkeys(rank for rank, _ in sorted(verdicts, key=lambda p: -verdicts[p]))
+    gains = fuse([(list(order), P["judge"])])
+    return _best_first(
+        Hit(
+            chunk,
+            score + gains[rank],
+            [replace(p, verdict=verdicts.get((rank, p.at))) for p in passages],
+        )
+        for rank, (chunk, score, passages) in enumerate(hits)
+    )
 
 
 def fuse(rankings: Iterable[tuple[Sequence[int], float]]) -> dict[int, float]:

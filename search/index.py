@@ -12,12 +12,12 @@ from uuid import uuid4
 from .chunks import Chunk
 from .tokens import phrase
 
-FORMAT = 3
+FORMAT = 4
 """Part of the file's name. Raise it when tables, chunks or terms change."""
 
 # Terms are cut beforehand, so the `ascii` tokenizer has only to split at spaces.
 _TABLES = """
-CREATE TABLE chunks (id INTEGER PRIMARY KEY, title, url, text, kind, entity, outline);
+CREATE TABLE chunks (id INTEGER PRIMARY KEY, title, url, text, kind, entity, is_article, outline);
 CREATE INDEX chunks_by_kind ON chunks (kind);
 CREATE VIRTUAL TABLE terms USING fts5(title, text, content='', tokenize='ascii');
 CREATE VIRTUAL TABLE temp.counted USING fts5vocab(main, terms, 'row');
@@ -35,7 +35,7 @@ def build_index(path: Path, chunks: Iterable[Chunk], language: str) -> None:
             database.executescript("PRAGMA journal_mode=OFF;" + _TABLES)
             for number, chunk in enumerate(chunks, 1):
                 row = (number, *chunk[:-1], json.dumps(chunk.outline))
-                database.execute("INSERT INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+                database.execute("INSERT INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
                 cut = (phrase(part, language) for part in (chunk.title, chunk.text))
                 database.execute(
                     "INSERT INTO terms (rowid, title, text) VALUES (?, ?, ?)", (number, *cut)

@@ -1,6 +1,6 @@
 """The sentences of a chunk, and how much of a question each speaks of."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -21,6 +21,8 @@ _REACH = 120
 """Characters between a sentence and those that count as nearby."""
 _MAX_SENTENCE = 520
 _LACKS_WANT = 0.6
+_FAINT = 0.15
+_CELLS = " | "
 
 
 class Sentence(NamedTuple):
@@ -34,6 +36,8 @@ class Sentence(NamedTuple):
     trail: str
     """The terms of the page's title and of all headings above."""
     is_heading: bool
+    header: str = ""
+    """For a row of a table, its first row."""
 
 
 @dataclass(frozen=True)
@@ -45,12 +49,12 @@ class Passage:
     at: int
     credits: tuple[float, ...]
     """For each word of the question."""
-    cover: float
-    """The weighted share of the question that it and its surroundings speak of."""
     own: float
-    """The same for the sentence alone."""
+    """The share of the question that the sentence adds to its headings."""
     has_want: bool
     score: float
+    verdict: float | None = None
+    """A reranker's log odds that it answers."""
 
     @property
     def sentence(self) -> Sentence:
@@ -65,12 +69,23 @@ def padded(text: str, language: str) -> str:
 def sentences_of(chunk: Chunk, language: str) -> tuple[Sentence, ...]:
     starts = dict(chunk.outline or [(0, (chunk.title,))])
     found: list[Sentence] = []
-    section, names, heading, trail = 0, (), "", ""
+    section, names, heading, trail, header = 0, (), "", "", ""
     for number, line in enumerate(chunk.text.split("\n")):
         if number in starts:
             section, names = number, starts[number]
             heading = padded(names[-1] if names else "", language)
             trail = padded(" ".join(names), language)
+        if _CELLS not in line:
+            header = ""
+        elif header:
+            row = line[:_MAX_SENTENCE]
+            columns = padded(header, language) + heading
+            found.append(
+                Sentence(row, padded(row, language), number, section, columns, trail, False, header)
+            )
+            continue
+        elif line.count(_CELLS) > 1:
+            header = line
         for text in _sentences(line):
             cut, asks = padded(text, language), text.endswith(("?", "؟", "？"))
             titles = number == section and " ".join(line.split()) in names
@@ -104,14 +119,14 @@ def nearby(found: tuple[Sentence, ...], at: int) -> list[int]:
     return [other for _, other in sorted(near)]
 
 
-def share(words: tuple[Word, ...] | list[Word], credits: tuple[float, ...] | list[float]) -> float:
+def share(words: Sequence[Word], credits: Sequence[float]) -> float:
     total = sum(word.weight for word in words)
     return sum(w.weight * c for w, c in zip(words, credits, strict=True)) / total if total else 0
 
 
 def passages_of(chunk: Chunk, question: Question, language: str) -> list[Passage]:
     """Best first."""
-    found, words = sentences_of(chunk, language), question.words or question.cues
+    found, words = sentences_of(chunk, language), question.scored
     inside = [[word.credit(sentence.cut) for word in words] for sentence in found]
     anywhere = [max(column) * _ELSEWHERE for column in zip(*inside, strict=True)]
     above = {
@@ -125,13 +140,13 @@ def passages_of(chunk: Chunk, question: Question, language: str) -> list[Passage
         near = [[c * _NEARBY for c in inside[other]] for other in nearby(found, at)]
         context = above[sentence.heading, sentence.trail]
         credits = tuple(map(max, inside[at], anywhere, context, *near))
-        cover, own = share(words, credits), share(words, inside[at])
-        has_want = bool(
-            question.want and cover > 0.2 and states(question.want, sentence.text, language)
-        )
+        score = share(words, credits)
+        # Repeating the heading, as a button does, adds nothing to it.
+        own = share(words, [c * (not known) for c, known in zip(inside[at], context, strict=True)])
+        stated = question.want and score > _FAINT and states(question.want, sentence.text, language)
         cued = any(word.credit(sentence.cut + sentence.heading) for word in question.cues)
-        score = (cover + own / 10 + cued / 20) * (
-            _LACKS_WANT if question.want and not has_want else 1
-        )
-        passages.append(Passage(chunk, found, at, credits, cover, own, has_want, score))
+        score += own / 10 + cued / 20 + min(len(sentence.text), 80) / 2000
+        if question.want:
+            score *= max(_LACKS_WANT, stated)
+        passages.append(Passage(chunk, found, at, credits, own, bool(stated), score))
     return sorted(passages, key=lambda passage: -passage.score)

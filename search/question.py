@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from functools import cached_property
+from itertools import islice
 
-from ..language.text import fold
-from .forms import RELATIVE, SYNONYM, compound_parts, other_forms, synonyms
+from ..language.text import fold, squash
+from .forms import DOUBTFUL, RELATIVE, SYNONYM, compound_parts, other_forms, synonyms
 from .index import Index
 from .tokens import UNSPACED, phrase, respelt, words
+from .wants import CONTACTS, Span, Want, asking_part, wanted
 from .wording import Wording, language_of, wording_of
 
-MAX_WORDS = 64
+MAX_WORDS = 120
 _LIGHT = 0.25
 _ASIDE = 0.45
 
@@ -21,22 +22,6 @@ _WORD = re.compile(
     rf"[{UNSPACED}]+|(?=(?:{_LETTER}|[-.])*\d){_LETTER}+(?:(?:-|(?<=\d)[.,](?=\d)){_LETTER}+)*|{_LETTER}+"
 )
 _UNSPACED = re.compile(f"[{UNSPACED}]")
-_CLAUSE = re.compile(r"(?:[^.,;:!?¿؟،]|(?<=\w)[.,:](?=\w))+[?؟]?")
-
-
-class Want(StrEnum):
-    """The kind of thing that is asked for. Each has a list under `wants` in the lexicons."""
-
-    PHONE = "phone"
-    EMAIL = "email"
-    ADDRESS = "address"
-    HOURS = "hours"
-    PRICE = "price"
-    STOCK = "stock"
-    SKU = "sku"
-    DURATION = "duration"
-    DATE = "date"
-    AMOUNT = "amount"
 
 
 @dataclass(frozen=True)
@@ -54,6 +39,14 @@ class Word:
     """Too common to say what the question is about."""
     aside: bool = False
     """Outside the clause that asks."""
+
+    @property
+    def has_digits(self) -> bool:
+        return any(map(str.isdigit, self.text))
+
+    def is_missed(self, credit: float) -> bool:
+        """A name or model number that text with this credit is not about."""
+        return self.exact and credit <= (0.5 if self.has_digits else DOUBTFUL)
 
     def credit(self, cut: str) -> float:
         """How surely the word is in text that `phrase` has cut, with a space at each end."""
@@ -73,6 +66,11 @@ class Question:
     def subject(self) -> list[Word]:
         return [word for word in self.words if not word.light]
 
+    @property
+    def scored(self) -> tuple[Word, ...]:
+        """What passages are compared with. "Your phone number?" has nothing but cues."""
+        return self.words if self.subject else self.words + self.cues
+
     @cached_property
     def topics(self) -> set[str]:
         return {word.topic for word in self.words if word.topic}
@@ -89,67 +87,32 @@ class Question:
 
 
 def read_question(text: str, index: Index) -> Question:
-    text = " ".join(respelt(text).replace("\u200c", " ").split())
+    text = squash(respelt(text).replace("\u200c", " "))
     wording = wording_of(language_of(text, index.language))
-    folded, focus = fold(text), _focus(text, wording)
-    want, cue_spans = _want(folded, focus, wording)
-    rest = _blanked(text, [m.span() for m in wording.pattern("courtesies").finditer(folded)])
-    found = list(_words(_blanked(rest, cue_spans), text, focus, wording, index))
-    cues = [
-        w for start, end in cue_spans for w in _words(text[start:end], "", None, wording, index)
-    ]
-    if not any(not word.aside and not word.light for word in found):
+    folded = fold(text)
+    focus = asking_part(folded, wording)
+    want, cue_spans = wanted(folded, focus, wording)
+    polite = [match.span() for match in wording.pattern("courtesies").finditer(folded)]
+    rest = _blanked(text, polite + cue_spans)
+    found = list(islice(_words(rest, text, focus, wording, index), MAX_WORDS))
+    cues = [w for a, b in cue_spans for w in _words(text[a:b], "", 0, wording, index)]
+    if all(word.aside or word.light for word in found) and want not in (*CONTACTS, Want.HOURS):
         # "Do you have it?" leans on what was said before.
         found = [replace(w, aside=False, weight=w.weight / _ASIDE) if w.aside else w for w in found]
     if not found and not cues:
-        found = [_word(word, "", index) for word in words(text)]
+        found = [_word(word, "", index) for word in words(text)[:MAX_WORDS]]
     distinct = {word.topic or word.term: word for word in sorted(found, key=lambda w: w.weight)}
-    kept = [word for word in found if distinct[word.topic or word.term] is word]
-    return Question(text, wording, want, tuple(kept[:MAX_WORDS]), tuple(cues))
+    kept = tuple(word for word in found if distinct[word.topic or word.term] is word)
+    return Question(text, wording, want, kept, tuple(cues[:MAX_WORDS]))
 
 
-def _focus(text: str, wording: Wording) -> range:
-    """From the clause that asks to the end. People often tell their story first."""
-    clauses = [clause for clause in _CLAUSE.finditer(text) if clause[0].strip()]
-    asking = [c for c in clauses if wording.pattern("openers").match(fold(c[0]).strip())]
-    marked = [c for c in clauses if text[: c.start()].endswith("¿")]
-    first = (marked or asking or clauses)[:1]
-    return range(first[0].start() if first else 0, len(text))
-
-
-def _want(folded: str, focus: range, wording: Wording) -> tuple[Want | None, list[tuple[int, int]]]:
-    """The kind with the first and longest phrase, and where its phrases stand."""
-    found = [
-        (match, want)
-        for want in Want
-        for match in wording.pattern(f"wants.{want}").finditer(folded)
-        if match.start() in focus
-    ]
-    # "How much" alone wants an amount, but with "cost" anywhere it wants a price.
-    vague = (Want.AMOUNT, Want.DATE)
-    found = [
-        (match, want)
-        for match, want in found
-        if not any(
-            o.start() <= match.start() and match.end() <= o.end() and len(o[0]) > len(match[0])
-            for o, _ in found
-        )
-    ]
-    if not found:
-        return None, []
-    want = min(found, key=lambda pair: (pair[1] in vague, pair[0].start()))[1]
-    return want, [match.span() for match, kind in found if kind is want or kind in vague]
-
-
-def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
+def _blanked(text: str, spans: list[Span]) -> str:
     for start, end in spans:
         text = text[:start] + " " * (end - start) + text[end:]
     return text
 
 
-def _words(
-    text: str, whole: str, focus: range | None, wording: Wording, index: Index
-) -> Iterator[Word]:
+def _words(text: str, whole: str, focus: int, wording: Wording, index: Index) -> Iterator[Word]:
     expressions = {m.start(): m for m in wording.expressions.finditer(fold(text))}
     done = 0
     for match in _WORD.finditer(text):
@@ -157,9 +120,8 @@ def _words(
             continue
         start, done = expressions.get(match.start(), match).span()
         written = text[start:done]
-        aside = focus is not None and start not in focus
         for word in _read(written, _is_name(written, whole, start, wording), wording, index):
-            yield replace(word, aside=True, weight=word.weight * _ASIDE) if aside else word
+            yield replace(word, aside=True, weight=word.weight * _ASIDE) if start < focus else word
 
 
 def _read(written: str, named: bool, wording: Wording, index: Index) -> Iterator[Word]:
@@ -192,16 +154,9 @@ def _is_name(written: str, whole: str, start: int, wording: Wording) -> bool:
     """A model number, or a word whose capitals are not just those of a sentence or a heading."""
     if any(map(str.isdigit, written)):
         return len(written) > 2 and not wording.pattern("ordinals").fullmatch(fold(written))
-    if len(written) < 2 or not whole or whole.isupper() or whole.istitle():
+    if not whole or whole.isupper() or whole.istitle() or fold(written) in wording.stopwords:
         return False
-    if written.isupper():
-        return fold(written) not in wording.stopwords
-    opens_sentence = (
-        not whole[:start].rstrip(" ¿¡\"'(“").strip() or whole[:start].rstrip(" ¿¡")[-1:] in ".!?:"
-    )
-    return (
-        written[0].isupper()
-        and not opens_sentence
-        and not wording.capitalises_nouns
-        and fold(written) not in wording.stopwords
-    )
+    opens_sentence = whole[:start].rstrip(" ¿¡\"'(“")[-1:] in ".!?:"
+    if len(written) > 1 and written.isupper():
+        return True
+    return written[0].isupper() and not opens_sentence and not wording.capitalises_nouns

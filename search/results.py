@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterable
 
 from ..core.actions import AVAILABILITY_NOTE
 from ..core.answers import MissReason, SearchResult, SearchResults
-from .answering import Corpus, from_typed_facts
+from .answering import from_typed_facts
 from .chunks import card
+from .corpus import Corpus
 from .facts.offers import OFFERS
 from .hybrid import CANDIDATES, Hit, rank_chunks
 from .question import Question, read_question

@@ -11,7 +11,8 @@ from ..core.clock import now
 from ..core.errors import Unavailable
 from ..core.settings import Settings
 from ..search import writing
-from ..search.answering import Corpus, find_answer
+from ..search.answering import find_answer
+from ..search.corpus import Corpus
 from ..search.finding import Finding
 from ..search.hybrid import Hit, rank_chunks
 from ..search.question import Question, read_question
@@ -67,10 +68,10 @@ def check_receipts(site: Snapshot, settings: Settings, texts: list[str]) -> list
 def _over_corpus(site: Snapshot, settings: Settings, use: Callable[[Corpus], Result]) -> Result:
     """When the embedding model fails, the lexical index serves alone."""
     try:
-        return use(Corpus(site.index, site.knowledge, site.meaning(settings)))
+        return use(Corpus(site.index, site.knowledge, site.overruled, site.meaning(settings)))
     except Unavailable as error:
         _log.warning("%s Searching by words alone.", error)
-        return use(Corpus(site.index, site.knowledge))
+        return use(Corpus(site.index, site.knowledge, site.overruled))
 
 
 def _draft(site: Snapshot, settings: Settings, text: str) -> _Draft:

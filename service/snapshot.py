@@ -10,12 +10,14 @@ from ..core.digest import digest
 from ..core.document import SiteContext
 from ..core.entities import Knowledge
 from ..core.errors import AgentLayerError, NotFound
-from ..core.page import PageList, PageRecord, Reading, Section
+from ..core.page import PageList, PageRecord, PageType, Reading, Section
+from ..core.record import SiteRecord
 from ..core.settings import Settings
 from ..core.site import Revision, Site
 from ..publish.page_markdown import page_markdown
 from ..search.chunks import Chunk, card, page_chunks
 from ..search.index import FORMAT, Index, build_index
+from ..search.overruled import Overruled, overruled
 from ..store.blobs import Blobs
 
 if TYPE_CHECKING:
@@ -51,6 +53,13 @@ class Snapshot:
                 if int(other.name.partition("-")[0]) < self.revision.number - 1:
                     other.unlink(missing_ok=True)
         return Index(path, self.revision.language)
+
+    @cached_property
+    def overruled(self) -> Overruled:
+        if not self.revision.record_digest:
+            return Overruled()
+        record = self._blobs.load(self.revision.record_digest, SiteRecord)
+        return overruled(record.knowledge, self.knowledge)
 
     def meaning(self, settings: Settings) -> "Meaning | None":
         """The index's vectors, if a model is set. Raises Unavailable if that cannot be used."""
@@ -91,5 +100,6 @@ class Snapshot:
     def _chunks(self) -> Iterator[Chunk]:
         yield from (card(entity, self.knowledge) for entity in self.knowledge.entities)
         for page in self.pages.read:
-            yield from page_chunks(page.title, self.reading(page).sections)
+            for chunk in page_chunks(page.title, self.reading(page).sections):
+                yield chunk._replace(is_article=page.type is PageType.ARTICLE)
         yield from page_chunks(self.revision.name, self.pages.recurring)

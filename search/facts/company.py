@@ -9,12 +9,15 @@ from ...core.entities import Entity, Fact, Knowledge
 from ..finding import Finding, from_facts, joined
 from ..index import Index
 from ..passages import padded
-from ..question import Question, Want, Word
-from ..tokens import plain
+from ..question import Question, Word
+from ..tokens import plain, words
 from ..values import WEEK, day_name, days_in
-from .phrasing import disagreement, spoken
+from ..wants import CONTACTS, Want
+from ..wording import Wording
+from .phrasing import disagreement, on_local_clock, spoken
 
-_WANTS = (Want.EMAIL, Want.PHONE, Want.HOURS, Want.ADDRESS)
+_MAX_PURPOSE = 3
+_MAX_NOTES = 2
 _LISTED = 4
 _ADDRESS = ("street", "postalCode", "city", "country")
 
@@ -23,46 +26,45 @@ def answer_about_company(
     question: Question, index: Index, knowledge: Knowledge, *, loosely: bool = False
 ) -> Finding | None:
     """With `loosely`, a contact is given even though the question says what it is wanted for."""
-    holders = knowledge.of_type(EntityType.ORGANISATION, EntityType.LOCATION)
-    wants = _wanted(question)
-    places = [
-        (e, padded(" ".join([e.name, *map(e.text, _ADDRESS)]), index.language)) for e in holders
-    ]
-    rest = [word for word in question.subject if not _is_expected(word, question, wants)]
-    if any(word.credit(cut) for word in rest for _, cut in places):
-        named = [e for e, cut in places if any(word.credit(cut) for word in rest)]
-        holders = [
-            e for e in named if e.type is EntityType.LOCATION and named[0].type is e.type
-        ] or holders
-        rest = [word for word in rest if not any(word.credit(cut) for _, cut in places)]
-    rest = [word for word in rest if not word.aside]
-    if rest and not (loosely and _is_purpose(rest, question, wants)):
+    if not (wants := _wanted(question)):
         return None
+    holders = knowledge.of_type(EntityType.ORGANISATION, EntityType.LOCATION)
+    rest = [word for word in question.subject if not _is_expected(word, question, wants)]
+    names = {
+        e.key: padded(" ".join([e.name, *map(e.text, _ADDRESS)]), index.language) for e in holders
+    }
+    named = [holder for holder in holders if any(word.credit(names[holder.key]) for word in rest)]
+    rest = [w for w in rest if not w.aside and not any(map(w.credit, names.values()))]
+    if rest and not (loosely and _is_purpose(rest, question)):
+        return None
+    if sum(holder.type is EntityType.LOCATION for holder in holders) > 1 and named:
+        # One branch's hours or number are not another's.
+        holders = named if all(e.type is EntityType.LOCATION for e in named) else holders
     found = [part for want in wants for part in _TELLERS[want](holders, question)]
     return joined(found) if found else None
 
 
 def _wanted(question: Question) -> list[Want]:
-    hinted = [want for want in _WANTS if question.mentions(f"hints.{want}")]
-    if question.want in _WANTS:
-        return [
-            question.want,
-            *(
-                w
-                for w in hinted
-                if w is not question.want
-                and Want.HOURS not in (w, question.want)
-                and w is not Want.ADDRESS
-            ),
-        ]
-    if question.want not in (None, Want.DATE, Want.DURATION):
+    hinted = [want for want in _TELLERS if question.mentions(f"hints.{want}")]
+    if question.want in (Want.PHONE, Want.EMAIL):
+        return [want for want in (Want.PHONE, Want.EMAIL) if want in (question.want, *hinted)]
+    if question.want in (Want.HOURS, Want.ADDRESS):
+        return [question.want]
+    if question.want in (None, Want.DATE, Want.DURATION):
+        if Want.HOURS in hinted or _days_asked(question):
+            return [Want.HOURS]
+        if question.want is Want.DATE and question.mentions("hints.contact"):
+            return [Want.HOURS]
+    if question.want:
         return []
-    if question.want or days_in(question.text, question.wording.language):
-        is_hours = Want.HOURS in hinted or days_in(question.text, question.wording.language)
-        return [Want.HOURS] if is_hours else []
     if not hinted and question.mentions("hints.contact"):
         return [Want.PHONE, Want.EMAIL]
     return hinted or ([Want.ADDRESS] if question.mentions("hints.where") else [])
+
+
+def _days_asked(question: Question) -> list[str]:
+    weekend = ["Sa", "Su"] if question.mentions("hints.weekend") else []
+    return days_in(question.text, question.wording.language) + weekend
 
 
 def _is_expected(word: Word, question: Question, wants: list[Want]) -> bool:
@@ -75,13 +77,12 @@ def _is_expected(word: Word, question: Question, wants: list[Want]) -> bool:
     return any(question.wording.lists(f"hints.{topic}", word.text) for topic in topics)
 
 
-def _is_purpose(rest: list[Word], question: Question, wants: list[Want]) -> bool:
+def _is_purpose(rest: list[Word], question: Question) -> bool:
     """A number "for bookings" is the general one, but that of a named branch or person is not."""
-    if question.want not in (Want.PHONE, Want.EMAIL, Want.ADDRESS) or len(rest) > 2:
+    if question.want not in CONTACTS or question.mentions("hints.fax"):
         return False
-    return not any(
-        word.exact and not word.text.upper() in question.text for word in rest
-    ) and not question.mentions("hints.fax")
+    names = [word for word in rest if word.exact and word.text.upper() not in question.text]
+    return len(rest) <= _MAX_PURPOSE and not names
 
 
 def _contacts(field: str, reply: str) -> Callable[[list[Entity], Question], Iterator[Finding]]:
@@ -110,32 +111,39 @@ def _addresses(holders: list[Entity], question: Question) -> Iterator[Finding]:
 
 def _hours(holders: list[Entity], question: Question) -> Iterator[Finding]:
     wording = question.wording
-    asked = days_in(question.text, wording.language)
-    asked += ["Sa", "Su"] if question.mentions("hints.weekend") else []
+    asked = _days_asked(question)
+    country = next(filter(None, (holder.text("country") for holder in holders)), "")
     weeks = {tuple((f.part, f.value) for f in e.facts_of("hours")): e for e in reversed(holders)}
     keepers = [entity for week, entity in reversed(weeks.items()) if week]
-    told = False
     for entity in keepers:
         by_day = {fact.part: fact for fact in entity.facts_of("hours")}
         if facts := [by_day[day] for day in WEEK if day in by_day and day in (asked or WEEK)]:
             place = f"{entity.name}. " if len(keepers) > 1 else ""
-            text = place + wording.reply("hours", value="; ".join(_runs(facts, question)))
+            text = place + wording.reply("hours", value="; ".join(_runs(facts, country, question)))
             yield from_facts(text, entity, facts)
             yield from (part for fact in facts for part in disagreement(entity, fact, wording))
-            told = True
-    for entity in holders:
-        for note in entity.facts_of("hoursNotes"):
-            days = days_in(str(note.value), wording.language)
-            if set(days) & set(asked) or not asked or (told and not days):
-                yield from_facts(f"{str(note.value).rstrip('.')}.", entity, [note])
+    notes = [(entity, note) for entity in holders for note in entity.facts_of("hoursNotes")]
+    bearing = [
+        pair for pair in notes if not asked or _speaks_of(str(pair[1].value), asked, wording)
+    ]
+    for entity, note in bearing[:_MAX_NOTES]:
+        yield from_facts(f"{str(note.value).rstrip('.')}.", entity, [note])
 
 
-def _runs(facts: list[Fact], question: Question) -> Iterator[str]:
+def _speaks_of(note: str, days: list[str], wording: Wording) -> bool:
+    """Notes often shorten a day, to two letters or more."""
+    names = [plain(day_name(day, wording.language)) for day in days]
+    short = any(name.startswith(word) for word in words(note) if len(word) > 1 for name in names)
+    return short or not set(days).isdisjoint(days_in(note, wording.language))
+
+
+def _runs(facts: list[Fact], country: str, question: Question) -> Iterator[str]:
     """Days in a row with the same hours are given once."""
     rows = groupby(enumerate(facts), lambda p: (WEEK.index(p[1].part) - p[0], p[1].value))
     for (_, value), run in rows:
+        times = on_local_clock(spoken(value, question.wording), question.wording.language, country)
         names = [day_name(fact.part, question.wording.language) for _, fact in run]
-        yield f"{'–'.join(dict.fromkeys([names[0], names[-1]]))} {spoken(value, question.wording)}"
+        yield f"{'–'.join(dict.fromkeys([names[0], names[-1]]))} {times}"
 
 
 _TELLERS = {

@@ -6,8 +6,9 @@ from dataclasses import replace
 from ...core.entities import Knowledge
 from ..finding import Finding, from_facts
 from ..passages import padded
-from ..question import Question, Want
+from ..question import Question
 from ..tokens import plain
+from ..wants import Want
 
 _TRADE = {"order", "shipping", "booking", "closed"}
 

@@ -1,6 +1,7 @@
 """What a product or service costs, whether it is in stock, and what its number is."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from ...core.claims import EntityType
@@ -10,7 +11,8 @@ from ..chunks import full_name
 from ..finding import Finding, from_facts, joined
 from ..index import Index
 from ..passages import padded, share
-from ..question import Question, Want, Word
+from ..question import Question, Word
+from ..wants import Want
 from .phrasing import disagreement, spoken
 
 OFFERS = (EntityType.PRODUCT, EntityType.SERVICE)
@@ -43,7 +45,7 @@ class Fit(NamedTuple):
 
 
 def answer_about_offers(question: Question, index: Index, knowledge: Knowledge) -> Finding | None:
-    want, words = question.want, list(question.subject)
+    want, words = question.want, [_weighed(word, question) for word in question.subject]
     if not want:
         words = [word for word in words if not question.wording.lists("hints.stock", word.text)]
         if not question.mentions("hints.selling"):
@@ -60,6 +62,12 @@ def answer_about_offers(question: Question, index: Index, knowledge: Knowledge) 
         return joined(told[0]) if told else None
     heading = Finding(question.wording.reply("several", value=len(told)))
     return joined([heading, *(parts[0] for parts in told[:_LISTED])])
+
+
+def _weighed(word: Word, question: Question) -> Word:
+    """ "A bottle of" or "the version" may help to choose, but need not be in a name."""
+    vague = question.wording.lists("hints.offer", word.text)
+    return replace(word, weight=word.weight / 8, exact=False) if vague else word
 
 
 def fitting_offers(words: list[Word], index: Index, knowledge: Knowledge) -> list[Fit]:
@@ -105,12 +113,11 @@ def _fit(entity: Entity, words: list[Word], index: Index, knowledge: Knowledge) 
     }
     other_number = any(term.isdigit() and term not in asked for term in own)
     for word, credit in zip(words, credits, strict=True):
-        is_number = any(map(str.isdigit, word.text))
-        if credit < _DETAIL * 0.7 and not word.aside and word.topic in _OTHER_MATTERS:
+        if word.topic in _OTHER_MATTERS and not word.aside and credit <= _DESCRIBED:
             return None
-        if not credit and (
-            word.exact and (is_number or not word.aside) or is_number and other_number
-        ):
+        if word.is_missed(credit) and (word.has_digits or not word.aside):
+            return None
+        if word.has_digits and other_number and not credit:
             return None
     weights = {term: index.rarity(index.count(term)) for term in own}
     named = sum(w for term, w in weights.items() if term in asked) / (sum(weights.values()) or 1)

@@ -1,9 +1,15 @@
 """Facts as our own sentences, in the language of the question."""
 
+import re
+from datetime import time
+
+from babel.dates import format_time, get_time_format
+from babel.localedata import exists
 from babel.units import UnknownUnitError, format_unit
 
 from ...core.entities import Entity, Fact
 from ...core.values import Limit, Money, Value, Variant, value_text
+from ...language.text import squash
 from ..finding import Finding, cite
 from ..values import locale_of
 from ..wording import Wording
@@ -43,6 +49,22 @@ def _period(per: str, wording: Wording) -> str:
         return per and format_unit("", f"duration-{per}", locale=locale).strip()
     except UnknownUnitError:
         return per
+
+
+def on_local_clock(text: str, language: str, country: str) -> str:
+    """16:00 as 4:00 PM, where that is how people tell the time."""
+    if (
+        not exists(locale := f"{language}_{country}")
+        or "h" not in get_time_format("short", locale).pattern
+    ):
+        return text
+    return re.sub(
+        r"(\d\d):([0-5]\d)",
+        lambda match: squash(
+            format_time(time(int(match[1]) % 24, int(match[2])), "short", locale=locale)
+        ),
+        text,
+    )
 
 
 def disagreement(entity: Entity, fact: Fact, wording: Wording) -> list[Finding]:

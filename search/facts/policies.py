@@ -9,35 +9,50 @@ from ...language.text import squash
 from ..finding import MAX_ANSWER_LENGTH, Finding, from_facts, joined
 from ..index import Index
 from ..passages import padded, share
-from ..question import Question, Want
+from ..question import Question, Word
+from ..wants import Want
 from .phrasing import disagreement, spoken
 
-MIN_FIT = 0.5
+MIN_FIT = 0.4
+_IMPLIED = 0.85
 _LISTED = 3
 _TIE = 0.15
 _TIME = {"hours", "days", "business_days", "weeks", "months", "years"}
 
+# The lists of synonyms that a kind of limit is about, whatever words its sentence uses. A question
+# must have one of the first; it may have the second. A policy's kind is such a list too.
+_TOPICS: dict[str, tuple[set[str], set[str]]] = {
+    "window": (set(), {"order"}),
+    "report_window": ({"damaged", "problem"}, {"shipping", "order"}),
+    "refund_time": (set(), {"payment"}),
+    "delivery_time": (set(), {"order"}),
+    "dispatch_time": (set(), {"order"}),
+    "fee": (set(), {"cost", "payment", "order"}),
+    "free_threshold": (set(), {"free", "minimum", "payment", "order"}),
+    "minimum_order": ({"minimum"}, {"order", "shipping"}),
+    "duration": (set(), set()),
+    "notice": (set(), {"subscription", "booking"}),
+    "trial": ({"trial"}, {"free"}),
+    "payment_due": ({"invoice"}, {"payment"}),
+    "discount": ({"discount"}, set()),
+    "financing_term": ({"instalments"}, {"payment"}),
+    "response_time": ({"reply"}, {"enquiry"}),
+}
+
 
 def answer_about_policies(question: Question, index: Index, knowledge: Knowledge) -> Finding | None:
-    """A policy's kind is also the name of its list of synonyms."""
-    kinds = {word.topic for word in question.subject if not word.aside} & {
-        policy.text("kind") for policy in knowledge.of_type(EntityType.POLICY)
-    }
     words = [w for w in question.subject if not question.wording.lists("hints.policy", w.text)]
-    fits: list[tuple[float, Entity, Fact]] = []
-    for policy in knowledge.of_type(EntityType.POLICY):
-        kind = policy.text("kind")
-        for fact in policy.facts_of("limits") if kind in kinds else ():
-            cut = padded(f"{fact.value} {fact.evidence[0].quote}", index.language)
-            credits = [max(word.credit(cut), 0.8 * (word.topic == kind)) for word in words]
-            lacks_name = any(w.exact and not c for w, c in zip(words, credits, strict=True))
-            if _is_wanted(fact, question) and not lacks_name:
-                fits.append((share(words, credits), policy, fact))
+    fits = [
+        (_fit(policy, fact, words, index), policy, fact)
+        for policy in knowledge.of_type(EntityType.POLICY)
+        for fact in policy.facts_of("limits")
+        if _is_wanted(fact, question)
+    ]
     fits.sort(key=lambda fit: -fit[0])
-    if not fits or fits[0][0] < (MIN_FIT if question.want else 0.75):
+    if not fits or fits[0][0] < (MIN_FIT if question.want else 2 * MIN_FIT):
         return None
     close = [(policy, fact) for fit, policy, fact in fits[:_LISTED] if fit >= fits[0][0] - _TIE]
-    return joined(part for policy, fact in close for part in _told(policy, fact, question))
+    return joined(_told(policy, fact, question) for policy, fact in close)
 
 
 def _is_wanted(fact: Fact, question: Question) -> bool:
@@ -49,14 +64,31 @@ def _is_wanted(fact: Fact, question: Question) -> bool:
     return not question.want and question.mentions("hints.policy")
 
 
-def _told(policy: Entity, fact: Fact, question: Question) -> list[Finding]:
+def _fit(policy: Entity, fact: Fact, words: list[Word], index: Index) -> float:
+    if not isinstance(fact.value, Limit) or fact.value.kind not in _TOPICS:
+        return 0
+    needed, allowed = _TOPICS[fact.value.kind]
+    needed = needed or {policy.text("kind")}
+    # "It broke. How long do I have?" names its topic aside, and "what does it cost?" does not.
+    leading = [word for word in words if word.topic and not word.aside] or words
+    if not any(word.topic in needed for word in leading):
+        return 0
+    cut = padded(f"{fact.value.condition} {fact.evidence[0].quote}", index.language)
+    credits = [max(w.credit(cut), _IMPLIED * (w.topic in needed | allowed)) for w in words]
+    if any(
+        w.is_missed(c) or (w.topic and not w.aside and not c)
+        for w, c in zip(words, credits, strict=True)
+    ):
+        return 0
+    return share(words, credits)
+
+
+def _told(policy: Entity, fact: Fact, question: Question) -> Finding:
     """The site's sentence, which keeps the conditions that a bare number would lose."""
-    quote = squash(fact.evidence[0].quote)
-    if quote and len(quote) <= MAX_ANSWER_LENGTH and not fact.stated:
+    quote, wording = squash(fact.evidence[0].quote), question.wording
+    if quote and len(quote) <= MAX_ANSWER_LENGTH:
         told = replace(from_facts(quote, policy, [fact]), extractive=True)
     else:
-        value = spoken(fact.value, question.wording)
-        told = from_facts(
-            question.wording.reply("named", name=policy.name, value=value), policy, [fact]
-        )
-    return [joined([told, *disagreement(policy, fact, question.wording)])]
+        text = wording.reply("named", name=policy.name, value=spoken(fact.value, wording))
+        told = from_facts(text, policy, [fact])
+    return joined([told, *disagreement(policy, fact, wording)])

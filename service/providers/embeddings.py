@@ -19,6 +19,7 @@ from .llm import RETRIES, TIMEOUT_SECONDS
 ENGLISH = "intfloat/e5-small-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ENGLISH_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+MULTILINGUAL_RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 MAX_TOKENS = 256
 
 HOSTS = {
@@ -42,7 +43,7 @@ class _Keys(BaseSettings):
 @dataclass(frozen=True)
 class LocalModel:
     name: str
-    reranker: str = ""
+    reranker: str
 
     def embed(self, texts: list[str], *, is_query: bool) -> np.ndarray:
         if "e5-" in self.name:  # these were trained with a prefix that their files do not declare
@@ -53,12 +54,13 @@ class LocalModel:
             return encode(texts, show_progress_bar=False)
 
     def judge(self, question: str, passages: list[str]) -> list[float]:
-        if not self.reranker or not passages:
+        if not passages:
             return []
         with _ONE_AT_A_TIME:
             pairs = [(question, passage) for passage in passages]
             model = _loaded("CrossEncoder", self.reranker)
-            return model.predict(pairs, batch_size=4, show_progress_bar=False).tolist()
+            raw = {"activation_fn": lambda logits: logits, "show_progress_bar": False}
+            return model.predict(pairs, batch_size=4, **raw).tolist()
 
 
 def _loaded(kind: str, name: str) -> Any:
@@ -121,10 +123,9 @@ def embedder_from(settings: Settings, language: str) -> Embedder:
     provider = provider.lower()
     if provider == "local":
         _require("sentence_transformers", "semantic")
-        english = language.lower().partition("-")[0] in ("en", "")
-        return LocalModel(
-            name or (ENGLISH if english else MULTILINGUAL), ENGLISH_RERANKER * english
-        )
+        if language.lower().partition("-")[0] in ("en", ""):
+            return LocalModel(name or ENGLISH, ENGLISH_RERANKER)
+        return LocalModel(name or MULTILINGUAL, MULTILINGUAL_RERANKER)
     if provider not in HOSTS or not name:
         raise InvalidInput(
             "setting embeddings: write none, local or provider:model, where provider is one of "

@@ -1,7 +1,23 @@
+import subprocess
+import sys
+
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agentlayer.core.page import Section
+from agentlayer.search.chunks import MAX_LENGTH, page_chunks
 from support.html import page
+
+
+def first_path(layer, query, **more):
+    return "/" + layer.get("search", q=query, **more)["results"][0]["url"].split("/", 3)[3]
+
+
+def products(shop, **arguments):
+    reply = shop.client.post("/ai/site/actions/search_products", json=arguments)
+    assert reply.status_code == 200, reply.text
+    return [product["name"] for product in reply.json()["products"]]
 
 
 def test_a_card_comes_first(demo):
@@ -9,27 +25,86 @@ def test_a_card_comes_first(demo):
     assert (first["kind"], first["title"]) == ("product", "Heritage Hand Pump")
 
 
-def test_a_miss_is_reported_as_a_miss(demo):
-    assert demo.get("search", q="xylophone") == {"results": [], "reason": "no_vocabulary_overlap"}
+def test_a_miss_is_reported_as_a_miss(shop):
+    assert shop.get("search", q="xylophone") == {"results": [], "reason": "no_vocabulary_overlap"}
 
 
-@given(st.text(min_size=1, max_size=30) | st.sampled_from(['"pump', "a NEAR(b", "title: *", "-^"]))
-def test_any_text_is_a_safe_query(demo, query):
-    assert demo.client.get("/ai/site/search", params={"q": f"x {query}"}).status_code == 200
+@pytest.mark.parametrize(
+    ("query", "path"),
+    [
+        ("brazing", "/about"),
+        ("CREME BRULEE", "/about"),
+        ("cre\u0300me", "/about"),
+        ("aprentices", "/about"),
+        ("foundyr", "/about"),
+        ("tr300", "/p/tr-300"),
+        ("TR 200", "/p/tr-200"),
+        ("ＴＲ－３００", "/p/tr-300"),
+        ("postage", "/shipping"),
+    ],
+)
+def test_words_as_people_type_them(shop, query, path):
+    assert first_path(shop, query) == path
 
 
-def test_unspaced_scripts(layer, serve):
-    layer.analyse(serve({"/ja": page("配送", "<p>自転車の送料は無料です。</p>", lang="ja")}).url)
-    assert layer.get("search", q="自転車の送料")["results"][0]["url"].endswith("/ja")
+def test_filtering_by_kind(shop):
+    for kind in ("section", "product"):
+        assert {r["kind"] for r in shop.get("search", q="rack", kind=kind.upper())["results"]} == {
+            kind
+        }
+    assert shop.get("search", q="rack", kind="faq") == {"results": [], "reason": "not_stated"}
+    assert shop.client.get("/ai/site/search?q=rack&kind=racks").status_code == 422
 
 
-def test_an_answer_has_its_quote(demo):
-    reply = demo.ask("How long is the warranty?")
-    assert "5 years" in reply["answer"]
-    assert reply["citations"][0]["url"].endswith("/policies/warranty")
+@given(st.text(max_size=30) | st.sampled_from(['"rack', "a NEAR(b", "title: *", "-^", "\0", "[a-"]))
+def test_any_text_is_a_safe_query(shop, text):
+    assert shop.client.get("/ai/site/search", params={"q": f"?{text}"}).status_code == 200
+    assert shop.ask(f"{text} how much?")["receipt"]
 
 
-def test_silence_is_reported_with_coverage(demo):
-    reply = demo.ask("Is the hand pump available in purple?")
-    assert (reply["answered"], reply["reason"]) == (False, "not_stated")
-    assert reply["closest"] and reply["coverage"]["pagesRead"] == 22
+@pytest.mark.parametrize(
+    ("language", "text", "query"),
+    [
+        ("ja", "自転車の送料は無料です。", "自転車の送料"),
+        ("th", "เราซ่อมจักรยานทุกวันเสาร์", "ซ่อมจักรยาน"),
+        ("fa", "تعمیر یک دوچرخه کوهستان", "كوهستان"),
+        ("de", "Unsere Fahrradanhänger sind faltbar.", "Anhänger"),
+    ],
+)
+def test_other_scripts_and_compounds(layer, serve, language, text, query):
+    site = serve({"/": page("Start", '<a href="/a">a</a>', lang=language)})
+    site.routes["/a"] = page("Info", f"<p>{text}</p>", lang=language)
+    layer.analyse(site.url)
+    assert first_path(layer, query) == "/a"
+
+
+def test_product_search(shop):
+    racks = ["Touring Rack TR-200", "Touring Rack TR-300"]
+    assert sorted(products(shop, query="racks")) == racks
+    assert products(shop, query="rack tr300") == racks[1:]
+    assert products(shop, query="rack TR-900") == []
+    assert products(shop, query="rack", inStock=True) == racks[:1]
+    assert products(shop, minPrice="100,50 €") == racks[1:]
+    assert products(shop, category=" accessories", maxPrice=20) == ["Brass Bell"]
+    assert "Leather Saddle" not in products(shop, inStock=True) + products(shop, inStock=False)
+    assert products(shop, limit=2, offset=1) == products(shop)[1:3]
+
+
+@pytest.mark.parametrize(
+    "prices", [{"minPrice": 9, "maxPrice": 0}, {"maxPrice": "-3"}, {"maxPrice": "cheap"}]
+)
+def test_a_senseless_price_filter_is_an_error(shop, prices):
+    assert shop.client.post("/ai/site/actions/search_products", json=prices).status_code == 422
+
+
+@given(st.lists(st.lists(st.integers(1, 900), min_size=1, max_size=4), max_size=5))
+def test_chunks_are_bounded_and_lose_nothing(shape):
+    texts = ["\n".join("Oak. " * length for length in lines) for lines in shape]
+    chunks = list(page_chunks("Title", (Section(url="u", text=t, markdown=t) for t in texts)))
+    assert all(len(chunk.text) <= MAX_LENGTH for chunk in chunks)
+    assert " ".join(chunk.text for chunk in chunks).split() == " ".join(texts).split()
+
+
+def test_only_a_search_imports_scikit_learn():
+    code = "import sys, agentlayer.service.actions.registry; sys.exit('sklearn' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], timeout=300).returncode == 0

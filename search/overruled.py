@@ -1,0 +1,39 @@
+"""What the owner has corrected or hidden. The pages still say it, but answers must not."""
+
+from dataclasses import dataclass
+
+from ..core.entities import Knowledge
+from ..language.text import essence
+from .passages import Passage
+from .wants import Want
+
+_WANTED_AS = {"price": Want.PRICE, "availability": Want.STOCK, "hours": Want.HOURS}
+
+
+@dataclass(frozen=True)
+class Overruled:
+    quotes: frozenset[str] = frozenset()
+    pages: frozenset[tuple[str, Want]] = frozenset()
+    """A quote from markup does not show which visible words say the same, so the page is out."""
+
+    def covers(self, passage: Passage, want: Want | None) -> bool:
+        if passage.chunk.entity or not self.quotes:
+            return False
+        text = essence(passage.sentence.text)
+        repeats = any(text in quote or quote in text for quote in self.quotes)
+        return repeats or (passage.chunk.url, want) in self.pages
+
+
+def overruled(stated: Knowledge, published: Knowledge) -> Overruled:
+    kept = {(e.key, f.field, f.part, f.value) for e in published.entities for f in e.facts}
+    gone = [
+        (fact.field, evidence)
+        for entity in stated.entities
+        for fact in entity.facts
+        if fact.field != "name" and (entity.key, fact.field, fact.part, fact.value) not in kept
+        for evidence in fact.evidence
+    ]
+    return Overruled(
+        quotes=frozenset(filter(None, (essence(evidence.quote) for _, evidence in gone))),
+        pages=frozenset((e.url, _WANTED_AS[field]) for field, e in gone if field in _WANTED_AS),
+    )

@@ -1,0 +1,107 @@
+import pytest
+
+from support.html import json_ld, page, product
+
+
+@pytest.mark.parametrize(
+    ("question", "said"),
+    [
+        ("How much is the brass bell?", "Brass Bell costs 14.50 EUR"),
+        ("hi, tr200 price please", "79.00 EUR"),
+        ("Was kostet die Brass Bell?", "Brass Bell kostet 14.50 EUR"),
+        ("Is the TR-300 in stock?", "out of stock"),
+        ("What is the SKU of the brass bell?", "BEL-1"),
+        ("What does the TR-200 weigh?", "640 g"),
+        ("phone?", "+442079460123"),
+        ("What's your email address?", "hello@larch-cycles.co.uk"),
+        ("Where is your shop located?", "12 Mill Lane"),
+        ("What are your opening hours?", "Monday–Friday 09:00-17:30; Saturday 10:00-14:00"),
+        ("When do you close on Saturdays?", "Opening hours: Saturday 10:00-14:00."),
+        ("I bought the wrong one. How long do I have to send it back?", "30 days"),
+        ("How long does shipping take?", "2-4 business days"),
+        ("How much is postage?", "€6.90"),
+        ("Do you deliver to Norway?", "We do not ship to Norway."),
+        ("Can you repaint my frame?", "Yes, in spring."),
+    ],
+)
+def test_answers(shop, question, said):
+    reply = shop.ask(question)
+    assert said in reply.get("answer", ""), reply
+    assert all(citation["url"] and citation["quote"] for citation in reply["citations"])
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "How much is the touring rack TR-900?",
+        "Do you deliver to Iceland?",
+        "How long does delivery to Iceland take?",
+        "How much does it cost to repaint a frame?",
+        "How much is it to install the dynamo lamp?",
+        "What does the brass bell weigh?",
+        "Is the leather saddle in stock?",
+        "Is the leather saddle vegan?",
+        "Are you open on Sunday?",
+        "What is the phone number of your Bristol branch?",
+        "What is your fax number?",
+    ],
+)
+def test_refusals(shop, question):
+    reply = shop.ask(question)
+    assert not reply["answered"], reply
+    assert reply["coverage"]["pagesRead"] == 10 and reply["receipt"]
+
+
+def test_a_refusal_says_why(shop):
+    on_topic, off_topic = shop.ask("Is the saddle vegan?"), shop.ask("Who wrote Hamlet?")
+    assert on_topic["reason"] == "not_stated" and "Saddle" in on_topic["closest"][0]["title"]
+    assert off_topic["reason"] == "no_vocabulary_overlap" and "closest" not in off_topic
+
+
+def test_a_passage_is_a_few_sentences_in_the_sites_own_words(shop):
+    reply = shop.ask("What tubing is a frame brazed from?")
+    assert reply["extractive"] and "Reynolds" in reply["answer"]
+    assert reply["answer"].count(".") <= 3
+    assert [citation["quote"] for citation in reply["citations"]] == [reply["answer"]]
+
+
+def test_several_products_are_listed(shop):
+    reply = shop.ask("How much is a touring rack?")
+    assert "79.00" in reply["answer"] and "119.00" in reply["answer"]
+    assert len(reply["entities"]) == 2 and "last crawl" in reply["note"]
+
+
+def test_a_conflict_gives_both_sides(shop):
+    reply = shop.ask("Is the dynamo lamp in stock?")
+    assert "out of stock" in reply["answer"] and "also gives in stock" in reply["answer"]
+    assert len(reply["citations"]) == 2
+
+
+def test_a_notice_is_added_where_it_bears(layer, serve):
+    business = {"@type": "Store", "name": "Larch Cycles", "openingHours": "Mo-Fr 09:00-17:00"}
+    notice = "<div class='announcement-bar'>We are closed for holidays until 6 January.</div>"
+    home = page("Larch Cycles", notice + '<a href="/p/bell">Bell</a>', json_ld(business))
+    layer.analyse(serve({"/": home, "/p/bell": product("Bell", "9.00", "B-1")}).url)
+    assert "until 6 January" in layer.ask("What are your opening hours?")["answer"]
+    assert "January" not in layer.ask("What is the SKU of the bell?")["answer"]
+
+
+@pytest.mark.parametrize(
+    ("language", "question", "said"),
+    [
+        ("de", "Wie teuer ist die Lumo?", "Lumo kostet 9.00 EUR."),
+        ("es", "Hola, ¿cuánto cuesta la Lumo?", "Lumo cuesta 9.00 EUR."),
+        ("fr", "Quel est le prix de la Lumo ?", "Lumo coûte 9.00 EUR."),
+        ("it", "Quanto costa la Lumo?", "Lumo costa 9.00 EUR."),
+        ("pt", "Qual é o preço da Lumo?", "Lumo custa 9.00 EUR."),
+        ("nl", "Wat kost de Lumo?", "Lumo kost 9.00 EUR."),
+        ("fa", "قیمت Lumo چنده؟", "قیمت Lumo: 9.00 EUR."),
+    ],
+)
+def test_every_lexicon_asks_and_replies(layer, serve, language, question, said):
+    site = serve({"/p/lumo": product("Lumo", "9.00")})
+    site.routes = {
+        path: html.replace('"en"', f'"{language}"') for path, html in site.routes.items()
+    }
+    layer.analyse(site.url)
+    assert layer.ask(question)["answer"] == said

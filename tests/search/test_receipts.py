@@ -1,0 +1,89 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from agentlayer.core.access import LOCAL
+from agentlayer.core.corrections import NewCorrection
+from agentlayer.search.receipts import MAX_LENGTH, Receipt, read_receipt
+from agentlayer.service.changes.corrections import correct
+from support.html import page, product
+
+QUESTIONS = {
+    "bell": "How much is the Bell?",
+    "lamp": "How much is the Lamp?",
+    "rental": "Do you rent out tandems?",
+    "tubing": "Which tubing are frames brazed from?",
+}
+
+
+@pytest.fixture
+def site(layer, serve):
+    about = page("About", "<p>Our frames are brazed from Reynolds tubing.</p>")
+    origin = serve(
+        {"/p/bell": product("Bell", "9.00"), "/p/lamp": product("Lamp", "30.00"), "/about": about}
+    )
+    layer.analyse(origin.url)
+    return origin
+
+
+def receipts(layer):
+    return {name: layer.ask(question)["receipt"] for name, question in QUESTIONS.items()}
+
+
+def stale(layer, issued):
+    arguments = {"receipts": list(issued.values())}
+    results = layer.client.post("/ai/site/actions/check_receipts", json=arguments).json()["results"]
+    return {n: r["answer"] for n, r in zip(issued, results, strict=True) if not r["holds"]}
+
+
+def test_only_what_changed_stops_holding(layer, site):
+    issued = receipts(layer)
+    site.routes["/p/bell"] = product("Bell", "12.00")
+    site.routes["/about"] = page(
+        "About us",
+        "<p>We rent out tandems.</p><p>Our  frames are brazed from REYNOLDS tubing.</p>",
+    )
+    layer.analyse(site.url)
+    changed = stale(layer, issued)
+    assert set(changed) == {"bell", "rental"}
+    assert "12.00" in changed["bell"]["answer"] and changed["rental"]["answered"]
+    assert layer.get(f"receipts/{changed['bell']['receipt']}").keys() == {"holds", "checkedAt"}
+
+
+def test_a_correction_is_cited_as_the_owners(layer, site):
+    issued = receipts(layer)
+    correct(
+        layer.runtime,
+        LOCAL,
+        "site",
+        NewCorrection(entity="product/bell", field="price", value="8 EUR"),
+    )
+    ((name, answer),) = stale(layer, issued).items()
+    assert (name, answer["citations"]) == ("bell", [{"source": "owner"}])
+    assert answer["answer"] == "Bell costs 8.00 EUR."
+
+
+def test_a_hidden_fact_is_not_quoted_from_the_page_instead(layer, site):
+    correct(layer.runtime, LOCAL, "site", NewCorrection(entity="product/bell", hide=True))
+    assert not layer.ask(QUESTIONS["bell"])["answered"]
+
+
+def test_a_receipt_holds_for_its_own_site_only(layer, site):
+    layer.analyse(site.url, slug="other")
+    assert not layer.get(f"receipts/{receipts(layer)['bell']}", slug="other")["holds"]
+
+
+def test_one_that_cannot_be_read_never_holds(shop):
+    good = shop.ask("How much is the brass bell?")["receipt"]
+    for bad in ("nonsense", good[:-3], good + "AAAA", "r2" + good[2:], "r1_é", "r1_" + "A" * 7000):
+        check = shop.get(f"receipts/{bad}")
+        assert (check["holds"], check["reason"]) == (False, "unreadable")
+
+
+@given(st.text(min_size=1, max_size=1000).filter(str.strip), st.binary(min_size=16, max_size=16))
+def test_any_question_fits_in_a_url_safe_receipt(question, digests):
+    receipt = Receipt(question, digests[:8], digests[8:])
+    assert re.fullmatch(rf"[A-Za-z0-9_-]{{1,{MAX_LENGTH}}}", str(receipt))
+    assert read_receipt(str(receipt)) == receipt
