@@ -34,12 +34,16 @@ def _span(passage: Passage, question: Question) -> range:
         texts = [found[at].text for at in wider]
         if (
             sum(len(text) + 1 for text in texts) <= MAX_ANSWER_LENGTH
-            and sum(min(1, len(text) / _FULL_SENTENCE) for text in texts) <= _MAX_SENTENCES
+            and sum(map(_sentence_count, texts)) <= _MAX_SENTENCES
             and len(texts) <= _MAX_LINES
             and (not passage.chunk.entity or found[other].line == passage.sentence.line)
         ):
             span = wider
     return span
+
+
+def _sentence_count(text: str) -> float:
+    return 1 if text.endswith((".", "!", "。")) else min(1, len(text) / _FULL_SENTENCE)
 
 
 def _wanted_beside(passage: Passage, question: Question) -> Iterator[int]:

@@ -4,7 +4,7 @@ import re
 from functools import cache, cached_property
 
 from ..language.lexicon import Lexicon, languages, lexicon_for, lexicon_of
-from .tokens import phrase, respelt, stopwords, words
+from .tokens import phrase, plain, respelt, stopwords, words
 
 
 class Wording:
@@ -35,7 +35,8 @@ class Wording:
         return self.lists("light", word)
 
     def topic_of(self, text: str) -> str:
-        return self._topics.get(phrase(text, self.language), "")
+        """As it is written, if listed so: "install" and "instalment" share a stem."""
+        return self._topics.get(f"={text}") or self._topics.get(phrase(text, self.language), "")
 
     def can_reply(self, name: str, *, own: bool = False) -> bool:
         return bool((self._own if own else self._lexicon).words(f"reply.{name}"))
@@ -53,10 +54,11 @@ class Wording:
     @cached_property
     def _topics(self) -> dict[str, str]:
         return {
-            phrase(text, self.language): topic
+            key: topic
             for lexicon in (lexicon_of("en"), self._own)
             for topic in reversed(lexicon.labels("synonyms"))
             for text in lexicon.words(f"synonyms.{topic}")
+            for key in (f"={plain(text)}", phrase(text, self.language))
         }
 
 

@@ -46,7 +46,7 @@ def prompt(question: str, evidence: list[Source]) -> str:
 
 
 def checked(reply: Json, evidence: list[Source]) -> Finding | None:
-    """None if the model found no answer. Raises Unavailable if the evidence does not bear it out."""
+    """None if the model found no answer. Raises Unavailable for one that is not borne out."""
     if reply.get("answered") is False:
         return None
     text, claimed = reply.get("answer"), reply.get("citations")

@@ -87,8 +87,9 @@ def _is_purpose(rest: list[Word], question: Question) -> bool:
 
 def _contacts(field: str, reply: str) -> Callable[[list[Entity], Question], Iterator[Finding]]:
     def tell(holders: list[Entity], question: Question) -> Iterator[Finding]:
-        owned = {f.value: (e, f) for e in reversed(holders) for f in reversed(e.facts_of(field))}
-        pairs = sorted(reversed(owned.values()), key=lambda pair: -_bearing(pair[1], question))
+        stated = [(entity, fact) for entity in holders for fact in entity.facts_of(field)]
+        distinct = {fact.value: (entity, fact) for entity, fact in stated}.values()
+        pairs = sorted(distinct, key=lambda pair: -_bearing(pair[1], question))
         parts = [from_facts(str(fact.value), entity, [fact]) for entity, fact in pairs[:_LISTED]]
         if parts:
             listed = joined(parts, ", ")
