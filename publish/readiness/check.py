@@ -23,7 +23,9 @@ class Finding:
     def status(self) -> CheckStatus:
         if self.score is None:
             return self.unscored
-        return {1: CheckStatus.PASSED, 0: CheckStatus.FAILED}.get(self.score, CheckStatus.PARTIAL)
+        if self.score == 1:
+            return CheckStatus.PASSED
+        return CheckStatus.PARTIAL if self.score else CheckStatus.FAILED
 
 
 @dataclass(frozen=True)
