@@ -1,7 +1,7 @@
 """A page after its one parse: links, markup, and text as a flat list of blocks."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from operator import attrgetter
 from typing import NamedTuple
@@ -84,8 +84,8 @@ class Block:
     """An item's number in a numbered list."""
 
 
-_SPANS = Block.__slots__.index("spans")
-_block_fields = attrgetter(*(name for name in Block.__slots__ if name != "spans"))
+_BLOCK_FIELDS = [declared.name for declared in fields(Block)]
+_block_values = attrgetter(*_BLOCK_FIELDS)
 
 
 class Link(NamedTuple):
@@ -143,17 +143,18 @@ class Document:
     def __getstate__(self) -> Json:
         """As plain tuples, which are pickled several times faster than named ones."""
         state = {name: getattr(self, name) for name in self.__slots__}
-        blocks = [(_block_fields(block), tuple(map(tuple, block.spans))) for block in self.blocks]
+        blocks, spans = [list(_block_values(b)) for b in self.blocks], _BLOCK_FIELDS.index("spans")
+        for values in blocks:
+            values[spans] = tuple(map(tuple, values[spans]))
         return state | {"blocks": blocks, "nodes": list(map(tuple, self.nodes))}
 
     def __setstate__(self, state: Json) -> None:
         for name, value in state.items():
             setattr(self, name, value)
         self.nodes = list(map(Node._make, state["nodes"]))
-        self.blocks = [
-            Block(*values[:_SPANS], tuple(map(Span._make, spans)), *values[_SPANS:])
-            for values, spans in state["blocks"]
-        ]
+        self.blocks = [Block(*values) for values in state["blocks"]]
+        for block in self.blocks:
+            block.spans = tuple(map(Span._make, block.spans))
 
     @property
     def heading(self) -> str:

@@ -12,6 +12,7 @@ from .questions import Form, Question, begins_with, questions_of
 
 MAX_ANSWER_LENGTH = 2500
 MAX_ANSWER_BLOCKS = 100
+MAX_PROMPT_REPLY_LENGTH = 240
 MIN_RUN = 3
 """So many questions in a row are an FAQ, though nothing calls them one."""
 _CONTROLS = ("button", "label", "option", "legend")
@@ -44,9 +45,10 @@ def _chosen(alike: list[Question], document: Document, lexicon: Lexicon) -> list
     first = alike[0]
     worded = [q for q in alike if q.asks or begins_with(lexicon, "faq.openings", q.text)]
     asking = [q for q in alike if q.asks]
+    is_set_off = first.form is Form.LABEL or (first.form is Form.HEADING and first.in_faq)
+    if is_set_off and 2 * len(asking) >= len(alike) > 2:
+        return [q for q in alike if q.asks or _is_about_a_case(q, asking[-1], lexicon)]
     if first.form is Form.LABEL:
-        if 2 * len(asking) >= len(alike) > 2:  # such as "My parcel is late", among questions
-            return [q for q in alike if q.asks or _is_about_a_case(q, asking[-1], lexicon)]
         return worded if first.in_faq else asking
     if first.in_faq:
         return worded if len(worded) > 1 else [] if first.form is Form.PLAIN else asking
@@ -57,6 +59,7 @@ def _chosen(alike: list[Question], document: Document, lexicon: Lexicon) -> list
 
 
 def _is_about_a_case(label: Question, last_asked: Question, lexicon: Lexicon) -> bool:
+    """Such as "My parcel is late", among questions."""
     is_sentence = label.text.count(" ") > 1 and label.block < last_asked.block
     return is_sentence or begins_with(lexicon, "faq.openings", label.text)
 
@@ -71,8 +74,9 @@ def _is_run(run: list[Question], document: Document, lexicon: Lexicon) -> bool:
 
 def _is_prompt(question: Question, answer: list[str], lexicon: Lexicon) -> bool:
     """A question that the site asks its visitor, such as "Still need help?"."""
-    is_panel = question.form is Form.LABEL and question.in_faq and len(" ".join(answer)) > 80
-    return begins_with(lexicon, "faq.prompts", question.text) and not is_panel
+    longest = MAX_PROMPT_REPLY_LENGTH // (3 if question.form is Form.LABEL else 1)
+    is_answered = question.in_faq and len(answer[0]) > longest
+    return begins_with(lexicon, "faq.prompts", question.text) and not is_answered
 
 
 class _Answers:
@@ -159,7 +163,7 @@ class _Answers:
             is_heading = block.kind is BlockKind.HEADING and block.level <= level
             in_panel = question.form is Form.LABEL and is_boxed
             if (
-                block.region is not own.region
+                block.region not in (own.region, Region.MAIN)
                 or self._labels.get(number) == question.series
                 or (is_heading and not in_panel)
             ):

@@ -15,6 +15,7 @@ MAX_TITLE_LENGTH = 90
 MAX_BLOCKS_UNASKED = 30
 _MARK = re.compile("[?？؟]")
 _ASKS = re.compile(r"[?？؟][\"”’»*]?(?: ?\([^()]{1,80}\))?[\W_]{0,4}$")
+_FIRST_SENTENCE = re.compile(r"[^.!?？؟]{8,200}[?？؟]")
 _NUMBER = re.compile(r"(?:(?:Q|F|P)? ?\d{1,3} ?[.):–-](?!\d)|[QFP] ?[.:)](?= )|\d\d(?= [A-Z])) *")
 _LABEL_HINT = re.compile(
     r"question|(?:faq|accord[ie]on|toggle|collaps\w{1,5}|spoiler)\S{0,25}"
@@ -92,7 +93,8 @@ def _is_faq_title(block: Block, document: Document, lexicon: Lexicon) -> bool:
 
 
 def _ends_faq(block: Block, title: Block, document: Document, lexicon: Lexicon) -> bool:
-    if block.region is not title.region:
+    # A panel's label may stand in a `header` of its own.
+    if block.region not in (title.region, Region.HEADER):
         return True
     level = title.level if title.kind is BlockKind.HEADING else 2
     return (
@@ -122,6 +124,8 @@ def _places(block: Block, document: Document) -> Iterator[tuple[int, int, Form]]
                 yield start, lead, Form.BOLD
             elif len(line[0]) <= MAX_LENGTH and _ASKS.search(line[0]):
                 yield start, end, Form.BOLD if lead else Form.PLAIN
+            elif first > start and (asked := _FIRST_SENTENCE.match(text, first, end)):
+                yield start, asked.end(), Form.PLAIN  # "Q: Is it steel? A: Yes."
 
 
 def _is_label(block: Block, document: Document) -> bool:

@@ -47,7 +47,7 @@ def _cut(sizes: Numbers, likelihoods: Numbers) -> float:
     """The least likelihood to keep, for the best expected balance of precision and recall."""
     order = np.argsort(-likelihoods)
     right = (likelihoods * sizes)[order].cumsum()
-    return likelihoods[order[np.argmax(right / (sizes[order].cumsum() + right[-1]))]]
+    return float(likelihoods[order[np.argmax(right / (sizes[order].cumsum() + right[-1]))]])
 
 
 def _lead(blocks: list[Block]) -> list[int]:

@@ -26,7 +26,8 @@ def opens_content(node: Node) -> bool:
 def region_of(node: Node, outer: Region, in_content: bool) -> Region:
     if node.tag == "main":
         return Region.MAIN
-    if outer is not Region.MAIN or node.tag in ("html", "body"):
+    is_panel = "w-dropdown-list" in node.hints  # Webflow makes every folded panel a `nav`
+    if outer is not Region.MAIN or node.tag in ("html", "body") or is_panel:
         return outer
     hint = _BY_HINT.search(node.hints)
     region = _BY_ROLE.get(node.attributes.get("role", "")) or _BY_TAG.get(

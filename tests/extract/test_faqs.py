@@ -45,6 +45,20 @@ def test_plain_questions_count_only_under_a_title():
     assert answers(f"<h2>Common questions</h2>{plain}<h2>Saddles</h2><p>Leather.</p>") == ASKED
 
 
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "<div><div class=w-dropdown-toggle>{q}</div><nav class=w-dropdown-list>{a}</nav></div>",
+        "<div><header><h3>{q}</h3></header><p>{a}</p></div>",
+        "<div><input type=checkbox><label>{q}</label><div>{a}</div></div>",
+        "<p>Q: {q} {a}</p>",
+    ],
+)
+def test_layouts_that_need_a_title(pattern):
+    found = extracted(f"<h1>Frames</h1><h2>FAQs</h2>{each(pattern)}<footer>Legal")["faqs"]
+    assert {faq["question"].removeprefix("Q: "): faq["answer"] for faq in found} == ASKED
+
+
 def test_a_table_of_contents_answers_nothing():
     contents = each("<li><a href='#p{n}'>{q}</a></li>")
     body = f"<ul>{contents}</ul><p>Read on.</p>" + each("<h2 id='p{n}'>{q}</h2><p>{a}</p>")
