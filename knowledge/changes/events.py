@@ -51,7 +51,6 @@ def events_of(
     after: Knowledge,
     rewordings: Mapping[str, Rewording],
 ) -> list[Event]:
-    """The gravest first."""
     rated = [(d, severity_of(d, before.by_key.get(d.entity.key))) for d in found]
     events = [
         event
@@ -62,8 +61,11 @@ def events_of(
     events += _of_hours([pair for pair in rated if pair[0].field == "hours"])
     events = [e for e in events if e.field != "keyPoints" or e.url not in rewordings]
     events += _of_wording(rewordings, after, events)
-    events.sort(key=lambda event: list(Severity).index(event.severity))
-    return list(_each_once(events))
+    return _gravest_first(_each_once(_gravest_first(events)))
+
+
+def _gravest_first(events: Iterable[Event]) -> list[Event]:
+    return sorted(events, key=lambda event: list(Severity).index(event.severity))
 
 
 def quote_of(fact: Fact | None) -> str:

@@ -11,6 +11,7 @@ from .typed_values import typed_value
 
 _DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _FIELDS = {essence(field): field for field in FIELDS}
+_ESSENTIAL = ("name", "kind", "question", "answer")
 _MAX_VALUES = 50
 
 
@@ -20,6 +21,10 @@ def correction_for(knowledge: Knowledge, request: NewCorrection) -> Correction:
     if request.hide:
         # "emails old@example.com --hide" names the one value to hide.
         part = part or ("" if request.value is None else str(request.value))
+        if field in _ESSENTIAL:
+            raise InvalidInput(
+                f"It cannot do without its `{field}`. Hide the whole entity instead."
+            )
         if field and not entity.facts_of(field):
             raise NotFound(f"{entity.key} has no `{field}` to hide.")
         hidden = _named(entity, field, part, must_exist=True) if field and part else None

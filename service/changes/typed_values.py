@@ -24,8 +24,7 @@ _RANGE = re.compile(rf"{_TIME}\s*[-–]\s*{_TIME}")
 
 def typed_value(field: str, part: str, sent: object, current: Value | None, url: str) -> Value:
     """What is not typed, such as a price's currency, stays as it is in `current`."""
-    if len(json.dumps(sent, ensure_ascii=False)) > MAX_LENGTH:
-        raise InvalidInput(f"A value may have at most {MAX_LENGTH} characters.")
+    _require_storable(sent)
     if isinstance(sent, int | float) and not isinstance(sent, bool):
         sent = str(sent)
     if FIELDS[field].type == TimeRanges and isinstance(sent, list):
@@ -33,9 +32,22 @@ def typed_value(field: str, part: str, sent: object, current: Value | None, url:
     if isinstance(sent, str):
         sent = _from_text(field, part, squash(sent.lstrip("\ufeff")), current, url)
     try:
-        return FieldValue.model_validate({"field": field, "value": sent}).value
+        value = FieldValue.model_validate({"field": field, "value": sent}).value
     except ValidationError as error:
         raise InvalidInput.of(error) from None
+    if isinstance(value, Limit):
+        _require_storable([value.value, value.min])  # the text "inf" passes for a number
+    return value
+
+
+def _require_storable(value: object) -> object:
+    try:
+        length = len(json.dumps(value, ensure_ascii=False, allow_nan=False))
+    except (ValueError, TypeError, RecursionError):
+        raise InvalidInput("A value must be text or plain JSON, with finite numbers.") from None
+    if length > MAX_LENGTH:
+        raise InvalidInput(f"A value may have at most {MAX_LENGTH} characters.")
+    return value
 
 
 def _from_text(field: str, part: str, text: str, current: Value | None, url: str) -> object:
@@ -67,7 +79,7 @@ def _from_text(field: str, part: str, text: str, current: Value | None, url: str
 
 def _json(text: str) -> object:
     try:
-        return json.loads(text)
+        return _require_storable(json.loads(text))
     except (ValueError, RecursionError) as error:
         raise InvalidInput(f"The value is not valid JSON: {error}") from None
 

@@ -1,5 +1,6 @@
 """Doing once, in this process, whatever is due."""
 
+import logging
 from contextlib import suppress
 
 from ...core.access import LOCAL
@@ -17,6 +18,8 @@ from .schedule import queue_due_sites, waiting_jobs
 
 MAX_DELIVERIES = 10_000
 
+log = logging.getLogger(__name__)
+
 
 class Sweep(Shape):
     sites: tuple[SiteDetails, ...]
@@ -32,9 +35,11 @@ def sweep(
     swept = []
     for site_id, job in waiting_jobs(runtime):
         if site := runtime.store.sites.get(site_id):
-            # The site keeps its own error, and one site must not stop the others.
-            with suppress(AgentLayerError):
-                run_job(runtime, site, job, on_progress)
+            try:
+                with suppress(AgentLayerError):  # the site keeps its own error
+                    run_job(runtime, site, job, on_progress)
+            except Exception:  # one site must not stop the others
+                log.exception("The run of %s failed.", site.slug)
             with suppress(NotFound):
                 swept.append(site_details(runtime, LOCAL, site.slug).replace(webhook_secret=""))
     sent = [deliver(runtime, due) for due in Outbox(runtime.store.database).due(MAX_DELIVERIES)]

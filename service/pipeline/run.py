@@ -120,4 +120,5 @@ def _recording_failure(run: Run, *, crawled: bool) -> Iterator[None]:
         message = str(error) if expected else f"The run failed ({type(error).__name__})."
         with suppress(AgentLayerError):  # the first failure is the one to tell of
             _record_failure(run, message, crawled=crawled)
+            apply_retention(run)
         raise

@@ -94,6 +94,8 @@ def test_a_bad_correction_names_its_fault_and_changes_nothing(layer, shop):
         (("product/bell", "price", "-5"), InvalidInput, "Give a price"),
         (("product/bell", "price", {"amount": "x"}), InvalidInput, "amount"),
         (("product/bell", "specs", "5"), InvalidInput, "which part"),
+        (("policy/returns", "limits", '{"kind": "a", "value": NaN}'), InvalidInput, "finite"),
+        (("product/bell", "name", None, True), InvalidInput, "whole entity"),
         (("product/bell", "gtin", None, True), NotFound, "to hide"),
     ]:
         with pytest.raises(error, match=cause):
