@@ -68,7 +68,7 @@ def entity_template(site: Opened) -> types.ResourceTemplate:
     return types.ResourceTemplate(
         uri_template=site.root + "entity/{type}/{name}",
         name="entity",
-        description="One entity by its key, such as product/fw10, with its facts' evidence and history.",
+        description="An entity by its key, such as product/fw10, with evidence and history.",
         mime_type=_JSON,
     )
 

@@ -56,4 +56,6 @@ def _inlined(part: Any, definitions: Json) -> Any:
     if not isinstance(part, dict):
         return part
     named = definitions.get(part.get("$ref", "").rpartition("/")[2], {})
-    return {k: _inlined(v, definitions) for k, v in (named | part).items() if k != "$ref"}
+    # A default of None means "left out", and is no value of the field's own type.
+    kept = ((k, v) for k, v in (named | part).items() if k != "$ref" and v is not None)
+    return {k: _inlined(v, definitions) for k, v in kept}
