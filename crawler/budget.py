@@ -3,8 +3,8 @@
 from ..core.site import CrawlConfig
 from ..core.skips import Skip
 from .limits import max_attempts
-from .selection.agenda import Turn
 from .selection.lanes import Lane
+from .selection.picker import Turn
 
 
 class Budget:

@@ -9,6 +9,7 @@ from .account import Account
 from .plan import CrawlPlan, Outcome, Visit
 from .rechecks import validators
 from .selection.agenda import Agenda
+from .selection.picker import Picker
 from .selection.priority import Lead
 from .selection.scope import Scope
 from .selection.url_forms import without_noise
@@ -17,10 +18,16 @@ from .transport.fetching import Chain, Fetcher, FetchFailed, Stopped, redirect_t
 
 class Redirects:
     def __init__(
-        self, plan: CrawlPlan, scope: Scope, agenda: Agenda, account: Account, fetcher: Fetcher
+        self,
+        plan: CrawlPlan,
+        scope: Scope,
+        agenda: Agenda,
+        picker: Picker,
+        account: Account,
+        fetcher: Fetcher,
     ) -> None:
         self._plan, self._scope, self._fetcher = plan, scope, fetcher
-        self._agenda, self._account = agenda, account
+        self._agenda, self._picker, self._account = agenda, picker, account
 
     async def follow(
         self, lead: Lead, reply: Response | FetchFailed
@@ -38,13 +45,15 @@ class Redirects:
                 self._account.settle(lead.url, visit)
                 if visit.reason != reason or self._agenda.refusal(name):
                     return lead, None
+                # One page of a site may insist on https or `www` when the others do not.
+                address = target if name in passed else own
                 onward = passed.get(name) or self._agenda.claim(name, lead.depth, lead.group)
                 if not onward:
                     return lead, None
                 lead = passed[name] = onward
                 self._account.settle(name, Visit(Outcome.NOT_VISITED, Skip.REDIRECT))
-                headers = chain.step(reply, own) | validators(self._plan, name)
-                reply = await self._fetcher.get(request_for(own, headers))
+                headers = chain.step(reply, address) | validators(self._plan, name)
+                reply = await self._fetcher.get(request_for(address, headers))
         except FetchFailed as error:
             outcome = Outcome.NOT_VISITED if isinstance(error, Stopped) else Outcome.FAILED
             self._account.settle(lead.url, Visit(outcome, str(error)))
@@ -58,8 +67,8 @@ class Redirects:
         if onward := self._agenda.offer(target, lead.depth, lead.url, group=lead.group):
             onward.worth = max(onward.worth, lead.worth)
             onward.from_home |= lead.from_home
-            self._agenda.gave_no_page(lead.url)
-            self._agenda.queue(onward)
+            self._picker.gave_no_page(lead.url)
+            self._picker.queue(onward)
 
     def _vetted(self, visit: Visit) -> Visit:
         if not self._scope.holds(visit.target):

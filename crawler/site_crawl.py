@@ -14,15 +14,18 @@ from .discovery.landing import Landing
 from .discovery.llms_txt import page_behind, read_llms_txt
 from .discovery.sitemaps import group_of, read_sitemaps
 from .judging.copies import Copies
+from .judging.disguises import offers_a_product
 from .judging.reader import HAS_CONTENT, Reader, Verdict
 from .plan import CrawlPlan, CrawlReport, Outcome, PageSink, Visit
 from .rechecks import validators
 from .redirects import Redirects
-from .selection.agenda import Agenda, Turn
+from .selection.agenda import Agenda
 from .selection.lanes import Lane
+from .selection.picker import Picker, Turn
 from .selection.priority import Lead
 from .selection.scope import Scope
 from .selection.side_effects import has_side_effect
+from .selection.translations import Translations
 from .surveyor import Surveyor
 from .transport.browser import Browser
 from .transport.browser_traffic import Resources
@@ -38,36 +41,40 @@ class SiteCrawl:
         self._plan, self._landing, self._fetcher, self._browser = plan, landing, fetcher, browser
         self._scope = Scope.of(plan.url, landing.url, plan.config, plan.plain_text)
         self._account = Account(landing.url, plan.known)
-        self._agenda = Agenda(plan, self._scope, landing.robots.objection, self._account)
+        self._translations = Translations(self._scope, landing.url)
+        self._picker = picker = Picker(plan, self._account, self._translations)
+        self._agenda = Agenda(plan, self._scope, landing.robots.objection, self._account, picker)
         self._budget = Budget(plan.config)
-        self._redirects = Redirects(plan, self._scope, self._agenda, self._account, fetcher)
+        self._redirects = Redirects(plan, self._scope, self._agenda, picker, self._account, fetcher)
         self._reader = Reader(plan, sink, browser, Resources(fetcher, self._permits_resource))
         self._copies = Copies(plan, sink, self._account)
         self._surveyor = Surveyor(plan.earlier_survey, self._account, landing.robots.text)
 
     async def open(self) -> None:
         """Reads what the site says of itself, and then its start page."""
-        if self._plan.config.max_depth:
-            await self._discover()
-            self._agenda.offer_known_pages()
+        home = self._agenda.claim(self._landing.url, depth=0)
+        assert home
         for url in self._landing.passed:
             self._agenda.claim(url, depth=0)
             self._account.settle(url, Visit(Outcome.MOVED, Skip.REDIRECT, self._landing.url))
-        turn = Turn(self._agenda.leads[self._landing.url], Lane.KEY)
+        if self._plan.config.max_depth:
+            await self._discover()
+            self._agenda.offer_known_pages()
+        turn = Turn(home, Lane.KEY)
         self._budget.reserve(turn)
         await self.receive(turn, self._landing.response)
 
     @property
     def has_work(self) -> bool:
-        return bool(self._agenda) and self._budget.has_room
+        return bool(self._picker) and self._budget.has_room
 
     @property
     def progress(self) -> Progress:
         spent, budget = self._budget.spent, self._plan.config.max_pages
-        return Progress(stage="crawling", done=spent, total=min(budget, spent + len(self._agenda)))
+        return Progress(stage="crawling", done=spent, total=min(budget, spent + len(self._picker)))
 
     def next_request(self) -> tuple[Turn, Request] | None:
-        turn = self._agenda.take(spare=self._budget.has_spare) if self.has_work else None
+        turn = self._picker.take(spare=self._budget.has_spare) if self.has_work else None
         if not turn:
             return None
         self._budget.reserve(turn)
@@ -82,17 +89,17 @@ class SiteCrawl:
             await self._settle(turn, lead, verdict)
         visit = self._account.get(self._account.destination(lead.url))
         if visit and visit.outcome in (Outcome.GONE, Outcome.FAILED):
-            self._agenda.gave_no_page(turn.lead.url)
+            self._picker.gave_no_page(turn.lead.url)
             if turn.family:
-                self._agenda.traps.failed(turn.family)
+                self._picker.traps.failed(turn.family)
         downloaded = response is not None and response.status in (*HAS_CONTENT, 304)
         self._budget.release(turn, downloaded=downloaded)
 
     async def report(self, stop_reason: str) -> CrawlReport:
-        self._agenda.close(stop_reason or self._budget.end_reason)
+        self._picker.close(stop_reason or self._budget.end_reason)
         await self._copies.close()
         visits = self._account.visits()
-        survey = self._surveyor.survey(visits, self._agenda.leads, self._browser.problem)
+        survey = self._surveyor.survey(visits, self._picker.leads, self._browser.problem)
         return CrawlReport(self._landing.url, visits, survey)
 
     async def _discover(self) -> None:
@@ -102,14 +109,14 @@ class SiteCrawl:
         for url, sitemap in sitemaps.pages.items():
             if lead := self._agenda.offer(url, 1, sitemap, group=groups[sitemap]):
                 lead.listed = True
-                self._agenda.queue(lead)
+                self._picker.queue(lead)
         self._surveyor.llms_txt = own = await read_llms_txt(fetcher, scope, robots)
         for link in own.links if own else ():
             url = link.url if scope.is_page(link.url) else page_behind(link.url)
             found_on = own.url if own and url == link.url else ""
             if lead := self._agenda.offer(url, 1, found_on, link.text):
                 lead.chosen = True
-                self._agenda.queue(lead)
+                self._picker.queue(lead)
         with suppress(FetchFailed):
             await self._probe()
 
@@ -136,10 +143,12 @@ class SiteCrawl:
         if visit.outcome is not Outcome.READ or not document:
             self._account.settle(lead.url, visit)
             return
-        barren = self._agenda.traps.adds_nothing(turn.family, document, new_links)
+        barren = self._picker.traps.adds_nothing(turn.family, document, new_links)
         if barren and turn.family and turn.family.is_likely_trap and lead is turn.lead:
             self._account.cut(lead.url, turn.family)
             return
+        if offers_a_product(document):
+            self._picker.twins.mark_product(lead.url)
         canonical = document.canonical or verdict.markers.canonical
         canonical = "" if self._plan.one_page else self._agenda.offer_canonical(canonical, lead)
         await self._copies.keep(verdict.page, document, canonical)
@@ -154,8 +163,8 @@ class SiteCrawl:
             return 0
         language = document.language if document else ""
         if lead.url == self._landing.url:
-            self._agenda.translations.learn_main((link.url for link in links), language)
-        self._agenda.translations.declare(lead.url, language, markers.translations)
+            self._translations.learn_main((link.url for link in links), language)
+        self._translations.declare(lead.url, language, markers.translations)
         return self._agenda.follow(lead, links)
 
     def _permits_resource(self, url: str) -> bool:

@@ -12,7 +12,7 @@ from ..core.progress import OnProgress
 from .discovery.landing import find_landing
 from .limits import max_run_seconds
 from .plan import CrawlPlan, CrawlReport, PageSink
-from .selection.agenda import Turn
+from .selection.picker import Turn
 from .site_crawl import SiteCrawl
 from .transport.browser import Browser
 from .transport.fetching import Fetcher, FetchFailed, as_failure

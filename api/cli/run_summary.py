@@ -1,26 +1,77 @@
 """What `analyse` and `rebuild` print when they end."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 
+from ...core.shape import known
+from ...core.skips import Skip
+from ...service.changes.feed import alerts_of_run
 from ...service.runtime import Runtime
 from ...service.sites import summary_of
 from ...service.snapshot import Snapshot
 from .output import say, say_json
 
+_SHOWN = 6
+_ROUTINE = (Skip.NOT_A_PAGE, Skip.REDIRECT, Skip.TRACKING)
+_ADVICE = {
+    (Skip.OVER_BUDGET, Skip.TRANSLATION): "Raise --max-pages, or run again to read more pages.",
+    (Skip.TOO_DEEP,): "Raise --max-depth to follow longer chains of links.",
+    (Skip.BOT_CHECK, "HTTP 403"): "Have the site's firewall let the user agent AgentLayer in.",
+    ("HTTP 401",): "Put the site's password in AGENTLAYER_SITE_CREDENTIALS.",
+    (Skip.ASKED_TO_WAIT, Skip.OVERLOADED, "HTTP 429"): "Run again later, with a higher --delay-ms.",
+    (Skip.TIMED_OUT,): "Raise --timeout-ms for the slow pages.",
+    (Skip.NOINDEX, Skip.NO_AI_INPUT): "If the site is yours, --ignore-robots reads every page.",
+}
+
 
 def report_run(runtime: Runtime, snapshot: Snapshot, as_json: bool) -> None:
     summary, revision = summary_of(runtime, snapshot.site), snapshot.revision
+    survey, coverage = snapshot.pages.survey, revision.coverage
     skipped = Counter(page.reason for page in snapshot.pages.skipped)
+    alerts, advice = alerts_of_run(runtime, snapshot), list(_advice(snapshot, skipped))
     if as_json:
-        say_json(summary.to_json() | ({"skipped": skipped} if skipped else {}))
+        account = {
+            "skipped": skipped,
+            "traps": survey.traps,
+            "notRendered": survey.not_rendered,
+            "warning": revision.warning,
+            "advice": advice,
+        }
+        say_json(summary.to_json() | known(account))
         return
     say(f"Published {summary.slug} ({summary.name}), revision {revision.number}.")
-    say(f"  Read     {revision.coverage.pages_read} of {revision.coverage.pages_known} known pages")
+    by_interest = sorted(skipped.most_common(), key=lambda entry: entry[0] in _ROUTINE)
+    lines = {
+        "Warning": revision.warning,
+        "Read": f"{coverage.pages_read} of {coverage.pages_known} known pages",
+        "Skipped": _some([f"{reason} ({count})" for reason, count in by_interest]),
+        "Cut off": _some(survey.traps, 3),
+        "Scripts": survey.not_rendered and f"not run on {_some(survey.not_rendered, 3)}",
+        "Found": ", ".join(f"{name} ({n})" for name, n in Counter(revision.counts).most_common())
+        or "no typed facts; search still works",
+        "Changes": ", ".join(f"{count} {severity}" for severity, count in sorted(alerts.items())),
+    }
+    for label, text in lines.items():
+        if text:
+            say(f"  {label:8} {text}")
+    steps = [*advice[:3], f'agentlayer ask {summary.slug} "your question"']
     if skipped:
-        say(f"  Skipped  {_counted(skipped)}")
-    say(f"  Found    {_counted(Counter(revision.counts)) or 'no typed facts; search still works'}")
-    say(f'  Next     agentlayer ask {summary.slug} "your question"')
+        steps.append(f"agentlayer pages {summary.slug}")
+    for number, step in enumerate(steps):
+        say(f"  {'' if number else 'Next':8} {step}")
 
 
-def _counted(counts: Counter[str]) -> str:
-    return ", ".join(f"{name} ({count})" for name, count in counts.most_common(8))
+def _advice(snapshot: Snapshot, skipped: Counter[str]) -> Iterator[str]:
+    survey = snapshot.pages.survey
+    if survey.render_problem:
+        yield survey.render_problem
+    elif survey.not_rendered and snapshot.site.config.render == "never":
+        yield "Use --render auto for the pages that need JavaScript."
+    for reasons, advice in _ADVICE.items():
+        if any(skipped[reason] for reason in reasons):
+            yield advice
+
+
+def _some(items: Sequence[str], shown: int = _SHOWN) -> str:
+    more = f", and {len(items) - shown} more" if len(items) > shown else ""
+    return ", ".join(items[:shown]) + more

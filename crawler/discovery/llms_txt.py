@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...core.document import Link
 from ...extract.reading.links import resolve
-from ..limits import MAX_LINKS_PER_PAGE
+from ..limits import MAX_LINKS_PER_PAGE, MAX_LLMS_TXT_BYTES
 from ..selection.scope import Scope
 from ..transport.fetching import Fetcher, FetchFailed, request_for
 from .robots import Robots
@@ -27,7 +27,7 @@ async def read_llms_txt(fetcher: Fetcher, scope: Scope, robots: Robots) -> LlmsT
         with suppress(FetchFailed):
             request = request_for(f"{scope.origin}{folder}/llms.txt")
             reply = await fetcher.follow(request, lambda u: scope.hosts(u) and robots.allows(u))
-            text = reply.body.decode("utf-8-sig", errors="replace").strip()
+            text = reply.body[:MAX_LLMS_TXT_BYTES].decode("utf-8-sig", errors="replace").strip()
             if reply.status == 200 and text and not text.startswith("<"):
                 return LlmsTxt(reply.url, text, _links(reply.url, text, scope))
     return None

@@ -60,11 +60,13 @@ class Copies:
             await self._decide(replace(held, page=page), None)
 
     def _lookalikes(self, page: Page, document: Document) -> list[str]:
-        if not self._known or page.url in self._known or page.url == self._account.home_url:
+        known = self._known.get(page.url)
+        is_itself = known and known.record.title == document.title
+        if not self._known or is_itself or page.url == self._account.home_url:
             return []
         traits = (digest(page.body), page_key(page.url), document.title)
         found = (url for t in traits for url in self._known_by_trait.get(t, [])[:_MAX_LOOKALIKES])
-        return list(dict.fromkeys(found))
+        return [url for url in dict.fromkeys(found) if url != page.url]
 
     def _is_settled(self, url: str) -> bool:
         visit = self._account.get(self._account.destination(url))

@@ -32,7 +32,7 @@ def is_challenge(page: Page) -> bool:
 
 def disguised_failure(page: Page, document: Document) -> Skip | None:
     length, lexicon = own_text_length(document), every_lexicon()
-    if length > _TEXT_IF_NAMED or _offers_something(document):
+    if length > _TEXT_IF_NAMED or offers_a_product(document):
         return None
     names = (document.title[:200], document.heading[:200])
     parts = [part for name in names for part in _TITLE_PARTS.split(name)]
@@ -48,7 +48,7 @@ def disguised_failure(page: Page, document: Document) -> Skip | None:
     return next((_REASONS[label] for label in labels if label), None)
 
 
-def _offers_something(document: Document) -> bool:
+def offers_a_product(document: Document) -> bool:
     return any(item.data.get("@type") in ("Product", "ProductGroup") for item in document.markup)
 
 
@@ -63,7 +63,7 @@ def looks_client_built(document: Document, markers: Markers) -> bool:
 
 def is_bare_shell(document: Document, markers: Markers) -> bool:
     """For a page that looks client-built: it has nothing to keep until its scripts have run."""
-    if _offers_something(document):
+    if offers_a_product(document):
         return False
     if markers.has_empty_mount:
         return sum(len(block.text) for block in document.blocks) < _SHELL_TEXT

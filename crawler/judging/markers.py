@@ -17,8 +17,8 @@ _PROMPT_SECONDS, _STUB_TEXT = 10, 500
 _DIRECTIVES_WITH_VALUES = re.compile(r"max-[a-z-]+|unavailable_after")
 _HEADER_LINK = re.compile(r'<([^<>]*)>[^<]{0,200}?rel="?canonical', re.IGNORECASE)
 _MOUNTS = etree.XPath(
-    "//app-root | //*[@id='root' or @id='app' or @id='__next' or @id='__nuxt' or @id='___gatsby'"
-    " or @id='svelte' or @id='q-app' or @data-reactroot or @ng-view or @ui-view]"
+    "//*[self::app-root or @id='root' or @id='app' or @id='__next' or @id='__nuxt'"
+    " or @id='___gatsby' or @id='svelte' or @id='q-app' or @data-reactroot or @ng-view or @ui-view]"
 )
 _UNCOMPILED = etree.XPath("boolean(//*[@ng-app or @v-cloak][contains(., '{{')])")
 _SCRIPTS = etree.XPath(

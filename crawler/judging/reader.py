@@ -89,13 +89,17 @@ class Reader:
         raw.needs_javascript = looks_client_built(raw.document, raw.markers)
         if mode != "always" and not raw.needs_javascript:
             return raw
+        reason: str = Skip.NEEDS_JAVASCRIPT
         if mode != "never":
-            with suppress(NoBrowser):
-                return await self._rendered(raw, raw.document)
+            try:
+                with suppress(NoBrowser):
+                    return await self._rendered(raw, raw.document)
+            except Unreadable as error:
+                reason = str(error)
         raw.not_rendered = True
-        would_lose_text = raw.needs_javascript and mode != "never" and was_rendered(self._plan, url)
+        would_lose_text = mode != "never" and was_rendered(self._plan, url)
         if would_lose_text or (raw.needs_javascript and is_bare_shell(raw.document, raw.markers)):
-            raw.visit = Visit(Outcome.FAILED, Skip.NEEDS_JAVASCRIPT)
+            raw.visit = Visit(Outcome.FAILED, reason)
         return raw
 
     async def _rendered(self, raw: Verdict, shell: Document) -> Verdict:
@@ -103,7 +107,7 @@ class Reader:
         if rendered.moved_to:
             visit = Visit(Outcome.MOVED, Skip.TEMPORARY_REDIRECT, rendered.moved_to)
             return Verdict(visit, raw.page)
-        if not rendered.whole and raw.page.url in self._plan.known:
+        if raw.needs_javascript and not rendered.whole and raw.page.url in self._plan.known:
             raise Unreadable("its scripts could not load their data")
         verdict = await self._as_it_is(rendered.page)
         if verdict.document:
@@ -117,11 +121,10 @@ class Reader:
         """Failures come first: a maintenance page says noindex, but not of the page it hides."""
         if not document.blocks:
             return Visit(Outcome.FAILED, Skip.BLANK)
-        if self._missing_page and not is_home:
-            is_missing = Likeness.of(document).signature == self._missing_page
-            if is_missing:
-                reason = Skip.NEEDS_JAVASCRIPT if verdict.not_rendered else Skip.SOFT_404
-                return Visit(Outcome.FAILED, reason)
+        may_be_missing = self._missing_page and not is_home
+        if may_be_missing and Likeness.of(document).signature == self._missing_page:
+            is_shell = verdict.needs_javascript and verdict.not_rendered
+            return Visit(Outcome.FAILED, Skip.NEEDS_JAVASCRIPT if is_shell else Skip.SOFT_404)
         if self._plan.config.respect_robots:
             signal = AI_INPUT.search(verdict.page.headers.get("content-signal", ""))
             if signal and signal[1].lower() == "no":

@@ -46,8 +46,8 @@ class Frontier:
                 return self._waiting.pop(entry[2])[2]
         return None
 
-    def charge(self, bucket: str) -> None:
-        self._fetched[bucket] += 1
+    def charge(self, bucket: str, fetches: int = 1) -> None:
+        self._fetched[bucket] += fetches
 
     def waiting(self) -> list[str]:
         return list(self._waiting)

@@ -61,5 +61,8 @@ class Lanes:
         self._turns[lane] += 1
         self._frontiers[lane].charge(bucket)
 
+    def charge_bucket(self, bucket: str, fetches: int) -> None:
+        self._frontiers[Lane.UNREAD].charge(bucket, fetches)
+
     def waiting(self) -> list[str]:
         return [url for frontier in self._frontiers.values() for url in frontier.waiting()]

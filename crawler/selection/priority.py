@@ -26,7 +26,7 @@ _WORTH = {
     PageType.ARTICLE: 20,
 }
 _UNKNOWN, _CATALOGUE, _SMALL_PRINT, _DOWNLOAD, _ARCHIVE = 55, 80, 55, 35, 10
-_KEY_PAGE, _KEY_TOPIC = 80, 70
+_KEY_PAGE, _KEY_TOPIC, _UNKNOWN_IN_FOLDER = 80, 70, 48
 _FROM_HOME, _CHOSEN, _PER_DOUBLING_OF_LINKS, _MAX_LINKS = 10, 5, 4, 16
 _PER_FOLDER, _PER_LEVEL, _WITH_OPTIONS = 4, 2, 15
 _CONTAINERS = ("pages", "page", "index.php")
@@ -104,7 +104,7 @@ def worth_of(path: str, text: str, group: str) -> float:
         likely = max(by_path, type_by_name(name) or by_path, key=lambda t: _WORTH.get(t, 0))
     if likely is PageType.POLICY and _is_small_print(segments, f"{name} {text}"):
         return _SMALL_PRINT
-    worth = _WORTH.get(likely, _UNKNOWN) if likely else _UNKNOWN
+    worth = _WORTH[likely] if likely else _UNKNOWN_IN_FOLDER if segments[1:] else _UNKNOWN
     if not likely and lexicon.mentions("key_topic", name):
         worth = _KEY_TOPIC
     if place.endswith(".pdf"):

@@ -15,6 +15,7 @@ _MARK = re.compile(
     re.IGNORECASE,
 )
 _COUNTRIES_AS_LANGUAGES = ("cn", "jp", "kr", "cz", "dk", "gr", "tw", "ua", "us", "at", "ch", "au")
+_SWITCHER_LINKS = 2
 
 
 def language_mark(url: str) -> str:
@@ -31,20 +32,27 @@ def _is_language(code: str) -> bool:
 
 class Translations:
     def __init__(self, scope: Scope, home_url: str) -> None:
-        self._scope = scope
-        self._main = self._mark(home_url)
+        self._scope, self._home_url = scope, home_url
+        self._main, self._language = self._mark(home_url), ""
         self._declared: set[str] = set()
 
     def learn_main(self, home_links: Iterable[str], language: str) -> None:
-        """A home page without a mark of its own links mostly into its own language."""
-        marks = Counter(self._mark(url) for url in home_links if self._scope.holds(url))
-        if marks and not self._main:
-            self._main = max(marks, key=lambda m: (marks[m], m == language[:2], bool(m)))
+        """A home page without a mark of its own may still keep its pages in a language folder."""
+        self._language = language[:2]
+        inner = (url for url in home_links if self._scope.holds(url) and url != self._home_url)
+        marks = Counter(map(self._mark, inner))
+        unmarked = marks.pop("", 0)
+        if self._main or not marks:
+            return
+        own = (language, language[:2])
+        best = max(marks, key=lambda mark: (mark in own, marks[mark]))
+        if marks[best] > (min(unmarked, _SWITCHER_LINKS) if best in own else 2 * unmarked):
+            self._main = best
 
     def declare(self, url: str, language: str, alternates: Mapping[str, str]) -> None:
         """A page's `hreflang` links, which name translations whatever their URLs."""
-        if language and not self.includes(url):
-            own = {to for code, to in alternates.items() if code[:2] == language[:2]}
+        if self._language and language[:2] == self._language and not self.includes(url):
+            own = {to for code, to in alternates.items() if code[:2] == self._language}
             self._declared |= {to for to in alternates.values() if not self._mark(to)} - own - {url}
 
     def includes(self, url: str) -> bool:

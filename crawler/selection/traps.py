@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from ...core.document import Document
 from ...core.skips import Skip
 from ...core.urls import path_segments
+from ...extract.page_names import page_name
 from ...language.lexicon import every_lexicon
 from .url_forms import ends_in_date, has_filters, options, parameters, plain_path
 
@@ -27,6 +28,11 @@ class Family(NamedTuple):
         return self.kind in (Skip.FILTER_TRAP, Skip.CALENDAR_TRAP)
 
     @property
+    def is_views(self) -> bool:
+        """Its members most likely show one page again."""
+        return self.kind is not Skip.QUERY_TRAP
+
+    @property
     def patience(self) -> int:
         """How many pages in a row may add nothing."""
         return 3 if self.is_likely_trap else 8
@@ -38,7 +44,9 @@ OTHER_SPELLINGS = Family(Skip.DUPLICATE, "")
 def family_of(url: str) -> Family | None:
     path, chosen, lexicon = urlsplit(url).path, options(url), every_lexicon()
     kinds = {lexicon.label("url_option", _words(name)) for name, _ in chosen}
-    if "calendar" in kinds or ends_in_date(path) or any(_DATE.fullmatch(v) for _, v in chosen):
+    is_dated = ends_in_date(path) or any(_DATE.fullmatch(value) for _, value in chosen)
+    in_calendar = chosen and lexicon.label("url_option", page_name(url), whole=True) == "calendar"
+    if "calendar" in kinds or is_dated or in_calendar:
         kind = Skip.CALENDAR_TRAP
     elif "filter" in kinds or has_filters(path):
         kind = Skip.FILTER_TRAP
@@ -48,6 +56,11 @@ def family_of(url: str) -> Family | None:
     else:
         return None
     return Family(kind, plain_path(url) or "/")
+
+
+def is_view(url: str) -> bool:
+    family = family_of(url)
+    return bool(family and family.is_views)
 
 
 def _words(name: str) -> str:
@@ -64,11 +77,16 @@ def is_endless_path(url: str) -> bool:
 class Traps:
     def __init__(self) -> None:
         self._barren: Counter[Family] = Counter()
+        self._idle_parameters: set[str] = set()
         self._lines: set[int] = set()
         self._words: set[int] = set()
 
     def is_cut(self, family: Family) -> bool:
         return self._barren[family] >= family.patience
+
+    def has_idle_parameters(self, family: Family) -> bool:
+        """On some page, the same parameters made no difference."""
+        return family.place.partition("?")[2] in self._idle_parameters
 
     def adds_nothing(self, family: Family | None, document: Document, new_links: int) -> bool:
         """Every page is shown here, so that what is new can be told."""
@@ -79,8 +97,9 @@ class Traps:
         self._words |= words
         if not family:
             return False
-        adds_text = len(words) >= _NEW_WORDS if family.is_likely_trap else bool(fresh)
-        barren = not adds_text and not new_links
+        barren = len(words) < _NEW_WORDS and not new_links if family.is_likely_trap else not fresh
+        if barren and family.kind is Skip.QUERY_TRAP:
+            self._idle_parameters.add(family.place.partition("?")[2])
         self._barren[family] = self._barren[family] + 1 if barren else 0
         return barren
 

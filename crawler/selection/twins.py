@@ -2,39 +2,69 @@
 
 from collections import defaultdict
 
+from ...core.page import PageType
+from ...extract.page_names import type_by_path
 from .url_forms import options, page_key, slug_of
 
 
 class Twins:
-    def __init__(self) -> None:
-        self._members: dict[str, list[str]] = defaultdict(list)
-        self._first: dict[str, str] = {}
-        self._slugs: dict[str, str] = {}
+    """Twins share a `page_key`. Namesakes share only their last segment."""
 
-    def add(self, url: str) -> None:
-        self._members[page_key(url)].append(url)
+    def __init__(self) -> None:
+        self._twins: dict[str, list[str]] = defaultdict(list)
+        self._namesakes: dict[str, list[str]] = defaultdict(list)
+        self._first_twin: dict[str, str] = {}
+        self._first_namesake: dict[str, str] = {}
+        self._products: set[str] = set()
+
+    def add(self, url: str) -> bool:
+        """True if it is the first of its twins to be seen."""
+        twins = self._twins[page_key(url)]
+        twins.append(url)
+        if slug := slug_of(url):
+            self._namesakes[slug].append(url)
+        return len(twins) == 1
 
     def of(self, url: str) -> list[str]:
-        return self._members[page_key(url)]
+        """Shops show one product in many folders, so a product's namesakes are its twins."""
+        namesakes = self._namesakes.get(slug_of(url), [])
+        return self._twins[page_key(url)] + (namesakes if self._is_product(url) else [])
 
     def claim(self, url: str) -> None:
         key = page_key(url)
-        first = self._first.get(key)
+        first = self._first_twin.get(key)
         if not first or (options(first) and not options(url)):
-            self._first[key] = url
-        self._slugs.setdefault(slug_of(url), url)
+            self._first_twin[key] = url
+        if slug := slug_of(url):
+            self._first_namesake.setdefault(slug, url)
 
-    def release(self, url: str) -> bool:
-        """For a URL that gave no page. True if its twins were waiting on it."""
-        if self._slugs.get(slug_of(url)) == url:
-            del self._slugs[slug_of(url)]
-        return self._first.get(page_key(url)) == url and bool(self._first.pop(page_key(url)))
+    def mark_product(self, url: str) -> None:
+        self._products.add(url)
+
+    def release(self, url: str) -> list[str]:
+        """For a URL that gave no page. Returns those that were waiting on it."""
+        waiting: list[str] = []
+        for first, members, key in (
+            (self._first_twin, self._twins, page_key(url)),
+            (self._first_namesake, self._namesakes, slug_of(url)),
+        ):
+            if first.get(key) == url:
+                del first[key]
+                waiting += members[key]
+        return waiting
 
     def ahead_of(self, url: str) -> str:
         """The twin that went first. A filtered view does not stand for the page itself."""
-        first = self._first.get(page_key(url), url)
+        first = self._first_twin.get(page_key(url), url)
         return "" if first == url or (options(first) and not options(url)) else first
 
-    def has_namesake(self, url: str) -> bool:
-        slug = slug_of(url)
-        return bool(slug) and self._slugs.get(slug, url) != url
+    def namesake_of(self, url: str) -> str:
+        first = self._first_namesake.get(slug_of(url), url)
+        return "" if first == url else first
+
+    def repeats_a_product(self, url: str) -> bool:
+        first = self.namesake_of(url)
+        return bool(first) and self._is_product(first)
+
+    def _is_product(self, url: str) -> bool:
+        return url in self._products or type_by_path(url) is PageType.PRODUCT

@@ -1,6 +1,7 @@
 """What a URL's form says: which parts are noise, and which other URLs may be the same page."""
 
 import re
+from functools import lru_cache
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 _TRACKING = re.compile(
@@ -10,12 +11,12 @@ _TRACKING = re.compile(
 )
 _SESSION = re.compile(
     r"(php|j|asp)?sess(ion)?_?id\w*=.*|(oscsid|zenid|xtcsid|modsid|force_sid|cfid|cftoken)=.*"
-    r"|(sid|s|sess|session)=(?=.*\d)[\w-]{16,}",
+    r"|(sid|sess|session)=(?=.*\d)[\w-]{8,}|s=[0-9a-f]{32}",
     re.IGNORECASE,
 )
 _SESSION_IN_PATH = re.compile(r";(jsessionid|sid)=[^/?]*|/\(S\(\w+\)\)", re.IGNORECASE)
 _NAMES_A_PAGE = re.compile(
-    r"(?!grid$|valid$|paid$)\w*id|p|pg|paged?|start|offset|sku|slug|product|item|post|route|title",
+    r"(?!(s|gr|val|pa)id$)\w*id|p|pg|paged?|start|offset|sku|slug|product|item|post|route|title",
     re.IGNORECASE,
 )
 _LATER_PAGE = re.compile(r"[/?&](?:paged?|pagina|seite|pg|start|offset)[/=-]\d+", re.IGNORECASE)
@@ -62,6 +63,7 @@ def has_filters(path: str) -> bool:
     return bool(_FILTERS_IN_PATH.search(path))
 
 
+@lru_cache(maxsize=4096)
 def plain_path(url: str) -> str:
     """One spelling for /a, /A/, /a.html, /a/index.php, and the dates or filters below /a."""
     path = _SAME_FILE.sub("", re.sub("//+", "/", unquote(urlsplit(url).path).casefold()))

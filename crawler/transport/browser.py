@@ -33,6 +33,7 @@ _ENVIRONMENT = ("PATH", "HOME", "TMPDIR", "TEMP", "LANG", "LD_LIBRARY_PATH", "SY
 _TABS = 2
 _QUIET_SECONDS, _EMPTY_SECONDS, _SETTLE_SECONDS = 0.7, 3, 10
 _LITTLE_TEXT = 100
+_TEXT_LENGTH = "document.readyState != 'loading' && document.body.innerText.length"
 
 
 class NoBrowser(Exception):
@@ -65,8 +66,6 @@ class Browser:
 
             try:
                 return await self._render(browser, Traffic(page, resources))
-            except TimeoutError:
-                raise Unreadable(f"{Skip.TIMED_OUT} in the browser") from None
             except Error:
                 raise Unreadable("failed in the browser") from None
 
@@ -122,22 +121,33 @@ class Browser:
         try:
             await context.route("**/*", traffic.answer)
             tab = await context.new_page()
-            async with asyncio.timeout(self._seconds):
-                await tab.goto(traffic.page.url, wait_until="commit", timeout=0)
-                html = await _settled_html(tab, traffic, self._seconds / 2)
+            reading = asyncio.create_task(_settled_html(tab, traffic, self._seconds / 2))
+            # A tab that is about to leave its page answers no questions.
+            tasks = (reading, asyncio.create_task(traffic.moved.wait()))
+            done, _ = await asyncio.wait(
+                tasks, timeout=self._seconds, return_when=asyncio.FIRST_COMPLETED
+            )
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
         finally:
             await context.close()
-        body = html.encode(errors="replace")
+        if traffic.moved_to:
+            return Rendered(traffic.page, traffic.moved_to, traffic.whole)
+        if not done:
+            raise Unreadable(f"{Skip.TIMED_OUT} in the browser")
+        body = reading.result().encode(errors="replace")
         if len(body) > MAX_BODY_BYTES:
             raise Unreadable(Skip.TOO_LARGE)
         # The validators are the shell's, which stays the same when the content changes.
         headers = traffic.page.headers | {"etag": "", "last-modified": ""}
         page = replace(traffic.page, body=body, content_type=RENDERED_TYPE, headers=headers)
-        return Rendered(page, traffic.moved_to, traffic.whole)
+        return Rendered(page, "", traffic.whole)
 
 
 async def _settled_html(tab: "pw.Page", traffic: Traffic, seconds: float) -> str:
     """The page once its requests and its text have come to rest."""
+    await tab.goto(traffic.page.url, wait_until="commit", timeout=0)
     session = await tab.context.new_cdp_session(tab)
     frame = (await session.send("Page.getFrameTree"))["frameTree"]["frame"]["id"]
     # In a world of its own, where the page cannot redefine what is called.
@@ -149,12 +159,10 @@ async def _settled_html(tab: "pw.Page", traffic: Traffic, seconds: float) -> str
 
     began = changed = monotonic()
     length = None
-    while not traffic.moved_to and monotonic() - began < min(seconds, _SETTLE_SECONDS):
+    while monotonic() - began < min(seconds, _SETTLE_SECONDS):
         await asyncio.sleep(0.1)
         before = length
-        length = await value_of(
-            "document.readyState != 'loading' && document.body.innerText.length"
-        )
+        length = await value_of(_TEXT_LENGTH)
         if length != before or length is False or traffic.pending:
             changed = monotonic()
         has_text = isinstance(length, int) and length > _LITTLE_TEXT

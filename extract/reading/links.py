@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import islice
 from urllib.parse import urljoin
 
 from lxml.html import HtmlElement
@@ -55,6 +56,12 @@ def read_links(root: HtmlElement, base: str) -> list[Link]:
         is_button = element.get("data-method", "get").lower() != "get"  # a script sends it
         url = resolve(base, href) if href and not is_button else ""
         if url and not (url in links and links[url].text):
-            text = squash(element.text_content()) or squash(element.get("aria-label", ""))
+            text = squash(_opening_text(element)) or squash(element.get("aria-label", ""))
             links[url] = Link(url, text[:100])
     return list(links.values())
+
+
+def _opening_text(element: HtmlElement) -> str:
+    if not len(element):
+        return element.text or ""
+    return "".join(str(piece[:1000]) for piece in islice(element.itertext(), 60))

@@ -1,0 +1,59 @@
+import pytest
+
+from support.crawling import crawled
+from support.html import PROSE, page, product
+from support.origin import Reply
+from support.pdf import pdf
+
+NOINDEX = '<meta name="robots" content="noindex">'
+DISGUISED = {
+    "/1": (page("Page not found | Larch Cycles", PROSE * 12), "soft 404"),
+    "/2": (page("Oops", "<p>Sorry, that page doesn’t exist.</p>"), "soft 404"),
+    "/3": (page("Seite nicht gefunden"), "soft 404"),
+    "/4": (page("404"), "soft 404"),
+    "/5": (page("Just a moment...", ""), "bot check"),
+    "/6": (page("Larch", '<div id="px-captcha"></div>'), "bot check"),
+    "/7": (Reply("", 403, headers={"cf-mitigated": "challenge"}), "bot check"),
+    "/8": (page("We’ll be back soon!", "", NOINDEX), "maintenance or error page"),
+    "/9": (page("Sito in manutenzione", ""), "maintenance or error page"),
+    "/10": ("<html><body> </body></html>", "no text"),
+}
+
+
+def test_failures_that_pass_for_pages(serve):
+    result = crawled(serve({path: reply for path, (reply, _) in DISGUISED.items()}))
+    assert result.reasons == {path: reason for path, (_, reason) in DISGUISED.items()}
+    assert {result.outcome(path) for path in DISGUISED} == {"FAILED"}
+    assert result.report.survey.bot_checks == 3
+
+
+def test_pages_that_only_speak_of_failures(serve):
+    pages = {
+        "/1": page("Maintenance", "<p>We service every bicycle that we sell.</p>"),
+        "/2": page("How to fix a page not found error", PROSE * 12),
+        "/3": product("404", "19.00"),
+        "/4": page("Model 404 frame"),
+        "/5": page("Contact", f'{PROSE}<div class="g-recaptcha"></div>'),
+    }
+    assert crawled(serve(pages)).read == {"/", *pages}
+
+
+@pytest.mark.parametrize("shows_home", [False, True])
+def test_a_site_that_answers_every_url_is_found_out(serve, shows_home):
+    site = serve({"/real": page("Real"), "/lost": ""})
+    del site.routes["/lost"]
+    site.routes["*"] = site.routes["/"] if shows_home else page("Sivua ei löytynyt")
+    result = crawled(site)
+    assert (result.read, result.reasons) == ({"/", "/real"}, {"/lost": "soft 404"})
+    (broken,) = result.report.survey.broken_links
+    assert (broken.url, broken.found_on) == (f"{site.url}/lost", f"{site.url}/")
+
+
+def test_a_passing_error_is_tried_again(serve):
+    replies = [page("A"), Reply("", 502)]
+    assert "/a" in crawled(serve({"/a": lambda _: replies.pop()})).read
+
+
+def test_a_linked_pdf_is_read_whatever_its_type(serve):
+    site = serve({"/get?id=7": Reply(pdf("Bells cost 9 euros."), type="application/x-download")})
+    assert "Bells cost 9 euros." in crawled(site).text("/get?id=7")
