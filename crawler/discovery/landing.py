@@ -1,10 +1,11 @@
 """Where the start URL leads. Each origin on the way has its robots.txt read first."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from scrapy.http import Response
 
-from ...core.errors import CrawlFailed
+from ...core.errors import CrawlFailed, Unreadable
 from ...core.skips import Skip
 from ...core.urls import origin_of
 from ..judging.markers import read_markers
@@ -59,4 +60,7 @@ def _require_consent(robots: Robots, url: str) -> None:
 
 
 def _refresh_target(response: Response) -> str:
-    return read_markers(page_of(response.url, response)).refresh if response.status == 200 else ""
+    with suppress(Unreadable):  # reading the page will give the reason
+        if response.status == 200:
+            return read_markers(page_of(response.url, response)).refresh
+    return ""

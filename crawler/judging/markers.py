@@ -10,7 +10,8 @@ from w3lib.encoding import html_to_unicode
 from ...core.page import Page
 from ...core.product import NAME
 from ...extract.reading.links import base_url, resolve
-from ..limits import MAX_ELEMENTS
+from ...extract.reading.pdf import is_pdf
+from .bulk import require_modest
 
 _REFRESH = re.compile(r"\s*(\d{1,9})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
 _PROMPT_SECONDS, _STUB_TEXT = 10, 500
@@ -45,11 +46,8 @@ class Markers:
     images: int = 0
 
 
-def has_too_many_elements(page: Page) -> bool:
-    return not page.body.startswith(b"%PDF-") and page.body.count(b"<") > 2 * MAX_ELEMENTS
-
-
 def read_markers(page: Page) -> Markers:
+    """Raises Unreadable for a page past the limits."""
     link_header = page.headers.get("link", "")
     canonical = _HEADER_LINK.search(link_header)
     markers = Markers(
@@ -81,13 +79,14 @@ def read_markers(page: Page) -> Markers:
 
 
 def _tree(page: Page) -> HtmlElement | None:
-    if "html" not in (page.content_type.lower() or "html") or page.body.startswith(b"%PDF-"):
+    if "html" not in (page.content_type.partition(";")[0].strip().lower() or "html") or is_pdf(
+        page
+    ):
         return None
-    if has_too_many_elements(page):
-        return None
-    _, text = html_to_unicode(page.content_type, page.body)
+    html = html_to_unicode(page.content_type, page.body)[1].encode(errors="replace")
+    require_modest(html)
     parser = HTMLParser(encoding="utf-8", remove_comments=True)
-    return etree.fromstring(text.encode(errors="replace"), parser)
+    return etree.fromstring(html, parser)
 
 
 def _text_length(element: HtmlElement) -> int:

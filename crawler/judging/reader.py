@@ -9,6 +9,7 @@ from ...core.document import Document
 from ...core.errors import Unreadable
 from ...core.page import Page
 from ...core.skips import Skip
+from ...extract.reading.pdf import is_pdf
 from ..discovery.robots import AI_INPUT
 from ..plan import CrawlPlan, Outcome, PageSink, Visit
 from ..rechecks import was_rendered
@@ -23,7 +24,8 @@ from .disguises import (
     own_text_length,
 )
 from .likeness import Likeness
-from .markers import Markers, has_too_many_elements, read_markers
+from .markers import Markers, read_markers
+from .pdf_trial import is_harmless
 
 HAS_CONTENT = (200, 203)
 
@@ -48,8 +50,8 @@ class Reader:
 
     async def learn_missing_page(self, page: Page) -> None:
         """From what the site shows, with status 200, at a URL that cannot exist."""
-        if not has_too_many_elements(page):
-            with suppress(Unreadable):
+        with suppress(Unreadable):
+            if read_markers(page).is_html:
                 self._missing_page = Likeness.of(await self._sink.parse(page)).signature
 
     async def read(self, url: str, response: Response, group: str, *, is_home: bool) -> Verdict:
@@ -71,8 +73,8 @@ class Reader:
         return verdict
 
     async def _as_it_is(self, page: Page) -> Verdict:
-        if has_too_many_elements(page):
-            raise Unreadable("too many elements")
+        if is_pdf(page) and not await is_harmless(page.body):
+            raise Unreadable("a PDF that takes too much time or memory")
         markers = read_markers(page)
         if markers.refresh:
             return Verdict(Visit(Outcome.MOVED, Skip.REDIRECT, markers.refresh), page)

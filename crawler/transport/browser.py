@@ -66,6 +66,8 @@ class Browser:
 
             try:
                 return await self._render(browser, Traffic(page, resources))
+            except TimeoutError:
+                raise Unreadable(f"{Skip.TIMED_OUT} in the browser") from None
             except Error:
                 raise Unreadable("failed in the browser") from None
 
@@ -121,28 +123,17 @@ class Browser:
         try:
             await context.route("**/*", traffic.answer)
             tab = await context.new_page()
-            reading = asyncio.create_task(_settled_html(tab, traffic, self._seconds / 2))
-            # A tab that is about to leave its page answers no questions.
-            tasks = (reading, asyncio.create_task(traffic.moved.wait()))
-            done, _ = await asyncio.wait(
-                tasks, timeout=self._seconds, return_when=asyncio.FIRST_COMPLETED
-            )
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+            async with asyncio.timeout(self._seconds):
+                html = await _settled_html(tab, traffic, self._seconds / 2)
         finally:
             await context.close()
-        if traffic.moved_to:
-            return Rendered(traffic.page, traffic.moved_to, traffic.whole)
-        if not done:
-            raise Unreadable(f"{Skip.TIMED_OUT} in the browser")
-        body = reading.result().encode(errors="replace")
+        body = html.encode(errors="replace")
         if len(body) > MAX_BODY_BYTES:
             raise Unreadable(Skip.TOO_LARGE)
         # The validators are the shell's, which stays the same when the content changes.
         headers = traffic.page.headers | {"etag": "", "last-modified": ""}
         page = replace(traffic.page, body=body, content_type=RENDERED_TYPE, headers=headers)
-        return Rendered(page, "", traffic.whole)
+        return Rendered(page, traffic.moved_to, traffic.whole)
 
 
 async def _settled_html(tab: "pw.Page", traffic: Traffic, seconds: float) -> str:
@@ -159,7 +150,7 @@ async def _settled_html(tab: "pw.Page", traffic: Traffic, seconds: float) -> str
 
     began = changed = monotonic()
     length = None
-    while monotonic() - began < min(seconds, _SETTLE_SECONDS):
+    while not traffic.moved_to and monotonic() - began < min(seconds, _SETTLE_SECONDS):
         await asyncio.sleep(0.1)
         before = length
         length = await value_of(_TEXT_LENGTH)

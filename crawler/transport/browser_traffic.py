@@ -1,6 +1,5 @@
 """A rendered page's requests. Each is made by Scrapy, so the guard and the limits hold."""
 
-import asyncio
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -64,7 +63,6 @@ class Traffic:
     def __init__(self, page: Page, resources: Resources) -> None:
         self.page, self._resources = page, resources
         self.moved_to = ""
-        self.moved = asyncio.Event()
         self.pending = 0
         self._opened = self._failed = False
         self._requests = self._bytes = 0
@@ -104,7 +102,6 @@ class Traffic:
         is_own_tab = asked.frame is asked.frame.page.context.pages[0].main_frame
         if is_own_tab and asked.method == "GET" and url not in ("", self.page.url):
             self.moved_to = self.moved_to or url
-            self.moved.set()
         await route.fulfill(status=204)  # which leaves the page where it is
 
     async def _get(self, asked: "pw.Request", url: str) -> Response | None:

@@ -22,11 +22,22 @@ CAPPED = (
 )
 
 
-def gzip_bomb():
+def bomb(wbits=31):
     """2 GiB of zeros, from one compressed block repeated."""
-    packer = zlib.compressobj(9, wbits=31)
+    packer = zlib.compressobj(9, wbits=wbits)
     start, block = (packer.compress(bytes(2**20)) + packer.flush(zlib.Z_FULL_FLUSH) for _ in "12")
     return start + block * 2047
+
+
+def pdf_bomb():
+    stream = bomb(zlib.MAX_WBITS)
+    return (
+        b"%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n"
+        b"2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"
+        b"3 0 obj<</Type/Page/Parent 2 0 R/Contents 4 0 R>>endobj\n"
+        + b"4 0 obj<</Filter/FlateDecode/Length %d>>stream\n%s\n" % (len(stream), stream)
+        + b"endstream endobj\ntrailer<</Root 1 0 R>>"
+    )
 
 
 def site_of(replies):
@@ -53,11 +64,13 @@ def dripping():
 @pytest.mark.skipif(sys.platform != "linux", reason="the memory cap is Linux's")
 def test_bombs_are_refused_under_a_memory_cap(tmp_path):
     replies = {
-        "/gzip": lambda: [HEAD, b"Content-Encoding: gzip\r\n\r\n", gzip_bomb()],
-        "/sitemap.xml": lambda: [HEAD, b"\r\n", gzip_bomb()],
+        "/gzip": lambda: [HEAD, b"Content-Encoding: gzip\r\n\r\n", bomb()],
+        "/sitemap.xml": lambda: [HEAD, b"\r\n", bomb()],
         "/endless": endless,
         "/nested": lambda: [HEAD, b"\r\n", b"<div>" * 10_000, b"deep"],
         "/wide": lambda: [HEAD, b"\r\n", b"<i>a</i>" * 2_000_000],
+        "/attributes": lambda: [HEAD, b"\r\n<p", *(b" a%d" % n for n in range(30_000)), b">x"],
+        "/bomb.pdf": lambda: [HEAD, b"\r\n", pdf_bomb()],
         "/short": lambda: [HEAD, b"Content-Length: 9999\r\n\r\n<p>Half a page"],
         "/noise": lambda: [b"\x00\xff not HTTP\r\n\r\n"],
         "/fine": lambda: [HEAD, b"\r\n", page("Fine").encode()],
@@ -68,11 +81,13 @@ def test_bombs_are_refused_under_a_memory_cap(tmp_path):
         done = subprocess.run(command, env=env, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stderr
     summary = json.loads(done.stdout)
-    assert summary["coverage"] == {"pagesRead": 2, "pagesKnown": 8}
+    assert summary["coverage"] == {"pagesRead": 2, "pagesKnown": 10}
     assert summary["skipped"] == {
         "too large": 2,
         "elements are nested too deeply, or one is too large": 1,
         "too many elements": 1,
+        "too many attributes": 1,
+        "a PDF that takes too much time or memory": 1,
         "the reply was cut short": 1,
         "no valid reply": 1,
     }

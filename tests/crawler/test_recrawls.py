@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from support.crawling import canonical, redirect, text
@@ -33,6 +35,7 @@ def test_pages_with_facts_are_rechecked_oldest_first(layer, serve):
     layer.analyse(site.url)
     site.requests.clear()
     for _ in range(2):
+        time.sleep(1)  # times are kept to the second
         layer.analyse(site.url, max_pages=5)
     assert sorted(path for path in site.paths if path in stock) == sorted(stock)
 
