@@ -20,7 +20,7 @@ def meaning(field: str, value: Value) -> object:
         return value.value * factor, value.min and value.min * factor, unit
     if isinstance(value, str) and field == "sku":
         return essence(value)
-    return _AVAILABILITY.get(value, value) if field == "availability" else value
+    return _AVAILABILITY.get(str(value), value) if field == "availability" else value
 
 
 def contradict(one: Value, other: Value) -> bool:

@@ -88,10 +88,13 @@ class _Rule:
 
     def is_belied(self, camp: list[Claim], claims: list[Claim]) -> bool:
         """Whether visitors are shown another value and, on the marked pages, never this one."""
+        if not FIELDS[camp[0].field].disputable:
+            return False
+        own = set(map(id, camp))
         marked = {claim.url for claim in camp if claim.method is Method.MARKUP}
         shown_at = {claim.url for claim in camp if claim.method is Method.LABELLED}
-        rivals = [c for c in claims if c.method is Method.LABELLED and c not in camp]
-        if shown_at & marked or not FIELDS[camp[0].field].disputable:
+        rivals = [c for c in claims if c.method is Method.LABELLED and id(c) not in own]
+        if shown_at & marked:
             return False
         return any(
             rival.url in marked or (not shown_at and self.disputes(rival, camp[0]))

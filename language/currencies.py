@@ -77,10 +77,10 @@ _MEANINGS = {sign: codes.split() for codes, signs in _SIGNS.items() for sign in 
 SIGNS = tuple(sorted(_MEANINGS, key=lambda sign: (-len(sign), sign)))
 
 # Any other code is more often a word or a model (ALL, TOP, AMD, PHP), except in its own country.
-_PLAIN_CODES = frozenset(
+_PLAIN_CODES = (
     "USD EUR GBP CHF CAD AUD NZD SGD HKD TWD JPY CNY KRW INR PKR LKR BDT IDR MYR THB VND SEK NOK "
     "DKK ISK PLN CZK HUF RON BGN RSD RUB UAH KZT ILS AED SAR QAR KWD BHD OMR JOD EGP ZAR NGN KES "
-    "GHS MXN COP ARS CLP UYU BRL".split()
+    "GHS MXN COP ARS CLP UYU BRL"
 )
 
 
@@ -102,6 +102,6 @@ def currency_for(sign: str, place: str = "") -> str:
     """The ISO code for a sign or code, or "". What "$" means depends on the place."""
     local = currencies_of(place)
     if sign not in _MEANINGS:
-        return sign if sign in _PLAIN_CODES or sign in local else ""
+        return sign if sign in _PLAIN_CODES.split() or sign in local else ""
     meanings = _MEANINGS[sign]
     return next((code for code in local if code in meanings), meanings[0].strip("?"))

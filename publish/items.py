@@ -5,6 +5,7 @@ from ..core.clock import rfc3339
 from ..core.entities import Entity, Fact, Knowledge
 from ..core.shape import Json, known
 from ..core.values import FIELDS, Holds, Limit, value_json
+from .short_forms import distinct_limits
 
 LISTS = {
     "products": EntityType.PRODUCT,
@@ -27,6 +28,8 @@ def fields_of(entity: Entity) -> Json:
                 fields.setdefault(fact.field, {})[fact.part] = _value(fact)
     if hours := fields.get("hours"):
         fields["hours"] = {day: hours[day] for day in _WEEK if day in hours}
+    if limits := fields.get("limits"):
+        fields["limits"] = distinct_limits(limits)
     if disputed := [fact.field for fact in entity.facts if fact.rivals]:
         fields["disputed"] = list(dict.fromkeys(disputed))
     return fields

@@ -23,7 +23,7 @@ def extract(document: Document, context: SiteContext) -> Iterator[Claim]:
     is_price_page = document.type is not PageType.ARTICLE and is_one_of(page.names[1], "pricing")
     if document.type in _NOT_SELLING and not is_price_page:
         return
-    is_index = every_lexicon().label("page", page.names[1], whole=True) == "service"
+    is_index = any(every_lexicon().label("page", n, whole=True) == "service" for n in page.names)
     if document.type in (PageType.PRODUCT, PageType.SERVICE) and not is_index:
         yield from _own_page(page)
     else:

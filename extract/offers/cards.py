@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cache
 from itertools import chain, pairwise
 
@@ -170,8 +171,9 @@ class _Naming:
             return plain
         below = [x for x in self.layout.lines_in(boxes[-1])[:8] if x.number > price.number]
         best = max(below, key=self.prominence, default=None)
-        is_named = best and self.strength(best) >= Strength.LINKED
-        return best if is_named and (self.layout.link_of(best.node) or best.is_heading) else None
+        if not best or self.strength(best) < Strength.LINKED:
+            return None
+        return best if self.layout.link_of(best.node) or best.is_heading else None
 
     def prominence(self, line: Line) -> tuple[int, bool, int, int]:
         strength = self.strength(line)
@@ -268,6 +270,6 @@ def price_notes(lines: list[Line], currency: str, title: Line | None = None) -> 
     for line in sorted(lines, key=lambda line: line is title):
         is_feature = title and line.block.kind is BlockKind.ITEM != title.block.kind
         if words.is_one_of(line.text, "free") and not is_feature:
-            yield Said("price", Money(amount=0, currency=currency), line.text)
+            yield Said("price", Money(amount=Decimal(0), currency=currency), line.text)
         elif words.is_one_of(line.text, "on_request") and line is not title:
             yield Said("priceNote", line.text)

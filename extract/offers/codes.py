@@ -76,10 +76,9 @@ def coded_sku(layout: Layout, is_own: Callable[[int], bool]) -> Iterator[Said]:
     in_scripts = {sku for script in document.scripts for sku in _SKU_KEY.findall(script.text)}
     for found in (in_attributes, in_fields, in_scripts):
         skus = {sku for sku in found if _CODE.fullmatch(sku) and _is_code(sku, False)}
-        skus = {sku for sku in skus if sku in document.url} or skus
-        if len(skus) == 1 and not (
-            found is in_scripts and len(found) > 1 and min(skus) not in document.url
-        ):
+        if len(found) > 1:
+            skus = {sku for sku in skus if sku in document.url}
+        if len(skus) == 1:
             yield Said("sku", skus.pop())
             return
 
@@ -103,9 +102,9 @@ def _hinted(layout: Layout, lines: list[Line]) -> Iterator[tuple[str, Line]]:
         whole = (0, len(line.text), line.node)
         for start, end, node in (*line.spans, whole) if len(line.text) < 80 else ():
             code = line.text[start:end].rpartition(":")[2].strip()
-            if _CODE.fullmatch(code) and _is_code(code, True):
-                if node >= 0 and _SKU_HINT.search(layout.hints([node])):
-                    yield code, line
+            is_code = node >= 0 and _CODE.fullmatch(code) and _is_code(code, True)
+            if is_code and _SKU_HINT.search(layout.hints([node])):
+                yield code, line
 
 
 def _in_address(lines: list[Line], title: Line | None, address: str) -> Iterator[tuple[str, Line]]:

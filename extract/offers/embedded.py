@@ -55,7 +55,7 @@ def _stock(data: Json, *keys: str) -> tuple[str, str]:
 
 
 def _shopify(document: Document, name: str, place: str) -> Offer | None:
-    """Themes and analytics each print some fields of each variant; other products' are there too."""
+    """Themes and analytics each print some fields of a variant, and other products' too."""
     variants: dict[int, Json] = {}
     for script in (s for s in document.scripts if '"public_title"' in s.text):
         for start in islice(_SHOPIFY_VARIANT.finditer(script.text), _MAX_OBJECTS):

@@ -80,7 +80,7 @@ def _is_offered(page: OfferPage, card: Card) -> bool:
 
 
 def _without_section_titles(page: OfferPage, cards: list[Card]) -> list[Card]:
-    """A price under "Simple pricing" has no name of its own. If it stands alone, it is the site's."""
+    """A price under "Simple pricing" has no name. If it is the only one, it is the site's."""
 
     def is_titled(card: Card) -> bool:
         is_top = card.title.is_heading and card.title.block.level <= 2 and not card.has_siblings
@@ -152,10 +152,9 @@ def _restates(card: Card, first: Card) -> bool:
 
 def _retold(page: OfferPage, subject: Subject) -> Iterator[Said]:
     """A plan's price as the page's questions and answers repeat it, perhaps differently."""
-    for tags in page.tags.values():
-        if len(tags[0].before) > len(subject.name) and subject.name in tags[0].before:
-            if gives_price_of(tags[0], subject.name):
-                yield Said("price", tags[0].money, tags[0].line.text)
+    for tag, *_ in page.tags.values():
+        if subject.name in tag.before and gives_price_of(tag, subject.name):
+            yield Said("price", tag.money, tag.line.text)
 
 
 def _page_tax(page: OfferPage) -> str:

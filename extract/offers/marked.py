@@ -38,7 +38,9 @@ _PERIODS = {
     **dict.fromkeys(("mon", "month", "monthly", "p1m"), "month"),
     **dict.fromkeys(("ann", "year", "yearly", "p1y"), "year"),
     **dict.fromkeys(("hur", "hour"), "hour"),
-    **{"wee": "week", "day": "day", "night": "night"},
+    "wee": "week",
+    "day": "day",
+    "night": "night",
 }
 _GTINS = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "isbn")
 MAX_DESCRIPTION_LENGTH = 500

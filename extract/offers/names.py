@@ -64,7 +64,7 @@ def name_on(layout: Layout, line: Line) -> str:
     for span in sorted(line.spans):
         if span.start > 0 and span.end == len(line.text):
             is_badge = words.is_one_of(line.text[span.start :], "badge")
-            if is_badge or layout.nodes[span.node].tag == "sup" and line.text[-1] not in "®™":
+            if is_badge or (layout.nodes[span.node].tag == "sup" and line.text[-1] not in "®™"):
                 return line.text[: span.start].strip()
     return line.text.rstrip("*†: ") or line.text
 
@@ -85,7 +85,11 @@ def is_sentence(text: str) -> bool:
 
 def stands_alone(tag: Tag) -> bool:
     """Nothing names this amount on its own line, and no sentence runs through it."""
-    topics = (*words.TERMS, "link") if tag.before[:1].islower() else words.TERMS
+    topics = (
+        (*words.TERMS, "link")
+        if tag.before[:1].islower() or words.starts_with(tag.before, "price")
+        else words.TERMS
+    )
     return not words.other_words(tag.before, *topics) and _ends_soon(tag)
 
 

@@ -49,7 +49,7 @@ def own_claims(page: OfferPage) -> list[Claim]:
     expected = {amount for offer in data for amount in offer.amounts}
     shown = list(_shown(page, page.view, data, expected)) if page.view else []
     if document.type is PageType.PRODUCT and not (
-        marked or expected or shown or _is_named(page, name)
+        marked or expected or shown or _is_product(page, name)
     ):
         return []
     price = next((s.value for s in shown if s.field == "price"), None)
@@ -67,7 +67,8 @@ def own_claims(page: OfferPage) -> list[Claim]:
         url=own_url(document),
         read_at=document.url,
         sole=True,
-        **codes,
+        sku=codes.get("sku", ""),
+        gtin=codes.get("gtin", ""),
     )
     told = [
         Said("description", shorten(document.meta.get("description", ""), MAX_DESCRIPTION_LENGTH))
@@ -82,20 +83,18 @@ def own_claims(page: OfferPage) -> list[Claim]:
     ]
 
 
-def _is_named(page: OfferPage, name: str) -> bool:
+def _is_product(page: OfferPage, name: str) -> bool:
     """With no price or markup, a page under /products may be a notice that replaced a product."""
-    document = page.document
-    if (page.view and page.view.buttons) or "single-product" in body_classes(document):
+    document, slug = page.document, page.names[1]
+    declared = [document.meta.get("og:type"), *body_classes(document)]
+    if (page.view and page.view.buttons) or {"product", "single-product"}.intersection(declared):
         return True
-    if "product" in document.meta.get("og:type", "") or "p" in path_segments(document.url):
-        return "product" in document.meta.get("og:type", "")
-    slug = page.names[1]
+    if "p" in path_segments(document.url):
+        return False
+    if not words.has_letters(slug) or not name.isascii():
+        return True  # there is nothing to compare
     titles = (name, document.title)
-    return (
-        not words.has_letters(slug)
-        or not name.isascii()
-        or any(words.likeness(slug, t) or essence(slug) in essence(t) for t in titles)
-    )
+    return any(words.likeness(slug, title) or essence(slug) in essence(title) for title in titles)
 
 
 def _name(page: OfferPage) -> tuple[str, Method]:

@@ -191,7 +191,7 @@ class ProductView:
         labels = [(button, words.stock_word(_label(button))) for button in self.buttons[:1]]
         stated += [Said("availability", word, _label(button)) for button, word in labels if word]
         can_buy = any(not word and "disabled" not in b.attributes for b, word in labels)
-        values = {said.value for said in stated}
+        values = {str(said.value) for said in stated}
         if len(values) == 1 and not (can_buy and values & {"OutOfStock", "Discontinued"}):
             yield stated[0]
 

@@ -104,7 +104,7 @@ class _Table:
             priced = {n: prices for n, cell in cells.items() if (prices := self.prices(cell))}
             texts = [cell for n, cell in cells.items() if n not in priced or len(cell) > 1]
             title = next(filter(None, map(self.title, texts)), None)
-            if not title or not self.has_names and title[1].cell and not title[1].cell.column:
+            if not title or (not self.has_names and title[1].cell and not title[1].cell.column):
                 continue
             notes = [
                 c[0].text

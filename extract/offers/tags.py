@@ -15,6 +15,7 @@ from .layout import Layout, Line
 from .terms import with_terms
 
 MAX_LINE_LENGTH = 300
+MAX_LINES = 5000
 _DIGIT = re.compile(r"\d")
 _PRICE_HINT = re.compile(r"price|preis|prix|precio|prezzo|preco|prijs|amount|money|cost")
 _FORMER_HINT = re.compile(
@@ -59,6 +60,7 @@ Tags = dict[int, list[Tag]]
 
 def read_tags(layout: Layout, place: str, *, is_price_list: bool = False) -> Tags:
     lines = [x for x in layout.lines if len(x.text) <= MAX_LINE_LENGTH and _DIGIT.search(x.text)]
+    del lines[MAX_LINES:]
     found = {line: amounts for line in lines if (amounts := _amounts(line, place))}
     shown = {amount.money.currency for amounts in found.values() for amount in amounts}
     if currency := shown.pop() if len(shown) == 1 else next(iter(currencies_of(place)), ""):

@@ -29,7 +29,7 @@ PRO_AND_MAX = [("Pro", "10.00 USD per month"), ("Max", "30.00 USD per month")]
         "<p><sup>$</sup>{n}<sup>00</sup> a month</p><h3>{name}</h3>",
         "<h3>{name} – ${n} monthly</h3><p>Everything that you need.</p>",
         "<h3>{name}</h3><p><s>$99</s> ${n}/mo</p><p>Save $12 a year</p>",
-        "<h3>{name}</h3><p>${n}/mo</p><ul><li>Extra seats $4</li><li>$5 per extra project</li></ul>",
+        "<h3>{name}</h3><p>${n}/mo</p><ul><li>Extra seats $4</li><li>$5 per mailbox</li></ul>",
         "<p><b>{name}</b><br>Our usual choice<br>${n} per month</p>",
     ],
 )

@@ -1,7 +1,10 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+
+from hypothesis import given
+from hypothesis import strategies as st
 
 from agentlayer.core.claims import Claim, EntityType, Method, Subject
-from agentlayer.core.values import Money
+from agentlayer.core.values import Limit, Money
 from agentlayer.knowledge.build import build_knowledge
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
@@ -44,3 +47,61 @@ def test_markup_beats_prose_and_the_disagreement_is_kept():
     knowledge = build(price("Bell", "/a", "12", Method.PROSE), price("Bell", "/a", "9"))
     fact = knowledge.entities[0].fact("price")
     assert (fact.value.amount, [rival.value.amount for rival in fact.rivals]) == (9, [12])
+
+
+def test_the_page_beats_the_markup_that_it_contradicts():
+    knowledge = build(price("Bell", "/a", "9"), price("Bell", "/a", "12", Method.LABELLED))
+    assert knowledge.entities[0].text("price") == "12.00 EUR"
+
+
+def test_a_claim_confirmed_in_this_run_beats_an_older_one():
+    old, new = price("Bell", "/a", "9", sku="B1"), price("Bell", "/b", "12", Method.PROSE, "B1")
+    knowledge = build_knowledge([old, new], {"/a": NOW - timedelta(days=1), "/b": NOW}, {})
+    assert knowledge.entities[0].text("price") == "12.00 EUR"
+
+
+def test_prices_on_different_terms_are_no_conflict():
+    monthly, yearly = (
+        claim.replace(value=claim.value.replace(per=per))
+        for claim, per in ((price("Pro", "/a", "9"), "month"), (price("Pro", "/a", "90"), "year"))
+    )
+    assert build(monthly, yearly).entities[0].fact("price").rivals == ()
+
+
+def test_a_year_is_twelve_months():
+    subject = Subject(type=EntityType.POLICY, name="warranty")
+    said = {
+        "subject": subject,
+        "field": "limits",
+        "method": Method.PROSE,
+        "url": "/w",
+        "quote": "q",
+    }
+    limits = (
+        Limit(kind="length", value=n, unit=unit) for n, unit in ((1, "years"), (12, "months"))
+    )
+    (fact,) = build(*(Claim(value=limit, **said) for limit in limits)).entities[0].facts
+    assert fact.rivals == ()
+
+
+def test_a_translation_is_the_same_product_but_a_placeholder_sku_joins_nothing():
+    bell = price("Bell", "/p/bell", "9", sku="1")
+    assert len(build(bell, price("Klingel", "/de/p/klingel", "9", sku="1")).entities) == 1
+    assert len(build(bell, price("Horn", "/p/horn", "9", sku="1")).entities) == 2
+
+
+@st.composite
+def any_claim(draw):
+    def one_of(*choices):
+        return draw(st.sampled_from(choices))
+
+    url, method = one_of("/a", "/b", "/c/a", "/de/a"), one_of(*Method)
+    claim = price(one_of("Bell", "Horn"), url, one_of("9", "12"), method, one_of("", "B1"))
+    kind = one_of("sole", "listed", "general")
+    return claim.replace(subject=claim.subject.replace(**{"sole": False, kind: True}))
+
+
+@given(st.lists(any_claim(), max_size=8), st.randoms(use_true_random=False))
+def test_the_order_of_claims_changes_no_key_and_no_fact(claims, random):
+    one, other = build(*claims), build(*random.sample(claims, len(claims)))
+    assert (one.by_key, one.keys) == (other.by_key, other.keys)

@@ -31,3 +31,33 @@ def test_what_a_locale_writes_is_read_back(cents, locale):
     amount = Decimal(cents) / 100
     written = " ".join(format_currency(amount, "EUR", locale=locale).split())
     assert amounts(written) == [(amount, "EUR")]
+
+
+@pytest.mark.parametrize(
+    ("text", "place", "amount", "currency"),
+    [
+        ("₹1,23,456.50", "", "123456.50", "INR"),
+        ("۱۲۰٬۰۰۰ تومان", "", "120000", "IRT"),
+        ("CHF 1’200.–", "", "1200", "CHF"),
+        ("29€99", "", "29.99", "EUR"),
+        ("Menu 2 €15", "", "15", "EUR"),
+        ("$10 100 users", "", "10", "USD"),
+        ("$14.99 CAD", "", "14.99", "CAD"),
+        ("$980.000", "COP", "980000", "COP"),
+        ("$0.002", "", "0.002", "USD"),
+        ("KWD 1.250", "", "1.25", "KWD"),
+        ("1 299 kr", "SE", "1299", "SEK"),
+    ],
+)
+def test_other_ways_to_write_money(text, place, amount, currency):
+    assert amounts(text, place) == [(Decimal(amount), currency)]
+
+
+@pytest.mark.parametrize("text", ["$2 million", "$40k", "AMD 5600", "Euro 6", "R 500", "12 Ft"])
+def test_what_only_looks_like_a_price(text):
+    assert amounts(text) == []
+
+
+@given(st.text("0123456789.,' -$€٣٫k", max_size=40))
+def test_any_text_can_be_read(text):
+    assert all(0 <= found.start < found.end <= len(text) for found in find_money(text))
