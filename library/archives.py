@@ -1,6 +1,7 @@
 """EPUB and DOCX files, which are both ZIP archives of XML."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
@@ -57,7 +58,7 @@ def dublin_core(archive: ZipFile, name: str) -> Document:
     )
 
 
-def epub_chapters(archive: ZipFile) -> tuple[Document, Iterator[str]]:
+def epub_chapters(archive: ZipFile) -> tuple[Document, Iterator[bytes]]:
     """The book's metadata, and the HTML of each chapter in reading order."""
     roots = _xml(archive, "META-INF/container.xml").iter("{*}rootfile")
     package_name = [root.get("full-path", "") for root in roots][0]  # noqa: RUF015
@@ -69,10 +70,15 @@ def epub_chapters(archive: ZipFile) -> tuple[Document, Iterator[str]]:
         locked = _xml(archive, "META-INF/encryption.xml").iter("{*}CipherReference")
         if {unquote(reference.get("URI", "")) for reference in locked} & set(names):
             raise Unreadable("an encrypted EPUB")
-    return dublin_core(archive, package_name), (_as_html(_xml(archive, name)) for name in names)
+    return dublin_core(archive, package_name), (_as_html(archive, name) for name in names)
 
 
-def _as_html(xhtml: etree._Element) -> str:
+def _as_html(archive: ZipFile, name: str) -> bytes:
     """An HTML parser would take `<title/>` for an opening tag, and lose the chapter in it."""
+    written = archive.read(name) if name in archive.namelist() else b""
+    try:
+        xhtml = etree.fromstring(written, etree.XMLParser(resolve_entities=False))
+    except etree.XMLSyntaxError:  # many books are really HTML
+        return re.sub(rb"<(title|script|style)\b[^>]*/>", b"", written).strip() or b"<p>"
     xhtml_to_html(xhtml)
-    return etree.tostring(xhtml, method="html", encoding="unicode")
+    return etree.tostring(xhtml, method="html")

@@ -101,5 +101,8 @@ def _record(
         tally.skip(source.address, str(result.strerror))
     else:
         before = catalogue.at(source.address) or source
+        if before.sections and str(result) in ("no text", "empty page"):
+            catalogue.drop(before)
+            before = source
         catalogue.update(before.replace(version=version, failure=str(result), failed_at=now()))
         tally.skip(source.address, str(result))

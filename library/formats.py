@@ -16,6 +16,8 @@ from .sectioning import content_of
 from .sources import Content, Unit
 
 MAX_PDF_PAGES = 20_000
+_FRONT_MATTER = re.compile(r"---\n(?=[\w-]+:).*?\n---\n", re.DOTALL)
+_FIELD = re.compile(r"^(title|author):(.*)", re.IGNORECASE | re.MULTILINE)
 
 
 def html_document(url: str, html: str) -> Document:
@@ -23,13 +25,23 @@ def html_document(url: str, html: str) -> Document:
 
 
 def _decoded(page: Page) -> str:
-    return html_to_unicode(page.content_type, page.body)[1]
+    """With no charset named, a `meta` tag in a code sample would be taken for the file's own."""
+    declared = page.content_type if "charset" in page.content_type else "text/plain; charset=utf-8"
+    return html_to_unicode(declared, page.body)[1]
 
 
 def markdown_document(page: Page) -> Document:
     from markdown_it import MarkdownIt
 
-    return html_document(page.url, MarkdownIt().enable("table").render(_decoded(page)))
+    text = _decoded(page).replace("\r\n", "\n")
+    front = _FRONT_MATTER.match(text)
+    # Without raw HTML, because `List<String>` in a sentence would be lost as a tag.
+    html = MarkdownIt(options_update={"html": False}).enable("table").render
+    document = html_document(page.url, html(text[front.end() :] if front else text))
+    if front:
+        about = {name.lower(): value.strip(" \"'") for name, value in _FIELD.findall(front[0])}
+        document.title, document.meta = about.get("title", ""), about
+    return document
 
 
 def text_document(page: Page) -> Document:
@@ -51,7 +63,7 @@ def by_page(pdf: Document) -> Content:
 def _epub(page: Page) -> Content:
     with opened(page.body, "EPUB") as archive:
         about, chapters = epub_chapters(archive)
-        documents = (html_document(page.url, html) for html in chapters)
+        documents = (parse(Page(page.url, html)) for html in chapters)
         places = ((number, d, d.blocks) for number, d in enumerate(documents, 1))
         return content_of(about, Unit.CHAPTER, places)
 

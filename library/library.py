@@ -7,6 +7,7 @@ from sqlite3 import Connection
 
 from ..core.clock import now
 from ..core.errors import AgentLayerError, InvalidInput, NotFound
+from ..core.paths import names_a_file, typed_path
 from ..core.progress import OnProgress, ignore_progress
 from ..core.settings import Settings
 from ..core.urls import typed_url
@@ -51,7 +52,8 @@ class Library:
     def get(self, request: requests.Get) -> replies.Contents:
         source, online = self._find(request.url), False
         if not source or (not source.is_file and (request.refresh or is_due(source, now()))):
-            source, online = self._fetch(source.address if source else request.url), True
+            by_id = source.address if source and request.url.isdecimal() else ""
+            source, online = self._fetch(by_id or request.url), True
         self._used("get", source, online=online)
         return views.contents(source, self._catalogue.parts(source), online, request.offset)
 
@@ -81,7 +83,7 @@ class Library:
         on_progress: OnProgress = ignore_progress,
     ) -> replies.Added:
         """A file, a folder or a site. `offset` is into the list of what was skipped."""
-        if _is_path(place):
+        if names_a_file(place):
             from .folders import add_folder  # readers and crawlers are slow to import
 
             return add_folder(self._catalogue, _path(place), on_progress).reply(offset)
@@ -98,7 +100,7 @@ class Library:
         return source
 
     def _fetch(self, name: str) -> Source:
-        if name.isdecimal() or name.startswith(("/", "~", ".", "file:")):
+        if name.isdecimal() or names_a_file(name):
             raise NotFound(f"{name[:200]!r} is not in the library. `library add` adds files.")
         from .web import Web
 
@@ -137,14 +139,8 @@ class Library:
 
 def _path(name: str) -> Path:
     """Links are followed in the folders only, so a linked book keeps the name it was added by."""
-    path = Path(name.strip()).expanduser()
+    path = typed_path(name)
     return path.parent.resolve() / path.name if path.is_file() else path.resolve()
-
-
-def _is_path(place: str) -> bool:
-    first = place.strip().partition("/")[0]
-    could_be_host = ("." in first.strip(".") or ":" in first) and not _path(place).exists()
-    return not ("://" in place or could_be_host)
 
 
 @contextmanager

@@ -19,6 +19,7 @@ def locator_of(source: Source, part: Part) -> str:
 def parts_at(source: Source, parts: list[Part], typed: str) -> list[Part]:
     """For locators such as "page 12", "ch3", "s5-7" or a bare number in the source's own unit."""
     text = " ".join(typed.lower().split())
+    text = re.sub(r"[a-z]+ \d+ \((s\d+)\)", r"\1", text)  # as results print it
     if _LOCATOR.sub("", text) or any(m[1] and m[1] not in _UNITS for m in _LOCATOR.finditer(text)):
         raise InvalidInput(f'{text[:80]!r} is no locator. Write "{source.unit} 3", "3-5" or "s12".')
     chosen: dict[int, Part] = {}

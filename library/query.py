@@ -2,15 +2,17 @@
 
 import re
 from dataclasses import dataclass, field
-from pathlib import Path, PurePath
+from pathlib import PurePath
 
 from ..core.errors import InvalidInput
+from ..core.paths import typed_path
 from ..core.urls import host_of, typed_url
 from ..search.tokens import words
 from .sources import Source
 
 MAX_LENGTH = 500
 _DEFAULT_DISTANCE = 10
+FORMAT_NAMES = ("pdf", "epub", "docx", "html", "md", "txt")
 _SAME_FORMAT = {"htm": "html", "xhtml": "html", "markdown": "md", "text": "txt"}
 _TOKEN = re.compile(r'(-?)(?:(ext|dir|site):)?(?:"([^"]*)"([^\s"]*)|([^\s"]*))\s*', re.IGNORECASE)
 _STRAIGHT_QUOTES = str.maketrans("“”„«»", '"' * 5)
@@ -70,6 +72,11 @@ def parse_query(typed: str) -> Query:
     query = Query()
     for token in _TOKEN.finditer(text):
         minus, name, quoted, suffix, bare = token.groups()
+        if bare in ("OR", "AND", "NOT") or "*" in (bare or "") or token[0].startswith("--"):
+            raise InvalidInput(
+                f"{token[0].strip()} has no meaning in a query. Every word must occur, in any of "
+                "its forms; write -word to exclude one, or quotation marks to look for this text."
+            )
         if name:
             query.filters.append(_filter(name.lower(), (quoted or bare or "").strip(), bool(minus)))
         elif clause := _clause(bare or "", None) if quoted is None else _clause(quoted, suffix):
@@ -97,8 +104,10 @@ def _filter(name: str, value: str, negated: bool) -> Filter:
         raise InvalidInput(f"{name}: needs a value straight after the colon.")
     if name == "ext":
         value = format_named(value)
+        if value not in FORMAT_NAMES:
+            raise InvalidInput(f"ext: takes one of {', '.join(FORMAT_NAMES)}.")
     elif name == "site":
         value = host_of(typed_url(value)).removeprefix("www.")
     elif value.startswith(("~/", ".", "/")):
-        value = str(Path(value).expanduser().resolve())
+        value = str(typed_path(value).resolve())
     return Filter(name, value, negated)

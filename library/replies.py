@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import TypeVar
 
+from ..core.errors import InvalidInput
 from ..core.shape import Shape
 
 T = TypeVar("T")
@@ -15,6 +16,8 @@ class More(Shape):
 
 
 def window(items: Sequence[T], offset: int, limit: int) -> tuple[Sequence[T], More | None]:
+    if offset and offset >= len(items):
+        raise InvalidInput(f"The offset {offset} is past the end: there are {len(items)}.")
     end = offset + limit
     more = More(omitted=len(items) - end, next_offset=end) if end < len(items) else None
     return items[offset:end], more

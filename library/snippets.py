@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..language.text import fold, squash
+from ..search.tokens import plain, respelt
 from .query import Clause, Query
 from .word_index import WordIndex
 
@@ -20,6 +21,7 @@ class Finder:
 
     def snippet(self, text: str, reach: int = 120) -> str:
         """The stretch with the most different clauses. With no match it is the text's start."""
+        text = respelt(text)
         found = list(self._pattern.finditer(fold(text)))
 
         def variety(match: re.Match[str]) -> int:
@@ -30,17 +32,18 @@ class Finder:
 
     def surroundings(self, text: str, reach: int) -> Iterator[str]:
         """Every match with its context. Matches that are close share one stretch."""
+        text = respelt(text)
         spans: list[tuple[int, int]] = []
         for match in self._pattern.finditer(fold(text)):
             joins = spans and match.start() - spans[-1][1] < 2 * reach
             spans.append((spans.pop()[0] if joins else match.start(), match.end()))
-        return (_widened(text, start, end, reach) for start, end in spans or [(0, len(text))])
+        return (_widened(text, start, end, reach) for start, end in spans)
 
 
 def _expression(clause: Clause, index: WordIndex) -> str:
-    if clause.stemmed:
+    if clause.stemmed and len(clause.words[0]) > 1:
         return "|".join(map(re.escape, index.forms(clause.words[0])))
-    written = [re.escape(word) for word in re.findall(_WORD, fold(clause.text))]
+    written = [re.escape(word) for word in re.findall(_WORD, plain(clause.text))]
     if clause.distance is None:
         return _GAP.join(written)
     one = f"(?:{'|'.join(written)})"

@@ -33,9 +33,9 @@ def read_since(typed: str) -> datetime:
         return now() - timedelta(hours=int(ago[1]) * _HOURS[ago[2]])
     try:
         moment = datetime.fromisoformat(text.upper())
-    except ValueError:
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
         raise InvalidInput(f"{text[:40]!r} is no time. Write 24h, 7d, 4w or 2026-03-01.") from None
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
 def usage_stats(connection: sqlite3.Connection, since: datetime | None, limit: int) -> Stats:

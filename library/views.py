@@ -83,11 +83,10 @@ def contents(source: Source, parts: list[Part], online: bool, offset: int) -> re
 def passages(
     source: Source, parts: list[Part], finder: Finder | None, offset: int
 ) -> replies.ReadReply:
-    texts = [
-        (part, text)
-        for part in parts
-        for text in (finder.surroundings(part.text, GREP_REACH) if finder else [part.markdown])
-    ]
+    texts = [(part, part.markdown) for part in parts]
+    if finder:
+        around = [(p, text) for p in parts for text in finder.surroundings(p.text, GREP_REACH)]
+        texts = around or texts  # the match is in a heading, or runs across two sections
     lengths = accumulate(len(text) + _CITATION_LENGTH for _, text in texts[offset:])
     shown, more = replies.window(texts, offset, sum(n <= MAX_READ_LENGTH for n in lengths))
     cited = _cited(source)

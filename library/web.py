@@ -26,7 +26,7 @@ from .tally import Tally
 
 NEARLY_EMPTY_LENGTH = 100
 _TEMPLATE_SAMPLE = 40
-_REFUSALS = (Outcome.GONE, Outcome.FAILED, Outcome.WITHHELD)
+_REFUSALS = (Outcome.GONE, Outcome.FAILED, Outcome.WITHHELD, Outcome.MOVED)
 
 
 class Web:
@@ -35,7 +35,7 @@ class Web:
 
     def get_page(self, url: str) -> Source:
         """A page that cannot be had now stays as it is stored, marked as failed."""
-        stored = self._catalogue.at(url)
+        stored = self._catalogue.at(url)  # which may be where the URL led before
         config = CrawlConfig(max_pages=1, max_depth=0, delay_ms=0)
         try:
             report = self._crawl(url, config, [stored] if stored else [], ignore_progress)
@@ -49,8 +49,8 @@ class Web:
         page = self._catalogue.at(report.home_url)
         assert page
         if page.address != url:
-            if stored:
-                self._catalogue.drop(stored)
+            if stored and stored.address == url:  # often to a login page, so the text is kept
+                return self._failed(stored, f"it now redirects to {page.address}")
             self._catalogue.add_alias(url, page)
         return page
 

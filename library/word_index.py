@@ -1,9 +1,10 @@
 """The full-text index. It holds words as written, so phrases are exact; stems widen queries."""
 
+import re
 import sqlite3
 from collections import defaultdict
 
-from ..search.tokens import terms, words
+from ..search.tokens import UNSPACED, terms, words
 from .database import rows_of
 from .query import Clause
 from .sources import Content, Source
@@ -45,6 +46,9 @@ class WordIndex:
     def forms(self, word: str) -> list[str]:
         """The word, and the library's other words with its stem."""
         found = {word}
+        if re.fullmatch(f"[{UNSPACED}]", word):  # such scripts are indexed in pairs of characters
+            query = "SELECT word FROM word_forms WHERE instr(word, ?)"
+            found.update(form for (form,) in self._connection.execute(query, (word,)))
         for (language,) in self._connection.execute("SELECT code FROM languages").fetchall():
             rows = self._connection.execute(
                 "SELECT word FROM word_forms WHERE language = ? AND stem = ?",

@@ -15,6 +15,8 @@ def back_up(runtime: Runtime, folder: Path) -> list[str]:
     """The folder appears whole or not at all. On SQLite it can serve as AGENTLAYER_HOME."""
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise Clash(f"{folder} is not empty. Name a new folder.")
+    if folder == Path.cwd():
+        raise Clash("The backup would replace the current folder. Name a new one.")
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=".backup-", dir=folder.parent) as scratch:

@@ -1,5 +1,6 @@
 """PDFs as Documents."""
 
+import re
 import threading
 from contextlib import closing
 from zlib import crc32
@@ -41,7 +42,7 @@ def parse_pdf(page: Page, max_pages: int = MAX_PAGES) -> Document:
             level=number,
             fingerprint=crc32(text.encode()),
         )
-        for number, text in enumerate(texts, 1)
+        for number, text in enumerate(_dehyphenated(texts), 1)
         if text
     ]
     if not blocks:
@@ -58,5 +59,17 @@ def parse_pdf(page: Page, max_pages: int = MAX_PAGES) -> Document:
 def _text_of(sheet: pypdfium2.PdfPage) -> str:
     with closing(sheet):
         text = sheet.get_textpage().get_text_range()
-    whole_words = text.replace(_LINE_END_HYPHEN, "")
-    return "\n".join(filter(None, map(squash, whole_words.splitlines())))
+    return "\n".join(filter(None, map(squash, text.splitlines())))
+
+
+def _dehyphenated(texts: list[str]) -> list[str]:
+    """A hyphen at a line's end stays after a whole word, unless the document also joins the two."""
+    used = set(re.findall(rf"[\w{_LINE_END_HYPHEN}]+", " ".join(texts).lower()))
+
+    def mended(split: re.Match[str]) -> str:
+        first, second = split[1].lower(), split[2].lower()
+        is_compound = first + second not in used and first in used and len(first) > 3
+        return f"{split[1]}{'-' if is_compound else ''}{split[2]}"
+
+    split_word = re.compile(rf"\b(\w+){_LINE_END_HYPHEN}(\w+)")
+    return [split_word.sub(mended, text).replace(_LINE_END_HYPHEN, "") for text in texts]

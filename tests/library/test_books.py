@@ -45,6 +45,8 @@ def test_queries(library, books, query, expected):
         ("spoke ext:", "needs a value"),
         ('"two words"x3', "nearby words"),
         ("a" * 501, "at most 500"),
+        ("rim OR hub", "no meaning"),
+        ("rim ext:doc", "one of pdf"),
     ],
 )
 def test_a_malformed_query_says_what_is_wrong(library, query, cause):
@@ -144,3 +146,26 @@ def test_many_files_are_read_by_workers(library, tmp_path):
     assert library.add(str(tmp_path / "many")).read == 20
     reply = library.search(Search(query="stage", limit=15))
     assert (len(reply.results), reply.more.omitted, reply.more.next_offset) == (15, 5, 15)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "query"),
+    [
+        ("tags.md", b"Put a <script> tag or a List<String> first.\n\nLast.", "string last"),
+        ("front.md", b"---\r\ntitle: 'Real Title'\r\n---\r\nText.", '"real title"'),
+        ("loose.epub", epub("L", "A", "<p>one<br>two&nbsp;three</p>"), '"one two three"'),
+        ("cat.txt", "我家的猫很可爱".encode(), "猫"),
+        ("street.txt", ("word " * 300 + "Straße").encode(), "strasse"),
+    ],
+)
+def test_text_as_it_is_really_saved(library, tmp_path, name, content, query):
+    (tmp_path / name).write_bytes(content)
+    library.add(f' "{tmp_path / name}" ')
+    assert len(titles(library, query)) == 1
+
+
+def test_an_emptied_file_is_no_longer_found(library, books):
+    library.add(str(books))
+    (books / "notes.txt").write_text("")
+    library.add(books.as_uri())
+    assert titles(library, "climb") == set()

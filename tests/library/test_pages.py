@@ -74,3 +74,13 @@ def test_list_and_stats(library, serve):
     assert (stats.served_offline, stats.sources[0].count) == (0.5, 3)
     assert (stats.words[0].name, stats.found_nothing[0].name) == ("barrel", "barrel unicycle")
     assert library.stats("2999-01-01").searches == 0
+
+
+def test_a_redirect_to_a_login_keeps_the_stored_page(library, serve):
+    site = serve({"/gears": GUIDE, "/members": page("Members only")})
+    library.get(Get(url=f"{site.url}/gears"))
+    site.routes["/gears"] = Reply(status=302, headers={"Location": "/members"})
+    reply = library.get(Get(url=f"{site.url}/gears", refresh=True))
+    assert (reply.title, bool(reply.warning)) == ("Gears", True)
+    site.routes["/gears"] = GUIDE
+    assert not library.get(Get(url=f"{site.url}/gears", refresh=True)).warning

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ....core.clock import now
+from ....core.paths import typed_path
 from ..common import AsJson, open_runtime
 from ..output import say, say_json
 
@@ -22,7 +23,7 @@ def backup(
     """Make a consistent copy of the data. The server may keep running."""
     from ....service.backup import back_up
 
-    target = (folder or Path(f"agentlayer-backup-{now():%Y%m%d-%H%M%S}")).expanduser().resolve()
+    target = typed_path(folder or f"agentlayer-backup-{now():%Y%m%d-%H%M%S}").resolve()
     files = back_up(open_runtime(), target)
     if as_json:
         say_json({"folder": str(target), "files": files})

@@ -6,8 +6,10 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 from typer import Argument, Option
+from w3lib.encoding import html_to_unicode
 
 from ....core.errors import AgentLayerError, InvalidInput
+from ....core.paths import names_a_file, typed_path
 from ....core.shape import Json, Shape, known
 from ..common import AsJson
 from ..output import note, say, say_json
@@ -33,7 +35,7 @@ def extract(
     """Read single pages and store nothing. Prints Markdown, or with --json every fact too."""
     wanted: list[_Wanted | str] = [_from_argument(source, url) for source in sources or ()]
     if listing:
-        lines = listing.read_text("utf-8-sig", errors="replace").split("\n")
+        lines = html_to_unicode("text/plain; charset=utf-8", listing.read_bytes())[1].split("\n")
         wanted += [line for line in lines if line.strip()]
     elif not wanted:
         raise InvalidInput("Name a file or a URL, or give a list with --from.")
@@ -50,10 +52,7 @@ def extract(
 
 
 def _from_argument(source: str, url: str) -> _Wanted:
-    is_file = "://" not in source and (
-        Path(source).exists() or Path(source).suffix.lower() in (".html", ".htm", ".pdf")
-    )
-    return _Wanted(file=source, url=url) if is_file else _Wanted(url=source)
+    return _Wanted(file=source, url=url) if names_a_file(source) else _Wanted(url=source)
 
 
 def _extract(wanted: _Wanted | str) -> Json:
@@ -67,7 +66,7 @@ def _extract(wanted: _Wanted | str) -> Json:
             return {"error": f"A line of the list cannot be read: {InvalidInput.of(error)}"}
     try:
         if wanted.file:
-            return extract_page(page_from_file(Path(wanted.file), wanted.url))
+            return extract_page(page_from_file(typed_path(wanted.file), wanted.url))
         return extract_page(page_from_web(Settings.load(), wanted.url))
     except AgentLayerError as error:
         return known({"file": wanted.file, "url": wanted.url, "error": str(error)})

@@ -1,5 +1,6 @@
 """The source library's commands."""
 
+import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from importlib.resources import files
@@ -25,6 +26,7 @@ Query = Annotated[
     list[str], Argument(help='Words, "a phrase", "two words"p3, -word, ext:, dir: and site:.')
 ]
 Offset = Annotated[int, Option(min=0, help="Where to go on from, as the last reply said.")]
+_SPACED = re.compile(r'^(-?(?:dir:)?)([^"]* [^"]*)$', re.IGNORECASE)
 # So that -word reaches the query, and -h does not claim -hash.
 TAKES_QUERY = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
@@ -49,7 +51,7 @@ def _show(as_json: bool, ask: "Callable[[Library], Shape]") -> None:
 
 def _query(words: list[str]) -> str:
     """Among several arguments, one with spaces was a phrase before the shell took its quotes."""
-    quoted = (f'"{word}"' if " " in word and '"' not in word else word for word in words)
+    quoted = (_SPACED.sub(r'\1"\2"', word) for word in words)
     return " ".join(quoted) if len(words) > 1 else words[0]
 
 
