@@ -10,14 +10,19 @@ from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
 from .resources import Opened
-from .server import create_server
+from .server import Context, create_server
+
+
+def _opened(context: Context) -> Opened:
+    assert context.request
+    return context.request.state.opened
 
 
 class McpEndpoint:
     def __init__(self, open_for: Callable[[Request], Opened]) -> None:
         self._open_for = open_for
         self.sessions = StreamableHTTPSessionManager(
-            create_server(lambda context: context.request.state.opened),
+            create_server(_opened),
             json_response=True,
             stateless=True,
         )

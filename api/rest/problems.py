@@ -32,6 +32,8 @@ def problem_of(error: Exception) -> Response:
             return problem(error.status, str(error))
         case HTTPException():
             return problem(error.status_code, error.detail, error.headers)
+        case RequestValidationError(body=bytes()):
+            return problem(415, "Send the body with `Content-Type: application/json`.")
         case RequestValidationError():
             faults = (f"{'.'.join(map(str, f['loc']))}: {f['msg']}" for f in error.errors())
             return problem(422, "; ".join(faults))

@@ -95,3 +95,8 @@ def test_a_malformed_body_is_the_callers_fault(demo, body):
     headers = {"Content-Type": "application/json"}
     reply = demo.client.post("/ai/site/actions/search_site", content=body, headers=headers)
     assert reply.status_code == reply.json()["status"] in (400, 422)
+
+
+def test_a_body_that_is_not_declared_as_json_is_told_so(demo):
+    reply = demo.client.post("/ai/site/actions/search_site", data={"query": "pump"})
+    assert reply.status_code == 415 and "Content-Type" in reply.json()["detail"]
