@@ -23,7 +23,8 @@ class Likeness(NamedTuple):
         whole = [document.title, *(block.text for block in document.blocks), *offers]
         own = sorted((block.text for block in document.content()), key=len)[-_MAX_LINES:]
         lines = {hash(text): len(text) for text in own}
-        return cls(digest("\n".join(whole)), essence(document.heading[:200]), lines)
+        signature = digest("\n".join(whole).encode(errors="replace"))
+        return cls(signature, essence(document.heading[:200]), lines)
 
     def resembles(self, other: "Likeness") -> bool:
         shared = sum(length for line, length in self.lines.items() if line in other.lines)

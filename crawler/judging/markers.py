@@ -7,6 +7,7 @@ from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
 from w3lib.encoding import html_to_unicode
 
+from ...core.errors import Unreadable
 from ...core.page import Page
 from ...core.product import NAME
 from ...extract.reading.links import base_url, resolve
@@ -83,10 +84,12 @@ def _tree(page: Page) -> HtmlElement | None:
         page
     ):
         return None
-    html = html_to_unicode(page.content_type, page.body)[1].encode(errors="replace")
-    require_modest(html)
-    parser = HTMLParser(encoding="utf-8", remove_comments=True)
-    return etree.fromstring(html, parser)
+    try:
+        html = html_to_unicode(page.content_type, page.body)[1].encode(errors="replace")
+        require_modest(html)
+        return etree.fromstring(html, HTMLParser(encoding="utf-8", remove_comments=True))
+    except (etree.LxmlError, ValueError, LookupError):  # such as a charset that is none
+        raise Unreadable("not readable as HTML") from None
 
 
 def _text_length(element: HtmlElement) -> int:

@@ -1,9 +1,22 @@
 from itertools import count
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from agentlayer.core.document import Link
+from agentlayer.core.site import CrawlConfig
+from agentlayer.crawler.account import Account
+from agentlayer.crawler.discovery.robots import Robots
+from agentlayer.crawler.guard import Guard
+from agentlayer.crawler.plan import CrawlPlan
+from agentlayer.crawler.selection.agenda import Agenda
+from agentlayer.crawler.selection.picker import Picker
+from agentlayer.crawler.selection.scope import Scope
 from agentlayer.crawler.selection.side_effects import has_side_effect
+from agentlayer.crawler.selection.translations import Translations
 from agentlayer.extract.page_names import type_by_path
+from agentlayer.extract.reading.links import resolve
 from support.crawling import canonical, crawled, redirect
 from support.html import PROSE, links, page, product, sitemap
 from support.origin import Reply
@@ -202,3 +215,21 @@ def test_a_page_is_known_by_its_link_text_when_its_url_says_nothing(serve):
 )
 def test_page_names(path, expected):
     assert type_by_path(f"https://larch.example{path}") == expected
+
+
+PIECES = ["/", "//", "[", "%5B", "%2F", "%ff", "?", "&", "=", ";sid=1", "+", "..", "de", "℀", "a-b"]
+
+
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=6).map("".join), max_size=30))
+def test_any_links_end_with_each_taken_once_or_given_a_reason(hrefs):
+    home = "https://larch.example/"
+    plan = CrawlPlan(home, CrawlConfig(), Guard())
+    scope, account = Scope.of(home, home, plan.config), Account(home, ())
+    picker = Picker(plan, account, Translations(scope, home))
+    agenda = Agenda(plan, scope, Robots(home, "").objection, account, picker)
+    urls = [resolve(home, home + href) for href in hrefs]
+    agenda.follow(agenda.claim(home, 0), [Link(url, "") for url in urls])
+    taken = [home] + [turn.lead.url for _ in range(5) if (turn := picker.take(spare=True))]
+    picker.close("over the page budget")
+    assert len(taken) == len(set(taken))
+    assert set(filter(None, urls)) <= {*taken, *account.visits()}

@@ -57,3 +57,17 @@ def test_a_passing_error_is_tried_again(serve):
 def test_a_linked_pdf_is_read_whatever_its_type(serve):
     site = serve({"/get?id=7": Reply(pdf("Bells cost 9 euros."), type="application/x-download")})
     assert "Bells cost 9 euros." in crawled(site).text("/get?id=7")
+
+
+def test_odd_replies_cost_only_themselves(serve):
+    odd = {
+        "/charset": Reply(page("A"), type="text/html; charset=undefined"),
+        "/codec": Reply(page("B"), type="text/html; charset=hex"),
+        "/spaces": " " * 200_000,
+        "/location": Reply(status=301, headers={"Location": "http://[\xe9"}),
+        "/packed": Reply("not gzip", headers={"Content-Encoding": "gzip"}),
+        "/refresh": Reply("", headers={"Refresh": "0;url=//["}),
+    }
+    result = crawled(serve(odd | {"/fine": page("Fine")}))
+    assert "/fine" in result.read
+    assert odd.keys() <= result.read | result.reasons.keys()

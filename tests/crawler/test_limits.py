@@ -13,7 +13,7 @@ import pytest
 from agentlayer.core.errors import CrawlFailed
 from support.crawling import crawled, raw_site
 from support.html import links, page
-from support.origin import Origin
+from support.origin import Origin, Reply
 
 HEAD = b"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n"
 CAPPED = (
@@ -95,14 +95,15 @@ def test_bombs_are_refused_under_a_memory_cap(tmp_path):
 
 def test_a_page_has_a_time_limit():
     with site_of({"/slow": dripping}) as site:
-        assert crawled(site, timeout_ms=2000).reasons == {"/slow": "timed out"}
+        assert crawled(site, timeout_ms=4000).reasons == {"/slow": "timed out"}
 
 
 def test_a_run_has_a_time_limit(serve):
     site = serve({f"/{n}": page(f"Page {n}") for n in range(90)})
-    result = crawled(site, plan={"seconds": 3}, delay_ms=200)
-    assert "/" in result.read
-    assert set(result.reasons.values()) == {"the run ran out of time"}
+    site.routes["/1"] = Reply("", 429, headers={"Retry-After": "100"})  # past the limit
+    result = crawled(site, plan={"seconds": 90}, concurrency=1)
+    assert result.read == {"/", "/0"}
+    assert result.reasons["/89"] == "the run ran out of time"
 
 
 def test_errors_have_a_bound_of_their_own(serve):
