@@ -102,7 +102,8 @@ class World:
 
     def mutations(self):
         entries = audit_entries(self.layer.runtime, LOCAL, 10_000)
-        return [e for e in entries if e.event not in ("action.called", "action.denied")]
+        reads = ("action.called", "action.denied", "submissions.exported")
+        return [entry for entry in entries if entry.event not in reads]
 
 
 @pytest.fixture(params=["public", "private"])
