@@ -11,7 +11,7 @@ from ..core.page import Section
 from ..core.values import FIELDS, Holds, Limit, value_text
 from ..language.text import sentences, squash
 
-MIN_LENGTH = 900
+MIN_LENGTH = 700
 MAX_LENGTH = 1500
 SECTION = "section"
 KINDS = (SECTION, *(entity_type.value for entity_type in EntityType))
@@ -73,8 +73,9 @@ def page_chunks(title: str, sections: Iterable[Section]) -> Iterator[Chunk]:
         for section in same_page:
             trail = tuple(dict.fromkeys(map(squash, filter(None, (title, *section.trail)))))
             for number, line in enumerate(_lines(section.text)):
-                full = length + len(line) > MAX_LENGTH
-                if lines and (full or (not number and _ends_before(section, length))):
+                # A section stays whole unless that would leave a short chunk before it.
+                coming = section.text if not number and length >= MIN_LENGTH else line
+                if lines and length + len(coming) > MAX_LENGTH:
                     yield _chunk(url, lines, outline)
                     lines, outline, length = [], [], 0
                 if not number or not lines:
@@ -83,11 +84,6 @@ def page_chunks(title: str, sections: Iterable[Section]) -> Iterator[Chunk]:
                 length += len(line) + 1
         if lines:
             yield _chunk(url, lines, outline)
-
-
-def _ends_before(section: Section, length: int) -> bool:
-    would_be_cut = length + len(section.text) > MAX_LENGTH
-    return length >= (MIN_LENGTH // 2 if would_be_cut else MIN_LENGTH)
 
 
 def _chunk(url: str, lines: list[str], outline: list[tuple[int, tuple[str, ...]]]) -> Chunk:

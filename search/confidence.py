@@ -6,7 +6,7 @@ from .passages import Passage, share
 from .question import Question
 
 _BIAS = -2.35
-"""Set so that a passage is quoted from log odds of 0, where about 4 in 5 quoted ones are right."""
+"""Shifted so that 0 is where a passage is good enough to quote."""
 _WEIGHTS = {
     "covered": 2.3,
     "evidence": 2.6,
@@ -15,8 +15,9 @@ _WEIGHTS = {
     "topic": -0.9,
     "story": -1.5,
 }
-_JUDGED_BIAS = -2.35
-_JUDGED_WEIGHTS = _WEIGHTS | {"verdict": 0.3}
+_VERDICT = 0.2
+_NEUTRAL_VERDICT = -5
+"""Rerankers learn from web search, and rate most true answers to customers below 0."""
 
 
 def signs(passage: Passage, question: Question) -> dict[str, float]:
@@ -38,8 +39,7 @@ def signs(passage: Passage, question: Question) -> dict[str, float]:
 
 def log_odds(passage: Passage, question: Question) -> float:
     """The weights are those of a logistic regression on labelled questions, rounded."""
-    found = signs(passage, question)
+    odds = _BIAS + sum(_WEIGHTS[sign] * value for sign, value in signs(passage, question).items())
     if passage.verdict is None:
-        return _BIAS + sum(weight * found[sign] for sign, weight in _WEIGHTS.items())
-    found["verdict"] = passage.verdict
-    return _JUDGED_BIAS + sum(weight * found[sign] for sign, weight in _JUDGED_WEIGHTS.items())
+        return odds
+    return odds + _VERDICT * (passage.verdict - _NEUTRAL_VERDICT)

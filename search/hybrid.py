@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..core.claims import EntityType
 from .chunks import Chunk
 from .excerpts import excerpt
 from .index import Index
@@ -19,9 +20,10 @@ CANDIDATES = 40
 _RERANKED = 12
 _JUDGED_IN_EACH = 2
 _TITLE = 100
-P = dict(
-    k=10, bm=1.0, wide=1.0, tf=1.0, cov=1.0, mean=2.0, rep=0.75, card=1.05, art=0.85, judge=4.0
-)
+
+_DAMPING = 5
+"""Far below the usual 60, which lets a chunk that is middling everywhere beat a clear winner."""
+_REPEAT = 0.8
 
 
 class Hit(NamedTuple):
@@ -41,11 +43,9 @@ def rank_chunks(
     words = [*(question.subject or question.words), *question.cues]
     if not meaning and not any(word.forms for word in words):
         return []
-    asked = [word.term for word in words if word.term in word.forms]
-    literal = index.matches(asked, depth, kinds)
-    wide = index.matches(
-        [form for word in (*words, *question.words) for form in word.forms], depth, kinds
-    )
+    others = [form for word in (*words, *question.words) for form in word.forms]
+    literal = index.matches([w.term for w in words if w.term in w.forms], depth, kinds)
+    wide = index.matches(others, depth, kinds)
     near = meaning.nearest(question.text, depth // 2, kinds) if meaning else []
     chunks = {number: index.chunk(number) for number in dict.fromkeys([*wide, *literal, *near])}
     if not chunks:
@@ -55,23 +55,9 @@ def rank_chunks(
     alike = rank_by_similarity(telling, [f"{c.title}\n{c.text}" for c in chunks.values()])
     passages = {n: passages_of(chunk, question, index.language) for n, chunk in chunks.items()}
     covering = sorted(numbers, key=lambda n: -max((p.score for p in passages[n]), default=0))
-    scores = fuse(
-        [
-            (literal, P["bm"]),
-            (wide, P["wide"]),
-            ([numbers[position] for position in alike], P["tf"]),
-            (covering, P["cov"]),
-            (near, P["mean"]),
-        ]
-    )
-    hits = [
-        Hit(
-            chunk,
-            scores[n] * (P["card"] if chunk.entity else P["art"] if chunk.is_article else 1),
-            passages[n],
-        )
-        for n, chunk in chunks.items()
-    ]
+    alike = [numbers[position] for position in alike]
+    scores = fuse([(literal, 1), (alike, 1), (covering, 0.8), (wide, 0.6), (near, 2)])
+    hits = [Hit(chunk, scores[n] * _prior(chunk), passages[n]) for n, chunk in chunks.items()]
     hits = _best_first(_repeats_lowered(_best_first(hits)))
     return _reranked(hits, question, meaning) if meaning else hits
 
@@ -87,7 +73,7 @@ def _reranked(hits: list[Hit], question: Question, meaning: "Meaning") -> list[H
     by_text = dict(zip(distinct, meaning.embedder.judge(question.text, distinct), strict=False))
     verdicts = {place: by_text[text] for place, text in texts.items() if text in by_text}
     order = dict.fromkeys(rank for rank, _ in sorted(verdicts, key=lambda p: -verdicts[p]))
-    gains = fuse([(list(order), P["judge"])])
+    gains = fuse([(list(order), 4)])
     return _best_first(
         Hit(
             chunk,
@@ -98,12 +84,20 @@ def _reranked(hits: list[Hit], question: Question, meaning: "Meaning") -> list[H
     )
 
 
+def _prior(chunk: Chunk) -> float:
+    """Facts before pages, a page's main sections before its fine print, and articles last."""
+    if chunk.entity:
+        return 0.85 if chunk.kind == EntityType.FAQ else 1.15  # its page says the same, and more
+    is_main = len(chunk.outline[0][1]) <= 2
+    return (0.85 if chunk.is_article else 1) * (1.15 if is_main else 1)
+
+
 def fuse(rankings: Iterable[tuple[Sequence[int], float]]) -> dict[int, float]:
     """Reciprocal rank fusion of rankings, each with a weight."""
     scores: dict[int, float] = defaultdict(float)
     for ranking, weight in rankings:
         for rank, number in enumerate(ranking, 1):
-            scores[number] += weight / (P["k"] + rank)
+            scores[number] += weight / (_DAMPING + rank)
     return scores
 
 
@@ -117,6 +111,6 @@ def _repeats_lowered(hits: list[Hit]) -> list[Hit]:
     lowered = []
     for hit in hits:
         best = hit.passages[0].sentence.cut if hit.passages else ""
-        lowered.append(hit._replace(score=hit.score * P["rep"] ** seen[best]))
+        lowered.append(hit._replace(score=hit.score * _REPEAT ** seen[best]))
         seen[best] += 1
     return lowered

@@ -12,7 +12,7 @@ from uuid import uuid4
 from .chunks import Chunk
 from .tokens import phrase
 
-FORMAT = 4
+FORMAT = 5
 """Part of the file's name. Raise it when tables, chunks or terms change."""
 
 # Terms are cut beforehand, so the `ascii` tokenizer has only to split at spaces.

@@ -142,7 +142,8 @@ def passages_of(chunk: Chunk, question: Question, language: str) -> list[Passage
         credits = tuple(map(max, inside[at], anywhere, context, *near))
         score = share(words, credits)
         # Repeating the heading, as a button does, adds nothing to it.
-        own = share(words, [c * (not known) for c, known in zip(inside[at], context, strict=True)])
+        new = [sentence.is_heading or not known for known in context]
+        own = share(words, [c * is_new for c, is_new in zip(inside[at], new, strict=True)])
         stated = question.want and score > _FAINT and states(question.want, sentence.text, language)
         cued = any(word.credit(sentence.cut + sentence.heading) for word in question.cues)
         score += own / 10 + cued / 20 + min(len(sentence.text), 80) / 2000

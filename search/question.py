@@ -21,6 +21,7 @@ _LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0900-\u0963\u0981-\u0dff])"
 _WORD = re.compile(
     rf"[{UNSPACED}]+|(?=(?:{_LETTER}|[-.])*\d){_LETTER}+(?:(?:-|(?<=\d)[.,](?=\d)){_LETTER}+)*|{_LETTER}+"
 )
+_HIRAGANA = re.compile("[\u3041-\u3096]")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
@@ -127,7 +128,11 @@ def _words(text: str, whole: str, focus: int, wording: Wording, index: Index) ->
 def _read(written: str, named: bool, wording: Wording, index: Index) -> Iterator[Word]:
     text = fold(written)
     if _UNSPACED.match(text):
-        yield from (_word(pair, "", index) for pair in words(text))
+        for gram in words(text):
+            word = _word(gram, "", index)
+            # Hiragana spell particles and endings, so a pair with one is seldom a word.
+            light = bool(_HIRAGANA.search(gram))
+            yield replace(word, light=True, weight=word.weight * _LIGHT) if light else word
     elif named or text not in wording.stopwords:
         topic = wording.topic_of(text)
         word = _word(text, topic, index)

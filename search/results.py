@@ -7,7 +7,7 @@ from ..core.answers import MissReason, SearchResult, SearchResults
 from .answering import from_typed_facts
 from .chunks import card
 from .corpus import Corpus
-from .facts.offers import OFFERS
+from .facts.offer_names import OFFERS
 from .hybrid import CANDIDATES, Hit, rank_chunks
 from .question import Question, read_question
 

@@ -4,7 +4,9 @@ import re
 from functools import cache, cached_property
 
 from ..language.lexicon import Lexicon, languages, lexicon_for, lexicon_of
-from .tokens import phrase, plain, respelt, stopwords, words
+from .tokens import UNSPACED, phrase, plain, respelt, stopwords, words
+
+_SHORT = 3
 
 
 class Wording:
@@ -32,7 +34,9 @@ class Wording:
         return phrase(word, self.language) in self._stems[topic]
 
     def is_light(self, word: str) -> bool:
-        return self.lists("light", word)
+        """Without a list of stopwords, a short word is most likely one."""
+        is_short = len(word) <= _SHORT and word.isalpha() and not stopwords(self.language)
+        return is_short or self.lists("light", word)
 
     def topic_of(self, text: str) -> str:
         """As it is written, if listed so: "install" and "instalment" share a stem."""
@@ -63,7 +67,10 @@ class Wording:
 
 
 def _pattern(phrases: list[str]) -> re.Pattern[str]:
-    return Lexicon([{"all": [respelt(text) for text in phrases]}]).pattern("all")
+    """In a script without spaces, a phrase may begin and end anywhere."""
+    unspaced = sorted(filter(re.compile(f"[{UNSPACED}]").match, phrases), key=len, reverse=True)
+    whole_words = Lexicon([{"all": [respelt(text) for text in phrases]}]).pattern("all")
+    return re.compile("|".join([*map(re.escape, unspaced), whole_words.pattern]))
 
 
 @cache

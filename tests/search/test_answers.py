@@ -1,5 +1,14 @@
 import pytest
 
+from agentlayer.core.claims import Method
+from agentlayer.core.clock import now
+from agentlayer.core.entities import Entity, Evidence, Fact, Knowledge
+from agentlayer.core.values import Money
+from agentlayer.search.answering import find_answer
+from agentlayer.search.chunks import card
+from agentlayer.search.corpus import Corpus
+from agentlayer.search.index import Index, build_index
+from agentlayer.search.question import read_question
 from support.html import json_ld, page, product
 
 
@@ -95,13 +104,20 @@ def test_a_notice_is_added_where_it_bears(layer, serve):
         ("it", "Quanto costa la Lumo?", "Lumo costa 9.00 EUR."),
         ("pt", "Qual é o preço da Lumo?", "Lumo custa 9.00 EUR."),
         ("nl", "Wat kost de Lumo?", "Lumo kost 9.00 EUR."),
+        ("pl", "Ile kosztuje Lumo?", "Lumo costs 9.00 EUR."),
+        ("ru", "Сколько стоит Lumo?", "Lumo costs 9.00 EUR."),
+        ("tr", "Lumo ne kadar?", "Lumo costs 9.00 EUR."),
+        ("ja", "Lumoはいくらですか", "Lumo costs 9.00 EUR."),
+        ("zh", "请问Lumo多少钱？", "Lumo costs 9.00 EUR."),
         ("fa", "قیمت Lumo چنده؟", "قیمت Lumo: 9.00 EUR."),
     ],
 )
-def test_every_lexicon_asks_and_replies(layer, serve, language, question, said):
-    site = serve({"/p/lumo": product("Lumo", "9.00")})
-    site.routes = {
-        path: html.replace('"en"', f'"{language}"') for path, html in site.routes.items()
-    }
-    layer.analyse(site.url)
-    assert layer.ask(question)["answer"] == said
+def test_every_lexicon_asks_and_replies(tmp_path, language, question, said):
+    evidence = (Evidence(method=Method.MARKUP, url="https://larch.example/", quote="9"),)
+    price = Money(amount=9, currency="EUR")
+    fact = Fact(field="price", value=price, evidence=evidence, last_seen=now())
+    lamp = Entity(key="product/lumo", type="product", name="Lumo", url="", facts=(fact,))
+    knowledge = Knowledge(entities=(lamp,))
+    build_index(tmp_path / "index", [card(lamp, knowledge)], language)
+    index = Index(tmp_path / "index", language)
+    assert find_answer(read_question(question, index), [], Corpus(index, knowledge)).text == said

@@ -1,0 +1,110 @@
+"""Which products or services a question is about."""
+
+from dataclasses import replace
+from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from ...core.claims import EntityType
+from ...core.entities import Entity, Fact, Knowledge
+from ...core.values import Variant
+from ..chunks import full_name
+from ..index import Index
+from ..passages import padded, share
+from ..question import Question, Word
+
+OFFERS = (EntityType.PRODUCT, EntityType.SERVICE)
+MIN_FIT = 0.62
+_CANDIDATES = 60
+_TIE = 0.03
+
+# What a word is worth where it is not in the offer's name.
+DETAIL = 0.9
+_DESCRIBED = 0.6
+
+_OTHER_MATTERS = {
+    "shipping",
+    "returns",
+    "cancellation",
+    "warranty",
+    "install",
+    "repair",
+    "discount",
+}
+"""With one of these, the price of something else is asked for, unless the offer is named so."""
+
+
+class Fit(NamedTuple):
+    entity: Entity
+    name: str
+    cover: float
+    """The share of the question that the offer accounts for."""
+    named: float
+    """The share of the offer's name that the question gives."""
+
+
+def fitting_offers(question: Question, index: Index, knowledge: Knowledge) -> list[Fit]:
+    """The offer that the question names, or those that it fits equally well."""
+    words = [_weighed(word, question) for word in question.subject]
+    numbers = index.matches([form for word in words for form in word.forms], _CANDIDATES, OFFERS)
+    entities = (knowledge.by_key[index.chunk(number).entity] for number in numbers)
+    fits = [fit for entity in entities if (fit := _fit(entity, words, index, knowledge))]
+    best = max((fit.cover for fit in fits), default=0)
+    tied = sorted((f for f in fits if f.cover >= best - _TIE), key=lambda f: (-f.named, f.name))
+    return [fit for fit in tied if fit.named == 1] or tied
+
+
+def variants_asked(fit: Fit, question: Question, language: str) -> list[Fact]:
+    """The variants that words beyond the offer's name pick out."""
+    title = padded(fit.name, language)
+    words = [word for word in question.subject if not word.credit(title)]
+    variants = fit.entity.facts_of("variants")
+    scores = [sum(word.credit(padded(_label(f), language)) for word in words) for f in variants]
+    best = max(scores, default=0)
+    return [fact for fact, score in zip(variants, scores, strict=True) if best and score == best]
+
+
+def _weighed(word: Word, question: Question) -> Word:
+    """Words such as "bottle" and "version" may help to choose, but need not be in a name."""
+    vague = any(question.wording.lists(f"hints.{name}", word.text) for name in ("offer", "stock"))
+    return replace(word, weight=word.weight / 8, exact=False) if vague else word
+
+
+def _fit(entity: Entity, words: list[Word], index: Index, knowledge: Knowledge) -> Fit | None:
+    def cut(text: str, *fields: str) -> str:
+        labels = (_label(fact) for fact in entity.facts if fact.field in fields)
+        return padded(" ".join([text, *labels]), index.language)
+
+    name, owner = full_name(entity, knowledge), knowledge.organisation
+    title = cut(name, "sku", "gtin")
+    details = cut(
+        owner.name if owner else "", "variants", "brand", "category", "price", "otherPrices"
+    )
+    described = cut(unquote(urlsplit(entity.url).path), "description", "specs")
+    credits = [
+        max(word.credit(title), word.credit(details) * DETAIL, word.credit(described) * _DESCRIBED)
+        for word in words
+    ]
+    given = " ".join(form for word in words for form in word.forms if f" {form} " in title).split()
+    own = {term: index.rarity(index.count(term)) for term in cut(entity.name).split()}
+    has_other_number = any(term.isdigit() and term not in given for term in own)
+    if not given or any(map(_rules_out, words, credits, [has_other_number] * len(words))):
+        return None
+    named = sum(weight for term, weight in own.items() if term in given) / (sum(own.values()) or 1)
+    by_proper_name = any(word.exact and word.credit(title) for word in words)
+    cover = share(words, credits)
+    if cover + max(named, by_proper_name) / 8 < MIN_FIT:
+        return None
+    return Fit(entity, name, cover, named)
+
+
+def _rules_out(word: Word, credit: float, has_other_number: bool) -> bool:
+    if word.has_digits:
+        return word.is_missed(credit) or (has_other_number and not credit)
+    other_matter = word.topic in _OTHER_MATTERS and credit <= _DESCRIBED
+    return not word.aside and (other_matter or word.is_missed(credit))
+
+
+def _label(fact: Fact) -> str:
+    if isinstance(fact.value, Variant):
+        return f"{fact.value.name} {fact.value.sku}"
+    return f"{fact.part} {fact.value}" if fact.field == "specs" else str(fact.value)
