@@ -24,6 +24,8 @@ class Server:
             raise Unavailable(
                 f"Cannot listen on {host}:{settings.port}: {error.strerror}. Try another --port."
             ) from None
+        # asyncio sets this only on sockets that it made; without it a reply can wait for an ACK.
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         address, port = self._socket.getsockname()[:2]
         everywhere = ip_address(address).is_unspecified
         name = "127.0.0.1" if everywhere else f"[{host}]" if ":" in host else host

@@ -25,8 +25,8 @@ def main() -> int:
         return TRY_LATER
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
-    threading.Thread(target=_stop_with_parent, daemon=True).start()
     try:
+        threading.Thread(target=_stop_with_parent, daemon=True).start()
         runtime = Runtime(Settings.load(_env_file=None, **order["settings"]))
         configure_logs(runtime.settings)
         if site := runtime.store.sites.get(order["site"]):
