@@ -100,7 +100,7 @@ def worth_of(path: str, text: str, group: str) -> float:
     by_query = next(filter(None, (type_by_name(value) for _, value in parameters(path))), None)
     likely = by_path or by_query or type_by_group(group) or by_text
     # A help centre or a shop keeps its terms and contacts among its other pages.
-    if by_path in (PageType.DOCS, PageType.LISTING, PageType.SERVICE):
+    if by_path and by_path in (PageType.DOCS, PageType.LISTING, PageType.SERVICE):
         likely = max(by_path, type_by_name(name) or by_path, key=_WORTH.__getitem__)
     if likely is PageType.POLICY and _is_small_print(segments, f"{name} {text}"):
         return _SMALL_PRINT
