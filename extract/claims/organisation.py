@@ -44,7 +44,8 @@ def extract(document: Document, context: SiteContext) -> Iterator[Claim]:
 def _identity(page: CompanyPage) -> Iterator[Claim]:
     document = page.document
     is_home = document.type is PageType.HOME
-    if page.is_own or not page.context.template:
+    is_translation = page.language != page.context.language and not is_home
+    if (page.is_own or not page.context.template) and not is_translation:
         best = best_name(document, page.context, page.lexicon)
         if best and (page.is_own or best.weight >= _AGREED):
             # A home page's unsupported title is often a slogan, which other pages outvote.

@@ -35,6 +35,7 @@ class CompanyPage:
         self.language = page_language(document, context)
         self.lexicon: Lexicon = page_lexicon(self.language, context)
         self.is_own = document.type in OWN_PAGES
+        self._ours: dict[int, bool] = {}
         # What recurs across the site is read on the organisation's own pages alone.
         blocks = (b for b in document.blocks if self.is_own or not b.template)
         texts = [(t.strip(), b) for b in blocks if b.kind is not BlockKind.CODE for t in _split(b)]
@@ -72,6 +73,11 @@ class CompanyPage:
 
     def speaks_for_us(self, line: Line) -> bool:
         """Whether a contact on this line is the organisation's own."""
+        if line.number not in self._ours:
+            self._ours[line.number] = self._is_ours(line)
+        return self._ours[line.number]
+
+    def _is_ours(self, line: Line) -> bool:
         if self.in_frame(line.block):
             credit = self.lexicon.pattern("company.third_party").search(fold(line.text))
             return not credit or bool(re.search(r"@|\d{3}.*\d{3}", line.text[: credit.start()]))
