@@ -49,7 +49,7 @@ def _identity(page: CompanyPage) -> Iterator[Claim]:
         best = best_name(document, page.context, page.lexicon)
         if best and (page.is_own or best.weight >= _AGREED):
             # A home page's unsupported title is often a slogan, which other pages outvote.
-            method = best.method if is_home and best.weight >= _AGREED else Method.PROSE
+            method = best.method if is_home and best.weight > 1 else Method.PROSE
             yield from page.source(method).says("name", best.name)
     if is_home:
         description = document.meta.get("description") or document.meta.get("og:description")

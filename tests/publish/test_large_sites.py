@@ -36,8 +36,9 @@ def large(demo):
 def test_context_fits_its_budget_and_counts_what_it_left_out(large, budget):
     index = context(replace(large, token_budget=budget))
     omitted = {entry["kind"]: entry["count"] for entry in index["omitted"]}
+    products = len(large.knowledge.of_type(EntityType.PRODUCT))
     assert estimate_tokens(index) <= budget
-    assert len(index.get("products", [])) + omitted["products"] == 1500
+    assert len(index.get("products", [])) + omitted["products"] == products
     assert len(index["company"]["locations"]) + omitted.get("locations", 0) == 300
 
 
@@ -52,6 +53,7 @@ def test_llms_txt_stays_short_and_keeps_every_section(large):
 
 
 def test_a_long_list_comes_in_pages(large):
-    first, last = (JSON_FILES["products.json"](large, offset) for offset in (0, 1400))
+    near_end = len(large.knowledge.of_type(EntityType.PRODUCT)) - 100
+    first, last = (JSON_FILES["products.json"](large, offset) for offset in (0, near_end))
     assert first["next"] == "https://layer.example/ai/site/products.json?offset=200"
     assert (len(last["products"]), "next" in last) == (100, False)
