@@ -71,8 +71,8 @@ def is_theme_demo(page: CompanyPage, emails: list[FoundEmail]) -> bool:
 def email_claims(page: CompanyPage, emails: list[FoundEmail]) -> Iterator[Claim]:
     for address, quote, line in emails:
         if not is_placeholder(address, page) and _is_ours(address, line, page):
-            short = line and len(line.text) < 200
-            yield from page.source().says("emails", address, line.text if short else quote, address)
+            around = line.text if line and len(line.text) < 200 else quote
+            yield from page.source().says("emails", address, around, address)
 
 
 def _is_ours(address: str, line: Line | None, page: CompanyPage) -> bool:

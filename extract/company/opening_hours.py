@@ -168,7 +168,7 @@ def _place(page: CompanyPage, schedule: _Schedule, addresses: list[Address]) -> 
     near = [
         a for a in addresses if 0 <= schedule.first.number - a.line.number < _LINES_FROM_ADDRESS
     ]
-    places = {location(address.street, page) for address in addresses}
+    places = {location(address.street, page).name for address in addresses}
     return location(near[-1].street, page) if near and len(places) > 1 else ORGANISATION
 
 
