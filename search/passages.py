@@ -144,7 +144,9 @@ def passages_of(chunk: Chunk, question: Question, language: str) -> list[Passage
         # Repeating the heading, as a button does, adds nothing to it.
         new = [sentence.is_heading or not known for known in context]
         own = share(words, [c * is_new for c, is_new in zip(inside[at], new, strict=True)])
-        stated = question.want and score > _FAINT and states(question.want, sentence.text, language)
+        stated = 0.0
+        if question.want and score > _FAINT:
+            stated = states(question.want, sentence.text, language)
         cued = any(word.credit(sentence.cut + sentence.heading) for word in question.cues)
         score += own / 10 + cued / 20 + min(len(sentence.text), 80) / 2000
         if question.want:

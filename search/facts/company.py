@@ -48,7 +48,7 @@ def _wanted(question: Question) -> list[Want]:
     hinted = [want for want in _TELLERS if question.mentions(f"hints.{want}")]
     if question.want in (Want.PHONE, Want.EMAIL):
         return [want for want in (Want.PHONE, Want.EMAIL) if want in (question.want, *hinted)]
-    if question.want in (Want.HOURS, Want.ADDRESS):
+    if question.want is Want.HOURS or question.want is Want.ADDRESS:
         return [question.want]
     if question.want in (None, Want.DATE, Want.DURATION):
         if Want.HOURS in hinted or _days_asked(question):

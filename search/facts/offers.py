@@ -18,7 +18,7 @@ _LISTED = 6
 
 
 def answer_about_offers(question: Question, index: Index, knowledge: Knowledge) -> Finding | None:
-    tell = question.want and _TELLERS.get(question.want)
+    tell = _TELLERS.get(question.want) if question.want else None
     if not tell and not question.mentions("hints.price" if question.want else "hints.selling"):
         return None
     told = []

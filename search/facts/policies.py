@@ -52,7 +52,7 @@ def answer_about_policies(question: Question, index: Index, knowledge: Knowledge
     if not fits or fits[0][0] < (MIN_FIT if question.want else 2 * MIN_FIT):
         return None
     close = [(policy, fact) for fit, policy, fact in fits[:_LISTED] if fit >= fits[0][0] - _TIE]
-    return joined(_told(policy, fact, question) for policy, fact in close)
+    return joined((_told(policy, fact, question) for policy, fact in close), "\n")
 
 
 def _is_wanted(fact: Fact, question: Question) -> bool:
@@ -91,4 +91,4 @@ def _told(policy: Entity, fact: Fact, question: Question) -> Finding:
     else:
         text = wording.reply("named", name=policy.name, value=spoken(fact.value, wording))
         told = from_facts(text, policy, [fact])
-    return joined([told, *disagreement(policy, fact, wording)])
+    return joined([told, *disagreement(policy, fact, wording)], "\n")
