@@ -162,9 +162,11 @@ class _Naming:
         for box in boxes:
             lines = self.layout.lines_in(box)
             above = [x for x in lines if x.number < price.number and self.strength(x)]
+            if plain and self.has_peer(plain, box):
+                break
             if best := max(above, key=self.prominence, default=None):
                 if self.strength(best) >= Strength.LINKED:
-                    return best
+                    return self.nearest_section(best, above)
                 if not plain or len(lines) < _LOOK_BACK:
                     plain = best
         if plain or not boxes:
@@ -174,6 +176,26 @@ class _Naming:
         if not best or self.strength(best) < Strength.LINKED:
             return None
         return best if self.layout.link_of(best.node) or best.is_heading else None
+
+    def has_peer(self, title: Line, box: int) -> bool:
+        """Whether the box holds the title's card and also a twin of it, which has no price."""
+        nodes = self.layout.nodes
+
+        def place(line: Line) -> tuple[int, tuple[str, str]]:
+            inner = (n for n in self.layout.ancestors(line.node) if nodes[n].parent == box)
+            return next(inner, -1), _style(self.layout, line)
+
+        own, style = place(title)
+        if own < 0 or not nodes[own].hints:
+            return False
+        others = map(place, self.layout.lines_in(box))
+        return any(n != own and s == style and nodes[n][:3] == nodes[own][:3] for n, s in others)
+
+    def nearest_section(self, best: Line, above: list[Line]) -> Line:
+        """A heading over several others, or over the page, titles more than this offer."""
+        inner = [x for x in above if x.is_heading and x.number > best.number]
+        is_wider = best.is_heading and (best.block.level == 1 or len(inner) > 1)
+        return inner[-1] if inner and is_wider else best
 
     def prominence(self, line: Line) -> tuple[int, bool, int, int]:
         strength = self.strength(line)

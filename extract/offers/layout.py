@@ -137,16 +137,24 @@ def _lines_of(block: Block) -> Iterator[Line]:
         last = first
         while last < len(spans) and spans[last].start < end:
             last += 1
-        for found in _LINE.finditer(block.text, start, end):
-            at, length = found.start(), len(found[0])
+        for found in _LINE.finditer(_with_breaks(block, cell) if cell else block.text):
+            at, length = start + found.start(), len(found[0])
             own = tuple(
                 Span(max(span.start - at, 0), min(span.end - at, length), span.node)
                 for span in spans[first:last]
-                if span.start < found.end() and span.end > at
+                if span.start < at + length and span.end > at
             )
             line = Line(found[0], block, cell.node if cell else block.node, own, cell)
             line.node = line.node_at(0, length)
             yield line
+
+
+def _with_breaks(block: Block, cell: Cell) -> str:
+    """A table's text runs a cell's lines together; its rows keep them apart."""
+    text = block.text[cell.start : cell.end]
+    row = block.rows[cell.row] if cell.row < len(block.rows) else ()
+    broken = row[cell.column] if cell.column < len(row) else ""
+    return broken if broken.replace("\n", " ") == text else text
 
 
 def _is_split_price(first: str, second: str) -> bool:

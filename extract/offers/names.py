@@ -45,6 +45,8 @@ def strength_of(layout: Layout, line: Line) -> Strength:
     if _NAME_HINT.search(hints) and not text.endswith("."):
         return Strength.NAMED
     tags = {layout.nodes[node].tag for node in own}
+    if _is_size_of_plan(layout, line):
+        return Strength.PLAIN
     is_action = words.starts_with(text, "action", "buy") and " " in text
     if is_action or tags & {"button", "option"} or words.is_terms(text) or text.endswith("."):
         return Strength.NONE
@@ -57,6 +59,13 @@ def strength_of(layout: Layout, line: Line) -> Strength:
     is_feature = line.block.kind is BlockKind.ITEM and "li" in tags
     is_short = len(text.split()) <= _MAX_PLAIN_WORDS and not text[0].islower()
     return Strength.PLAIN if is_short and not is_feature else Strength.NONE
+
+
+def _is_size_of_plan(layout: Layout, line: Line) -> bool:
+    """A size is a condition on a menu, but a name above a price per month."""
+    below = " ".join(x.text for x in layout.lines[line.number + 1 : line.number + 3])
+    is_size = line.text.istitle() and words.is_one_of(line.text, "condition", "unit")
+    return is_size and words.mentions(below[:40], "period.month", "period.year")
 
 
 def name_on(layout: Layout, line: Line) -> str:
@@ -85,17 +94,20 @@ def is_sentence(text: str) -> bool:
 
 def stands_alone(tag: Tag) -> bool:
     """Nothing names this amount on its own line, and no sentence runs through it."""
-    topics = (
-        (*words.TERMS, "link")
-        if tag.before[:1].islower() or words.starts_with(tag.before, "price")
-        else words.TERMS
+    before = tag.before.strip()
+    is_labelled = words.starts_with(before, "price")
+    extra = words.other_words(
+        before, *words.TERMS, *["link"] * (is_labelled or before[:1].islower())
     )
-    return not words.other_words(tag.before, *topics) and _ends_soon(tag)
+    allowed = 3 if words.starts_with(before, "pricing") and before.endswith(":") else 0
+    return len(extra) <= allowed and _ends_soon(tag)
 
 
 def _ends_soon(tag: Tag) -> bool:
     after = tag.after.strip()
-    others = words.other_words(after, *words.TERMS, "link", "aside", "free", "stock", "buy")
+    others = words.other_words(
+        after.partition(", ")[0], *words.TERMS, "link", "aside", "free", "stock", "buy"
+    )
     runs_on = after[:1].isalpha() and len(others) > (2 if tag.node == tag.line.node else 4)
     return len(after) <= 90 and not runs_on
 
@@ -115,9 +127,10 @@ def name_before(layout: Layout, tag: Tag) -> tuple[str, int]:
     is_set_off = text.rstrip()[-1:] in _LEADER or tag.node != line.node
     if _SENTENCE.search(text) or words.ends_with(text.rpartition(" ")[0][-20:], "costs"):
         return "", -1
-    if words.ends_with(text, "link") and text.split()[-1].islower():
+    is_open = words.ends_with(text, "link") and not words.ends_with(text, "from")
+    if is_open and text.split()[-1].islower() and not tag.money.max_amount:
         return "", -1
-    name = _trimmed(text)
+    name = _trimmed(re.sub(r"(?<=:) [a-z]{2,4} $", "", text))  # the "de" of "de 500 à 700 €"
     if len(name.split()) > _MAX_PLAIN_WORDS:
         name = re.split(r" [-–—] |: | \(", name)[0]
     limit = _MAX_LINE_WORDS if is_set_off or line.node < 0 else _MAX_PLAIN_WORDS

@@ -28,7 +28,9 @@ def read_tables(layout: Layout, tags: Tags) -> tuple[list[Card], Tags]:
         lines = list(run)
         if lines[0].cell and any(line.number in tags for line in lines):
             table = _Table(layout, lines, tags)
-            found = list(table.columns()) or list(table.rows())
+            found = list(table.columns())
+            if not found and (found := list(table.rows())):
+                found += table.free_rows(found[0].tags[0].money.currency)
             if found or table.has_names:
                 left = {
                     n: own for n, own in left.items() if own[0].line.block is not lines[0].block
@@ -119,6 +121,14 @@ class _Table:
             if any(tag.role is Role.PRICE for tag in prices):
                 link = self.layout.link_of(title[1].node)
                 yield Card(*title, prices, link=link, is_row=not link)
+
+    def free_rows(self, currency: str) -> Iterator[Card]:
+        """Among priced rows stand those that are free, or priced on request."""
+        for row, cells in self.grid.items():
+            title = self.title(cells.get(0, [])) if row not in self.priced else None
+            lines = [line for column, cell in cells.items() if column for line in cell]
+            if title and len(lines) == 1 and (notes := list(price_notes(lines, currency))):
+                yield Card(*title, [], is_row=True, details=notes)
 
     def under(self, tag: Tag, heading: str, notes: list[str], columns: int) -> Tag:
         """A column's heading and a row's duration are terms of the price."""

@@ -28,7 +28,7 @@ _ASIDE_HINT = re.compile(
 )
 _DASH = re.compile(r" ?[-–—~] ?")
 _UPPER_END = re.compile(r"(?:[-–—]| [-–—] (?![\d.,]+ [^\W\d_]))(\d[\d.,]*\d|\d)(?![\w%]| %)")
-_LOWER_END = re.compile(r"(?<![\w.,])(\d[\d.,]*)(?:[-–—]| – )$")
+_LOWER_END = re.compile(r"(?<![\w.,])(\d[\d.,]*)(?:[-–—]| (?:[-–]|to|bis|à|a|tot) )$")
 _LAST_NUMBER = re.compile(r"(?:^|(?<=[\s.]))\d{1,3}[.,](?:\d[05]|99|-)$")
 _MIN_BARE_PRICES = 4
 
@@ -141,7 +141,8 @@ def _bare_amounts(
 def _is_called_price(layout: Layout, line: Line) -> bool:
     if line.cell and line.cell.row and line.cell.column < len(line.block.rows[0]):
         heading = line.block.rows[0][line.cell.column]
-        return words.mentions(heading, "price") or bool(re.search(r"[$€£]|EUR|CHF", heading))
+        is_called = words.mentions(heading, "price") or re.search(r"[$€£]|EUR|CHF", heading)
+        return bool(is_called) and not _DIGIT.search(heading)
     hints = layout.hints(layout.around(line.node))
     return bool(re.search(r"price|preis|prix", hints)) and not re.search(
         r"filter|slider|count|qty|quantity|cent|fraction|percent|rating|feature", hints
@@ -166,13 +167,19 @@ def _tags(layout: Layout, line: Line, amounts: list[FoundMoney], priced: set[int
             money=with_terms(
                 money, "" if number and not _is_label(label) else label, after + below
             ),
-            role=_role(layout, own, before, label, after),
+            role=_role(layout, own, before, "" if _is_named(layout, line, start) else label, after),
             node=node,
             before=before,
             after=after,
             is_hinted=bool(_PRICE_HINT.search(layout.hints(layout.around(node, 4)))),
             is_bracketed=text.count("(", 0, start) > text.count(")", 0, start),
         )
+
+
+def _is_named(layout: Layout, line: Line, start: int) -> bool:
+    """The page's code calls the words before the amount a name, whatever they are."""
+    whole = (s.node for s in line.spans if s.start == 0 and start - 1 <= s.end <= start)
+    return bool(re.search("title|name", layout.hints(list(whole))))
 
 
 def _is_label(between: str) -> bool:

@@ -254,3 +254,24 @@ def test_a_service_priced_in_a_sentence():
         ("Teeth whitening", "250.00 GBP")
     ]
     assert service("Teeth whitening typically costs £250 in London clinics.") == []
+
+
+def test_plans_named_after_sizes():
+    card = "<div>{}</div><div>${}/mo</div>"
+    assert on("/pricing", plans(card.format("Small", 9), card.format("Large", 29))) == [
+        ("Small", "9.00 USD per month"),
+        ("Large", "29.00 USD per month"),
+    ]
+
+
+def test_prices_in_the_headings_of_columns():
+    head = "<th><h3>Pro</h3><p>$10/mo</p><th><h3>Max</h3><p>$30/mo</p>"
+    assert on("/pricing", f"<table><tr><th>{head}<tr><td>Seats<td>1<td>5</table>") == PRO_AND_MAX
+
+
+def test_fees_in_french():
+    body = "<p>Détartrage : à partir de 43,38 €</p><p>Couronne : de 500 à 700 €</p>"
+    assert on("/tarifs", body) == [
+        ("Détartrage", "from 43.38 EUR"),
+        ("Couronne", "500.00–700.00 EUR"),
+    ]
