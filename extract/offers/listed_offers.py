@@ -133,7 +133,7 @@ def card_claims(page: OfferPage, cards: list[Card], whole: Subject | None) -> It
         details = {(s.field, s.part): s for card in reversed(same) for s in card.details}
         said += [statement for statement in details.values() if statement.field not in known]
         said += [Said("price", card.tags[0].money, card.tags[0].line.text) for card in restated]
-        said = [_taxed(statement, tax) for statement in said]
+        said = [_settled(statement, subject.name, tax) for statement in said]
         yield from claims_from(page.document.url, subject, Method.LABELLED, said)
         if tags and not subject.listed and not same[0].is_row:
             yield from claims_from(page.document.url, subject, Method.PROSE, _retold(page, subject))
@@ -168,10 +168,13 @@ def _page_tax(page: OfferPage) -> str:
     return stated.pop() if len(stated) == 1 else ""
 
 
-def _taxed(said: Said, tax: str) -> Said:
-    if tax and isinstance(said.value, Money) and said.value.amount and not said.value.tax:
-        return said._replace(value=said.value.replace(tax=tax))
-    return said
+def _settled(said: Said, name: str, tax: str) -> Said:
+    """The page's word on tax holds for each price, and an offer's name is no condition."""
+    money = said.value
+    if not isinstance(money, Money) or not money.amount:
+        return said
+    condition = "" if money.condition == name else money.condition
+    return said._replace(value=money.replace(tax=money.tax or tax or None, condition=condition))
 
 
 def _by_subject(
