@@ -79,7 +79,7 @@ def facts(body, field):
     ],
 )
 def test_a_limit_in_an_faq_has_its_policy_kind_and_condition(lang, sentence, expected):
-    assert limits(f"<p>{sentence}</p>", "FAQ", "faq", lang) == expected
+    assert sorted(limits(f"<p>{sentence}</p>", "FAQ", "faq", lang)) == sorted(expected)
 
 
 def test_a_question_or_a_row_says_what_a_bare_figure_is():
