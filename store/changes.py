@@ -125,7 +125,7 @@ class Changes:
         query = select(changes.c.severity, func.count()).group_by(changes.c.severity)
         own = query.where(changes.c.site_id == site.id, changes.c.revision == revision)
         with self._database.read() as connection:
-            return dict(connection.execute(own).tuples().all())
+            return {row[0]: row[1] for row in connection.execute(own)}
 
     def expire(self, site: Site, before: datetime) -> None:
         old = (changes.c.site_id == site.id) & (changes.c.at < before)

@@ -8,6 +8,7 @@ from ...core.errors import CrawlFailed
 from ...core.page import PageList
 from ...core.record import SiteRecord
 from ...core.site import Site
+from ...core.skips import Skip
 from ...crawler.crawl import crawl
 from ...crawler.plan import CrawlReport, Outcome
 from ...extract.site_context import learn_context
@@ -21,6 +22,13 @@ from .lease import Run
 from .record import record_of
 from .revision import publish
 from .stamps import scope_stamp
+
+_IF_YOURS = "If the site is yours, use --ignore-robots."
+_HINTS = {
+    Skip.NOINDEX: _IF_YOURS,
+    Skip.NO_AI_INPUT: _IF_YOURS,
+    "HTTP 401": "If the site is yours, set AGENTLAYER_SITE_CREDENTIALS.",
+}
 
 
 def crawl_and_compare(run: Run, previous: Snapshot | None, *, accept_removals: bool) -> Snapshot:
@@ -51,9 +59,9 @@ def _require_a_page(site: Site, report: CrawlReport) -> None:
     visits = report.visits.values()
     if not any(visit.outcome in (Outcome.READ, Outcome.UNCHANGED) for visit in visits):
         reasons = Counter(visit.reason for visit in visits).most_common(3)
-        raise CrawlFailed(
-            f"No page of {site.url} could be read: {'; '.join(reason for reason, _ in reasons)}."
-        )
+        cause = f"No page of {site.url} could be read: {'; '.join(why for why, _ in reasons)}."
+        hints = (_HINTS.get(why) for why, _ in reasons)
+        raise CrawlFailed(" ".join(filter(None, [cause, *hints, report.survey.render_problem])))
 
 
 def _context(previous: Snapshot | None, home_url: str, intake: Intake) -> tuple[SiteContext, int]:

@@ -20,20 +20,6 @@ from support.shop import prices, stock
 
 
 @pytest.fixture
-def layer(tmp_path, database):
-    installation = Installation(tmp_path, allow_networks="127.0.0.1/32", **database)
-    yield installation
-    installation.close()
-
-
-@pytest.fixture
-def shop(layer, serve):
-    site = serve({"/p/bell": product("Bell", "9.00"), **stock(3)})
-    layer.analyse(site.url)
-    return site
-
-
-@pytest.fixture
 def receiver(serve):
     return serve({"*": Reply("", 200)})
 

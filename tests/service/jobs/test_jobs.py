@@ -22,23 +22,9 @@ from agentlayer.service.webhooks.subscriptions import create_webhook, delivery_l
 from agentlayer.store import runs
 from agentlayer.store.blobs import blobs
 from support.html import page, product
-from support.installation import COMMAND, Installation
+from support.installation import COMMAND
 from support.origin import Reply
-from support.shop import alerts, eventually, prices, stock
-
-
-@pytest.fixture
-def layer(tmp_path, database):
-    installation = Installation(tmp_path, allow_networks="127.0.0.1/32", **database)
-    yield installation
-    installation.close()
-
-
-@pytest.fixture
-def shop(layer, serve):
-    site = serve({"/p/bell": product("Bell", "9.00"), **stock(3)})
-    layer.analyse(site.url)
-    return site
+from support.shop import alerts, eventually, prices
 
 
 def details(layer):
