@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from itertools import islice
 
+from ...core.claims import ORGANISATION
 from ...core.entities import Knowledge
 from ...core.page import PageRecord, PageType, Reading
 from ...core.record import SiteRecord
@@ -24,6 +25,7 @@ from .novelty import new_pages
 PATIENCE = timedelta(days=7)
 """After this long, what vanished at once is taken to be really gone."""
 _OTHER_PAGES_COMPARED = 20
+_REPEATS_ANOTHER = "shows another page's text"
 _HOLLOW_SHARE = 0.3
 
 
@@ -49,6 +51,7 @@ class Comparison:
 
     def findings(self, *, accept_removals: bool) -> Findings:
         """It may put earlier pages back into the draft, and flag it."""
+        self._distrust_stand_ins()
         self._flag_failures()
         knowledge = self._merged()
         if not accept_removals and self._keep_what_vanished(knowledge):
@@ -112,6 +115,15 @@ class Comparison:
             new.url: (self._draft.reading(old), self._draft.reading(new))
             for old, new in (*policies, *islice(others, _OTHER_PAGES_COMPARED))
         }
+
+    def _distrust_stand_ins(self) -> None:
+        """Where one text has replaced several pages, the crawler fails all but the first."""
+        if sum(visit.reason == _REPEATS_ANOTHER for visit in self._visits.values()) >= 2:
+            for old, new in self._reread():
+                says_nothing = all(c.subject == ORGANISATION for c in self._draft.claims(new))
+                if old.title != new.title and says_nothing:
+                    self._draft.read[old.url] = old
+                    self._fates.unchecked.add(old.url)
 
     def _flag_failures(self) -> None:
         visits = (self._visits[url] for url in self._before.keys() & self._visits.keys())
