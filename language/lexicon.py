@@ -68,25 +68,24 @@ def _expression(phrase: str) -> str:
     return re.escape(fold(phrase)).replace(r"\*", r"\w{0,30}").replace(r"\ ", r"[\s_-]+")
 
 
-def _files() -> dict[str, Any]:
-    return {file.name: file for file in (files("agentlayer.language") / "lexicons").iterdir()}
+_FOLDER = files("agentlayer.language") / "lexicons"
 
 
 @cache
-def _tables(code: str) -> list[dict[str, Any]]:
-    own = (file for name, file in sorted(_files().items()) if name.partition(".")[0] == code)
-    return [tomllib.loads(file.read_text("utf-8")) for file in own]
+def _table(code: str) -> dict[str, Any]:
+    return tomllib.loads((_FOLDER / f"{code}.toml").read_text("utf-8"))
 
 
 @cache
 def languages() -> tuple[str, ...]:
-    """The codes of the languages that have a lexicon, English first."""
-    return tuple(dict.fromkeys(["en", *sorted(name.partition(".")[0] for name in _files())]))
+    """The codes of the languages that have a lexicon, English first. Some are partial."""
+    codes = sorted(file.name.removesuffix(".toml") for file in _FOLDER.iterdir())
+    return tuple(dict.fromkeys(["en", *codes]))
 
 
 @cache
 def lexicon_of(*codes: str) -> Lexicon:
-    return Lexicon(table for code in codes for table in _tables(code))
+    return Lexicon(_table(code) for code in codes if code in languages())
 
 
 def lexicon_for(language: str) -> Lexicon:
