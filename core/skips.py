@@ -29,6 +29,7 @@ class Skip(StrEnum):
     SOFT_404 = "soft 404"
     BOT_CHECK = "bot check"
     MAINTENANCE = "maintenance or error page"
+    REPEATS_ANOTHER = "shows another page's text"
     BLANK = "no text"
     NEEDS_JAVASCRIPT = "needs JavaScript"
     TOO_LARGE = "too large"

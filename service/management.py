@@ -8,7 +8,7 @@ from ..core.shape import Input, Json
 from ..core.site import Site, SiteDetails, SiteStatus, TypedVisibility, WebUrl
 from ..core.typed import Line
 from ..store.organisations import FIRST_ORGANISATION
-from ..store.runs import Runs, RunState
+from ..store.runs import RunState
 from .access.audit import audit
 from .jobs.schedule import next_crawl_at
 from .runtime import Runtime
@@ -48,7 +48,7 @@ def create_site(runtime: Runtime, caller: Caller, request: SiteChange) -> SiteDe
         runtime, caller, new_site(runtime, org, request.url, request.slug or None), request
     )
     runtime.store.sites.add(site)
-    Runs(runtime.store.database).request(site, rebuild_only=False)
+    runtime.store.runs.request(site, rebuild_only=False)
     audit(runtime, caller, "site.created", site, details=request.to_json())
     return _details(runtime, caller, site)
 
@@ -67,7 +67,7 @@ def update_site(runtime: Runtime, caller: Caller, slug: str, request: SiteChange
         site = site.replace(url=request.url, trusted=False)
     runtime.store.sites.save_settings(site)
     if site.url != before.url:
-        Runs(runtime.store.database).request(site, rebuild_only=False)
+        runtime.store.runs.request(site, rebuild_only=False)
     audit(runtime, caller, "site.updated", site, details=request.to_json())
     return _details(runtime, caller, site)
 
@@ -82,7 +82,7 @@ def start_run(runtime: Runtime, caller: Caller, slug: str, request: RunRequest) 
     site = managed_site(runtime, caller, slug, Scope.WRITE)
     if request.rebuild_only and not site.revision:
         raise Clash(f"The site {site.slug!r} has no stored pages to rebuild from yet.")
-    Runs(runtime.store.database).request(
+    runtime.store.runs.request(
         site, rebuild_only=request.rebuild_only, accept_removals=request.accept_removals
     )
     audit(runtime, caller, "site.run_requested", site, details=request.to_json())
@@ -114,7 +114,7 @@ def _changed(runtime: Runtime, caller: Caller, site: Site, request: SiteChange) 
 
 
 def _details(runtime: Runtime, caller: Caller, site: Site) -> SiteDetails:
-    state = Runs(runtime.store.database).of(site)
+    state = runtime.store.runs.of(site)
     site = runtime.store.sites.get(site.id) or site  # a run may have ended since it was loaded
     may_verify = site.config.webhooks and caller.has(Scope.WRITE)
     return SiteDetails(

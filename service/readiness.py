@@ -4,7 +4,6 @@ from ..core.readiness import Readiness, Score
 from ..core.site import Site
 from ..publish.readiness.inspection import Inspection
 from ..publish.readiness.scoring import METHOD, assess
-from ..store.scores import Scores
 from .pipeline.record import record_of
 from .runtime import Runtime
 from .snapshot import Snapshot
@@ -14,7 +13,7 @@ MAX_HISTORY = 400
 
 def record_score(runtime: Runtime, snapshot: Snapshot) -> Readiness:
     """A revision is scored once by each method."""
-    scores = Scores(runtime.store.database)
+    scores = runtime.store.scores
     stored = scores.report(snapshot.site, snapshot.revision.number)
     if stored and stored.method == METHOD:
         return stored
@@ -27,9 +26,9 @@ def record_score(runtime: Runtime, snapshot: Snapshot) -> Readiness:
 
 def readiness_of(runtime: Runtime, snapshot: Snapshot) -> Readiness:
     readiness = record_score(runtime, snapshot)
-    history = Scores(runtime.store.database).latest(snapshot.site, MAX_HISTORY)
+    history = runtime.store.scores.latest(snapshot.site, MAX_HISTORY)
     return readiness.replace(history=tuple(reversed(history)))
 
 
 def latest_score(runtime: Runtime, site: Site) -> Score | None:
-    return next(iter(Scores(runtime.store.database).latest(site, 1)), None)
+    return next(iter(runtime.store.scores.latest(site, 1)), None)

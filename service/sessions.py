@@ -7,7 +7,6 @@ from ..core.access import Caller, Scope
 from ..core.clock import now
 from ..core.errors import Unauthenticated
 from ..core.settings import Settings
-from ..store.keys import Keys
 from .access.audit import audit
 from .access.keys import authenticate, holder_of
 from .access.secret import signature
@@ -36,7 +35,7 @@ def caller_in(runtime: Runtime, session: str, visitor: Caller) -> Caller:
     """The key is looked up each time, so revoking it ends its sessions."""
     if not is_genuine(runtime.settings, session):
         raise Unauthenticated("Sign in to go on.")
-    return holder_of(Keys(runtime.store.database).with_id(session.partition(".")[0]), visitor)
+    return holder_of(runtime.store.keys.with_id(session.partition(".")[0]), visitor)
 
 
 def form_token(settings: Settings, session: str) -> str:

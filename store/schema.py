@@ -17,7 +17,7 @@ def migrate(database: Database) -> None:
         stored = _stored_versions(connection)
     if not stored <= set(versions):
         raise Unavailable("This database is from a newer release. Upgrade Agent Layer to open it.")
-    if stored != set(versions[1:] or versions):
+    if stored != {versions[-1]}:
         _upgrade(database)
 
 
@@ -36,4 +36,4 @@ def _upgrade(database: Database) -> None:
         if not database.is_sqlite:  # nodes that start together take turns
             connection.execute(text(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"))
         settings.attributes["connection"] = connection
-        command.upgrade(settings, "heads")
+        command.upgrade(settings, "head")

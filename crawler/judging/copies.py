@@ -80,7 +80,7 @@ class Copies:
             # A page that had text of its own and now repeats another is more likely out of order.
             failed = url in self._known and page_key(url) != page_key(original)
             visit = Visit(Outcome.MOVED, Skip.DUPLICATE, original)
-            visit = Visit(Outcome.FAILED, "shows another page's text") if failed else visit
+            visit = Visit(Outcome.FAILED, Skip.REPEATS_ANOTHER) if failed else visit
         else:
             self._sink.keep(suspect.page, document or await self._sink.parse(suspect.page))
             self._kept[url], self._by_signature[likeness.signature] = likeness, url

@@ -5,7 +5,6 @@ from ...core.audit import AuditEntry
 from ...core.clock import now
 from ...core.shape import Json
 from ...core.site import Site
-from ...store.audit import AuditLog
 from ...store.organisations import FIRST_ORGANISATION
 from ..runtime import Runtime
 from .redaction import redact
@@ -24,7 +23,7 @@ def audit(
     """It joins the log of `org_id`, else the site's organisation's, else the caller's."""
     entry = audit_entry(caller, event, site, target, details)
     runtime.recorder.flush()  # earlier calls come first in the log
-    AuditLog(runtime.store.database).add([entry.replace(org_id=org_id or entry.org_id)])
+    runtime.store.audit.add([entry.replace(org_id=org_id or entry.org_id)])
 
 
 def audit_entry(
@@ -55,7 +54,7 @@ def audit_entries(
     """The newest first. `before` is the id of an entry."""
     caller.require(Scope.ADMIN)
     runtime.recorder.flush()
-    return AuditLog(runtime.store.database).newest(
+    return runtime.store.audit.newest(
         limit,
         before,
         org_id=caller.org_id,

@@ -15,7 +15,6 @@ from ...core.shape import Input
 from ...core.site import Site
 from ...core.typed import Line
 from ...core.urls import slugify
-from ...store.keys import Keys
 from ...store.organisations import FIRST_ORGANISATION
 from ..runtime import Runtime
 from ..sites import managed_site
@@ -110,7 +109,7 @@ def issue(
         expires_at=request.expires_at,
         rate_limit=request.rate_limit,
     )
-    Keys(runtime.store.database).add(key, signature(runtime.settings, token))
+    runtime.store.keys.add(key, signature(runtime.settings, token))
     details = request.to_json() | {"tier": key.tier}
     audit(runtime, caller, "key.created", site, target=key.id, details=details, org_id=owner.id)
     return key
@@ -118,7 +117,7 @@ def issue(
 
 def first_admin_key(runtime: Runtime) -> IssuedKey | None:
     """A key that may do everything, unless the installation has had one."""
-    keys = Keys(runtime.store.database).of(FIRST_ORGANISATION)
+    keys = runtime.store.keys.of(FIRST_ORGANISATION)
     if not any(Scope.OPERATOR in key.scopes for key in keys):
         request = NewKey(name="admin", tier=Tier.RESTRICTED, scopes=tuple(Scope))
         owner = runtime.store.organisations.get(FIRST_ORGANISATION)
@@ -130,7 +129,7 @@ def first_admin_key(runtime: Runtime) -> IssuedKey | None:
 def authenticate(runtime: Runtime, token: str, visitor: Caller = ANONYMOUS) -> Caller:
     """`visitor` gives the address and the user agent."""
     digest = signature(runtime.settings, token.strip())
-    return holder_of(Keys(runtime.store.database).with_digest(digest), visitor)
+    return holder_of(runtime.store.keys.with_digest(digest), visitor)
 
 
 def holder_of(key: Key | None, visitor: Caller) -> Caller:
@@ -146,13 +145,13 @@ def holder_of(key: Key | None, visitor: Caller) -> Caller:
 
 def list_keys(runtime: Runtime, caller: Caller) -> list[Key]:
     caller.require(Scope.ADMIN)
-    keys = Keys(runtime.store.database).of(caller.org_id)
+    keys = runtime.store.keys.of(caller.org_id)
     return [key for key in keys if caller.reaches(key.org_id, key.site_id)]
 
 
 def find_key(runtime: Runtime, caller: Caller, key_id: str) -> Key:
     caller.require(Scope.ADMIN)
-    key = Keys(runtime.store.database).with_id(slugify(key_id))
+    key = runtime.store.keys.with_id(slugify(key_id))
     if not key or not caller.reaches(key.org_id, key.site_id):
         raise NotFound("There is no key with that id.")
     return key
@@ -165,7 +164,7 @@ def revoke_key(runtime: Runtime, caller: Caller, key_id: str) -> Key:
     if key.revoked_at:
         return key
     at = now()
-    Keys(runtime.store.database).revoke(key, at)
+    runtime.store.keys.revoke(key, at)
     site = runtime.store.sites.find(key.site) if key.site else None
     audit(runtime, caller, "key.revoked", site, target=key.id, org_id=key.org_id)
     return key.replace(revoked_at=at)

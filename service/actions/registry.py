@@ -8,7 +8,6 @@ from ...core.actions import ActionEvidence, ActionRule, OfferedAction
 from ...core.errors import AgentLayerError, Forbidden, NotFound, Unauthenticated
 from ...core.shape import Shape
 from ...core.site import Site
-from ...store.action_rules import ActionRules
 from ..runtime import Runtime
 from ..snapshot import Snapshot
 from . import changes, facts, pages, requests, retrieval
@@ -38,7 +37,7 @@ def evidence_for(snapshot: Snapshot, action: Action[Any]) -> list[ActionEvidence
 
 
 def rules_of(runtime: Runtime, site: Site) -> dict[str, ActionRule]:
-    owners = ActionRules(runtime.store.database).of(site)
+    owners = runtime.store.action_rules.of(site)
     return {
         name: owners.get(name) or ActionRule(tier=action.tier, enabled=True)
         for name, action in ACTIONS.items()

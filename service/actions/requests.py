@@ -18,7 +18,6 @@ from ...core.shape import Shape
 from ...core.submissions import OrderedItem, Submission
 from ...core.values import CompanyLink, Money, Variant
 from ...language.text import essence
-from ...store.submissions import Submissions
 from ..snapshot import Snapshot
 from ..webhooks.messages import queue_submission
 from .action import Action, Call
@@ -55,7 +54,7 @@ class Recorded(Shape):
 def _record(call: Call, action: str, form: RequestForm) -> tuple[Submission, bool]:
     """The submission, and whether it was there already."""
     site, actor = call.snapshot.site, call.caller.actor
-    stored = Submissions(call.runtime.store.database, site)
+    stored = call.runtime.store.submissions(site)
     arguments = form.to_json()
     key = arguments.pop("idempotencyKey", None)
     earlier = stored.sent_before(actor, key) if key else None

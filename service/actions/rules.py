@@ -7,7 +7,6 @@ from ...core.actions import ActionRule, ActionSetting
 from ...core.errors import InvalidInput, NotFound
 from ...core.shape import Input
 from ...core.site import Site
-from ...store.action_rules import ActionRules
 from ..access.audit import audit
 from ..runtime import Runtime
 from ..sites import managed_site
@@ -41,7 +40,7 @@ def set_action_rule(
     if change.tier and not change.tier.covers(action.tier):
         raise InvalidInput(f"`{action.name}` cannot be opened below the tier `{action.tier}`.")
     rule = rules_of(runtime, site)[action.name].replace(**change.model_dump(exclude_none=True))
-    ActionRules(runtime.store.database).set(site, action.name, rule)
+    runtime.store.action_rules.set(site, action.name, rule)
     audit(runtime, caller, "action.updated", site, target=action.name, details=rule.to_json())
     return _setting(runtime, site, action, rule)
 

@@ -27,13 +27,13 @@ def list_submissions(
     """The newest first. `before` is the id of a submission."""
     site = managed_site(runtime, caller, slug, Scope.READ)
     edge = before and slugify(before).replace("-", "_")
-    return Submissions(runtime.store.database, site).newest(limit, edge)
+    return runtime.store.submissions(site).newest(limit, edge)
 
 
 def submissions_csv(runtime: Runtime, caller: Caller, slug: str) -> Iterator[str]:
     site = managed_site(runtime, caller, slug, Scope.READ)
     audit(runtime, caller, "submissions.exported", site)
-    return _lines(Submissions(runtime.store.database, site))
+    return _lines(runtime.store.submissions(site))
 
 
 def _lines(stored: Submissions) -> Iterator[str]:

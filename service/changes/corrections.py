@@ -16,7 +16,6 @@ from ...knowledge.changes.difference import differences
 from ...knowledge.changes.events import Event, events_of
 from ...knowledge.corrections import apply_corrections, facts_beneath
 from ...language.text import essence
-from ...store.corrections import Corrections
 from ...store.revisions import Overtaken
 from ..access.audit import audit
 from ..pipeline.commit import committing, next_revision, prepare
@@ -31,7 +30,7 @@ MAX_CORRECTIONS = 1000
 
 def list_corrections(runtime: Runtime, caller: Caller, slug: str) -> list[CorrectionReport]:
     site = managed_site(runtime, caller, slug, Scope.READ)
-    corrections = Corrections(runtime.store.database).of(site)
+    corrections = runtime.store.corrections.of(site)
     stated = _stated(runtime, site) if corrections else Knowledge()
     return [_report(correction, stated) for correction in corrections]
 
@@ -59,7 +58,7 @@ def correct(
 def undo_correction(runtime: Runtime, caller: Caller, slug: str, correction_id: str) -> None:
     site = managed_site(runtime, caller, slug, Scope.WRITE)
     wanted = correction_id.strip().lower()
-    if wanted not in {c.id for c in Corrections(runtime.store.database).of(site)}:
+    if wanted not in {c.id for c in runtime.store.corrections.of(site)}:
         raise NotFound("There is no correction with that id.")
     _undo(runtime, caller, site, {wanted})
 
@@ -69,7 +68,7 @@ def undo_matching(
 ) -> list[CorrectionReport]:
     """Those of an entity, of one of its fields, or of one part."""
     site = managed_site(runtime, caller, slug, Scope.WRITE)
-    stated, corrections = _stated(runtime, site), Corrections(runtime.store.database).of(site)
+    stated, corrections = _stated(runtime, site), runtime.store.corrections.of(site)
     key = request.entity.lower()
     if all(correction.entity != key for correction in corrections):
         key = find_entity(stated, key).key
@@ -99,7 +98,7 @@ def _republish(
     runtime: Runtime, site: Site, edit: Callable[[list[Correction]], list[Correction]]
 ) -> None:
     """It needs no lease, so an owner never waits for a crawl."""
-    stored = Corrections(runtime.store.database)
+    stored = runtime.store.corrections
     while current := runtime.store.sites.get(site.id):
         previous, blobs, at = runtime.snapshot(current), runtime.store.blobs(current), now()
         corrections = edit(stored.of(current))

@@ -38,7 +38,7 @@ def latest_own_changes(runtime: Runtime, caller: Caller, query: ChangeQuery) -> 
 
 def alerts_of_run(runtime: Runtime, snapshot: Snapshot) -> Counter[str]:
     """How many changes of each severity the snapshot's revision brought."""
-    return Counter(Changes(runtime.store.database).count(snapshot.site, snapshot.revision.number))
+    return Counter(runtime.store.changes.count(snapshot.site, snapshot.revision.number))
 
 
 def _feed_of(caller: Caller) -> Feed:
@@ -47,7 +47,7 @@ def _feed_of(caller: Caller) -> Feed:
 
 
 def _page(runtime: Runtime, feed: Feed, query: ChangeQuery) -> ChangeFeed:
-    changes = Changes(runtime.store.database)
+    changes = runtime.store.changes
     after, head = _range(changes, feed, query.after)
     found = changes.between(feed, after, head, query)
     page, more = found[: query.limit], len(found) > query.limit
@@ -56,7 +56,7 @@ def _page(runtime: Runtime, feed: Feed, query: ChangeQuery) -> ChangeFeed:
 
 
 def _latest(runtime: Runtime, feed: Feed, query: ChangeQuery) -> list[Change]:
-    changes = Changes(runtime.store.database)
+    changes = runtime.store.changes
     found = changes.between(feed, *_range(changes, feed, query.after), query, newest_first=True)
     return [change for _, change in found[: query.limit]]
 

@@ -3,7 +3,6 @@
 from ...core.changes import FactStep
 from ...core.shape import Json
 from ...core.site import Site
-from ...store.history import History
 from ..runtime import Runtime
 
 MAX_STEPS = 50
@@ -11,13 +10,13 @@ MAX_STEPS = 50
 
 def entity_history(runtime: Runtime, site: Site, key: str) -> list[FactStep]:
     """The newest first, hidden facts included. It does not check who is asking."""
-    return History(runtime.store.database).of(site, [key])
+    return runtime.store.history.of(site, [key])
 
 
 def with_history(runtime: Runtime, site: Site, entities: list[Json]) -> list[Json]:
     """The same entities, with each fact's latest steps, oldest first."""
     steps: dict[str, list[FactStep]] = {}
-    for step in History(runtime.store.database).of(site, [entity["key"] for entity in entities]):
+    for step in runtime.store.history.of(site, [entity["key"] for entity in entities]):
         steps.setdefault(step.entity, []).append(step)
     return [
         entity | {"facts": [_with_steps(fact, own) for fact in entity["facts"]]}

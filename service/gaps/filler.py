@@ -13,8 +13,7 @@ from ...core.findings import Finding, ModelReply
 from ...core.page import PageRecord, Reading
 from ...core.settings import Settings
 from ...core.site import Site
-from ...store.database import Database
-from ...store.model_replies import ModelReplies
+from ...store.store import Store
 from ..providers.llm import Model, model_from
 from .checking import Checker
 from .questions import Gaps, Questions
@@ -29,9 +28,9 @@ log = logging.getLogger(__name__)
 
 
 class GapFiller:
-    def __init__(self, settings: Settings, database: Database, site: Site) -> None:
+    def __init__(self, settings: Settings, store: Store, site: Site) -> None:
         """Raises InvalidInput if the setting names no model that could exist."""
-        self._site, self._store = site, ModelReplies(database)
+        self._site, self._store = site, store.model_replies
         self._calls_left, self._failures = settings.llm_max_calls, 0
         self._unanswered: set[str] = set()
         self._model: Model | None = None

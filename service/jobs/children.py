@@ -7,7 +7,6 @@ from threading import Lock
 
 from ...core.errors import AgentLayerError
 from ...core.shape import compact_json
-from ...store.runs import Runs
 from ..runtime import Runtime
 
 TRY_LATER = 75
@@ -29,7 +28,7 @@ class Children:
             return
         with suppress(AgentLayerError):  # the site was removed, or another process has it
             for _ in range(_ATTEMPTS):
-                if Runs(self._runtime.store.database).of(site).job != job:
+                if self._runtime.store.runs.of(site).job != job:
                     return
                 if (code := self._spawn(site_id, job)) in (0, TRY_LATER) or self._stopped:
                     return

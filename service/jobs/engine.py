@@ -8,7 +8,6 @@ from uuid import uuid4
 from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, SetWorkflowID
 
 from ...core.clock import now
-from ...store.workers import Workers
 from ..runtime import Runtime
 from ..webhooks.sending import deliver
 from .children import Children
@@ -34,7 +33,7 @@ class Engine:
 
     def __init__(self, runtime: Runtime) -> None:
         self._id = uuid4().hex
-        self._workers, self._children = Workers(runtime.store.database), Children(runtime)
+        self._workers, self._children = runtime.store.workers, Children(runtime)
         self._workers.beat(self._id)
         DBOS(config=self._config(runtime))
         self._run = _workflow("run_site", self._children.run)

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from ...core.clock import now
 from ...core.site import Site
-from ...store.runs import Runs, RunState
+from ...store.runs import RunState
 from ..runtime import Runtime
 
 _FIRST_RUN_GRACE = timedelta(minutes=1)
@@ -18,7 +18,7 @@ def next_crawl_at(site: Site, state: RunState) -> datetime:
 
 
 def queue_due_sites(runtime: Runtime, *, force: bool = False) -> None:
-    runs = Runs(runtime.store.database)
+    runs = runtime.store.runs
     idle = {state.site_id: state for state in runs.all() if not (state.job or state.is_held)}
     for site in runtime.store.sites.all():
         if (state := idle.get(site.id)) and (force or next_crawl_at(site, state) <= now()):
@@ -27,5 +27,5 @@ def queue_due_sites(runtime: Runtime, *, force: bool = False) -> None:
 
 def waiting_jobs(runtime: Runtime) -> list[tuple[str, str]]:
     """The site's id and the job, for each job that no process is at."""
-    queued = Runs(runtime.store.database).all(queued_only=True)
+    queued = runtime.store.runs.all(queued_only=True)
     return [(state.site_id, state.job) for state in queued if state.job and not state.is_held]

@@ -9,7 +9,6 @@ from ...core.progress import OnProgress, ignore_progress
 from ...core.shape import Shape
 from ...core.site import SiteDetails
 from ...core.webhooks import DeliveryStatus
-from ...store.outbox import Outbox
 from ..management import site_details
 from ..pipeline.run import run_job
 from ..runtime import Runtime
@@ -42,7 +41,7 @@ def sweep(
                 log.exception("The run of %s failed.", site.slug)
             with suppress(NotFound):
                 swept.append(site_details(runtime, LOCAL, site.slug).replace(webhook_secret=""))
-    sent = [deliver(runtime, due) for due in Outbox(runtime.store.database).due(MAX_DELIVERIES)]
+    sent = [deliver(runtime, due) for due in runtime.store.outbox.due(MAX_DELIVERIES)]
     delivered = sent.count(DeliveryStatus.DELIVERED)
     return Sweep(
         sites=tuple(sorted(swept, key=lambda site: site.slug)),

@@ -7,7 +7,6 @@ from threading import Event, Thread
 from typing import TYPE_CHECKING, Self
 
 from ...core.errors import AgentLayerError
-from ...store.outbox import Outbox
 from ..runtime import Runtime
 from .schedule import queue_due_sites, waiting_jobs
 
@@ -64,7 +63,7 @@ class Worker:
             if self._engine:
                 self._engine.forget_finished()
         jobs = waiting_jobs(self._runtime)
-        deliveries = Outbox(self._runtime.store.database).due(_DELIVERIES_PER_TICK)
+        deliveries = self._runtime.store.outbox.due(_DELIVERIES_PER_TICK)
         if jobs or deliveries:
             if not self._engine:
                 from .engine import Engine  # DBOS takes a second to import

@@ -8,7 +8,6 @@ from ...core.shape import Input, Json
 from ...core.site import Visibility
 from ...core.urls import slugify, typed_url
 from ...store.organisations import FIRST_ORGANISATION
-from ...store.runs import Runs
 from ..runtime import Runtime
 from ..site_settings import changed_config, new_site
 from ..sites import remove_site
@@ -53,5 +52,5 @@ def analyse(
     finally:
         added = runtime.store.sites.get(site.id)
         # A mistyped URL should leave nothing behind.
-        if added and not added.revision and not Runs(runtime.store.database).of(site).is_held:
+        if added and not added.revision and not runtime.store.runs.of(site).is_held:
             remove_site(runtime, site)

@@ -12,8 +12,6 @@ from ...core.page import PageList
 from ...core.site import Revision, Site
 from ...core.urls import host_of
 from ...store.blobs import Blobs
-from ...store.changes import Changes
-from ...store.history import History
 from ..readiness import record_score
 from ..runtime import Runtime
 from ..snapshot import Snapshot
@@ -45,8 +43,8 @@ def committing(
     with runtime.store.revisions.publishing(site, revision) as connection:
         yield connection
         blobs.flush_within(connection)
-        Changes(runtime.store.database).add(connection, site, changes)
-        History(runtime.store.database).add(connection, site, revision.number, steps)
+        runtime.store.changes.add(connection, site, changes)
+        runtime.store.history.add(connection, site, revision.number, steps)
         queue_changes(connection, runtime, site, revision.number, changes)
 
 

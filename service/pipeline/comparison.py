@@ -25,7 +25,6 @@ from .novelty import new_pages
 PATIENCE = timedelta(days=7)
 """After this long, what vanished at once is taken to be really gone."""
 _OTHER_PAGES_COMPARED = 20
-_REPEATS_ANOTHER = "shows another page's text"
 _HOLLOW_SHARE = 0.3
 
 
@@ -118,7 +117,7 @@ class Comparison:
 
     def _distrust_stand_ins(self) -> None:
         """Where one text has replaced several pages, the crawler fails all but the first."""
-        if sum(visit.reason == _REPEATS_ANOTHER for visit in self._visits.values()) >= 2:
+        if sum(visit.reason == Skip.REPEATS_ANOTHER for visit in self._visits.values()) >= 2:
             for old, new in self._reread():
                 says_nothing = all(c.subject == ORGANISATION for c in self._draft.claims(new))
                 if old.title != new.title and says_nothing:

@@ -38,7 +38,7 @@ class Run:
     @cached_property
     def gaps(self) -> GapFiller:
         """One for the whole run, which shares its cap on calls."""
-        return GapFiller(self.runtime.settings, self.runtime.store.database, self.site)
+        return GapFiller(self.runtime.settings, self.runtime.store, self.site)
 
     def report(self, progress: Progress) -> None:
         if self.lost.is_set():
@@ -57,7 +57,7 @@ class Run:
 @contextmanager
 def holding(runtime: Runtime, site: Site, on_progress: OnProgress) -> Iterator[Run]:
     """Raises Clash if a living process holds the site. A dead one's lease is waited out."""
-    runs = Runs(runtime.store.database)
+    runs = runtime.store.runs
     run = Run(runtime, site, _take(runs, site), on_progress)
     ended = Event()
     renewer = Thread(target=_renew, args=(runs, run, ended), name="lease", daemon=True)

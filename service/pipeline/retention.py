@@ -6,9 +6,6 @@ from ...core.clock import now
 from ...core.page import PageList
 from ...core.site import Revision
 from ...store.blobs import Blobs
-from ...store.changes import Changes
-from ...store.history import History
-from ...store.outbox import Outbox
 from .lease import Run
 
 KEPT_REVISIONS = 3
@@ -19,7 +16,7 @@ def apply_retention(run: Run) -> None:
     """Under the lease, because a run's content is stored before any revision names it."""
     store, site = run.runtime.store, run.current_site()
     oldest = now() - timedelta(days=run.runtime.settings.retention_days)
-    for log in (Changes(store.database), History(store.database), Outbox(store.database)):
+    for log in (store.changes, store.history, store.outbox):
         log.expire(site, oldest)
     revisions = store.revisions.all(site)
     if len(revisions) <= KEPT_REVISIONS:

@@ -9,9 +9,7 @@ from ...core.page import PageList
 from ...core.progress import Progress
 from ...core.site import Coverage, Revision
 from ...knowledge.corrections import apply_corrections
-from ...store.corrections import Corrections
 from ...store.revisions import Overtaken
-from ...store.runs import Runs
 from ..changes.entries import beneath_corrections, changes_of, steps_of
 from ..snapshot import Snapshot
 from ..webhooks.messages import queue_failure
@@ -27,11 +25,11 @@ def publish(run: Run, draft: Draft, findings: Findings, *, crawled: bool, last: 
     if not draft.read:
         raise CrawlFailed(f"No page of {run.site.url} could be read.")
     run.report(Progress(stage="indexing", done=0, total=len(draft.read)))
-    runtime, runs, pages = run.runtime, Runs(run.runtime.store.database), draft.page_list()
+    runtime, runs, pages = run.runtime, run.runtime.store.runs, draft.page_list()
     stored = _store(run, draft, pages, findings)
     while True:  # a correction may publish a revision of its own meanwhile
         site, at = run.current_site(), now()
-        corrections = Corrections(runtime.store.database).of(site)
+        corrections = runtime.store.corrections.of(site)
         knowledge = apply_corrections(findings.record.knowledge, corrections)
         revision = next_revision(site, stored, knowledge, pages, draft.blobs)
         events = beneath_corrections(findings.events, corrections)

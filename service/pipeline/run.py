@@ -8,7 +8,6 @@ from contextlib import contextmanager, suppress
 from ...core.errors import AgentLayerError
 from ...core.progress import OnProgress, ignore_progress
 from ...core.site import Revision, Site
-from ...store.runs import Runs
 from ..changes.feed import alerts_of_run
 from ..runtime import Runtime
 from ..snapshot import Snapshot
@@ -46,7 +45,7 @@ def run_job(
 ) -> None:
     """Does nothing if the job was met already, or a later request has taken it over."""
     with holding(runtime, site, on_progress) as run:
-        state = Runs(runtime.store.database).of(site)
+        state = runtime.store.runs.of(site)
         if state.job != job:
             return
         run.job = job
@@ -61,14 +60,14 @@ def run_job(
 def fail_job(runtime: Runtime, site: Site, job: str, error: str) -> None:
     """For a job whose process died without a word."""
     with holding(runtime, site, ignore_progress) as run:
-        state = Runs(runtime.store.database).of(site)
+        state = runtime.store.runs.of(site)
         if state.job == job:
             run.job = job
             _record_failure(run, error, crawled=state.wants_crawl)
 
 
 def _record_failure(run: Run, error: str, *, crawled: bool) -> None:
-    runs = Runs(run.runtime.store.database)
+    runs = run.runtime.store.runs
     with run.runtime.store.database.write() as connection:
         runs.confirm(connection, run.lease)
         runs.end(connection, run.site, job=run.job, crawled=crawled, error=error)

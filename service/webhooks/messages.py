@@ -8,8 +8,6 @@ from ...core.changes import Change
 from ...core.shape import Json, known
 from ...core.site import Site
 from ...core.webhooks import Message
-from ...store.outbox import Outbox
-from ...store.webhooks import Webhooks
 from ..runtime import Runtime
 
 MAX_CHANGES = 500
@@ -20,13 +18,13 @@ def queue_changes(
     connection: Connection, runtime: Runtime, site: Site, revision: int, changes: Sequence[Change]
 ) -> None:
     messages = []
-    for hook in Webhooks(runtime.store.database).listening_to(connection, site) if changes else ():
+    for hook in runtime.store.webhooks.listening_to(connection, site) if changes else ():
         if wanted := [c for c in changes if c.severity in hook.min_severity.and_worse]:
             told = [change.to_json() for change in wanted[:MAX_CHANGES]]
             data = {"site": site.slug, "revision": revision, "changes": told}
             data |= known({"omitted": len(wanted) - len(told) or None})
             messages.append(Message(hook.url, "site.changed", data, hook.id))
-    Outbox(runtime.store.database).add(connection, site, messages)
+    runtime.store.outbox.add(connection, site, messages)
 
 
 def queue_failure(
@@ -35,9 +33,9 @@ def queue_failure(
     data = {"site": site.slug, "url": site.url, "error": error} | known(
         {"revision": site.revision or None, "partial": partial or None}
     )
-    hooks = Webhooks(runtime.store.database).listening_to(connection, site)
+    hooks = runtime.store.webhooks.listening_to(connection, site)
     messages = (Message(hook.url, "crawl.failed", data, hook.id) for hook in hooks)
-    Outbox(runtime.store.database).add(connection, site, messages)
+    runtime.store.outbox.add(connection, site, messages)
 
 
 def queue_submission(
@@ -47,5 +45,5 @@ def queue_submission(
     url = site.config.webhooks.get(action) or site.config.webhooks.get("default")
     if url:
         message = Message(url, "submission.created", {"site": site.slug} | data)
-        Outbox(runtime.store.database).add(connection, site, [message])
+        runtime.store.outbox.add(connection, site, [message])
     return bool(url)

@@ -13,7 +13,7 @@ from ...core.product import VERSION
 from ...core.settings import Settings
 from ...core.webhooks import Attempt, DeliveryStatus
 from ...crawler.guard import Guard
-from ...store.outbox import Outbox, Parcel
+from ...store.outbox import Parcel
 from ..runtime import Runtime
 from .signing import signing_secret
 
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 def deliver(runtime: Runtime, delivery_id: str) -> DeliveryStatus | None:
     """None if it is not due, or another process is at it."""
-    outbox = Outbox(runtime.store.database)
+    outbox = runtime.store.outbox
     parcel = outbox.claim(delivery_id, until=now() + _CLAIM)
     if not parcel:
         return None

@@ -8,8 +8,6 @@ from ...core.errors import InvalidInput, NotFound
 from ...core.urls import origin_of
 from ...core.webhooks import Delivery, NewWebhook, Webhook
 from ...store.organisations import FIRST_ORGANISATION
-from ...store.outbox import Outbox
-from ...store.webhooks import Webhooks
 from ..access.audit import audit
 from ..runtime import Runtime
 from ..site_settings import require_reachable, require_whole_organisation
@@ -25,7 +23,7 @@ def create_webhook(runtime: Runtime, caller: Caller, request: NewWebhook) -> Web
     if not site:
         require_whole_organisation(caller)
     require_reachable(runtime, request.url)
-    org_id, webhooks = site.org_id if site else _org_of(caller), Webhooks(runtime.store.database)
+    org_id, webhooks = site.org_id if site else _org_of(caller), runtime.store.webhooks
     if len(webhooks.owned_by(org_id)) >= MAX_WEBHOOKS:
         raise InvalidInput(f"An organisation may have at most {MAX_WEBHOOKS} webhooks.")
     webhook = Webhook(
@@ -42,7 +40,7 @@ def create_webhook(runtime: Runtime, caller: Caller, request: NewWebhook) -> Web
 
 def list_webhooks(runtime: Runtime, caller: Caller) -> list[Webhook]:
     caller.require(Scope.READ)
-    return Webhooks(runtime.store.database).owned_by(_org_of(caller), caller.site_id)
+    return runtime.store.webhooks.owned_by(_org_of(caller), caller.site_id)
 
 
 def find_webhook(runtime: Runtime, caller: Caller, webhook_id: str) -> Webhook:
@@ -56,8 +54,8 @@ def delete_webhook(runtime: Runtime, caller: Caller, webhook_id: str) -> None:
     """What it has not yet been sent is given up."""
     webhook = find_webhook(runtime, caller, webhook_id)
     caller.require(Scope.WRITE)
-    Webhooks(runtime.store.database).remove(webhook)
-    Outbox(runtime.store.database).cancel(webhook.id)
+    runtime.store.webhooks.remove(webhook)
+    runtime.store.outbox.cancel(webhook.id)
     site = runtime.store.sites.find(webhook.site) if webhook.site else None
     audit(runtime, caller, "webhook.deleted", site, target=webhook.id)
 
@@ -75,7 +73,7 @@ def delivery_log(
     site = managed_site(runtime, caller, slug, Scope.READ) if slug else None
     org_id, site_id = (site.org_id, site.id) if site else (_org_of(caller), caller.site_id)
     webhook_id = webhook_id and find_webhook(runtime, caller, webhook_id).id
-    log = Outbox(runtime.store.database).log(org_id, site_id, webhook_id, offset, limit)
+    log = runtime.store.outbox.log(org_id, site_id, webhook_id, offset, limit)
     if not caller.site_id:
         return log
     # An address can be a secret, and the whole organisation's are not a one-site key's to see.
