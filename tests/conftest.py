@@ -1,4 +1,5 @@
 import os
+from collections import Counter
 
 import pytest
 from hypothesis import settings
@@ -24,6 +25,13 @@ def pytest_generate_tests(metafunc):
     folders = set(metafunc.definition.path.relative_to(metafunc.config.rootpath).parts[1:2])
     if "database" in metafunc.fixturenames and folders & ON_BOTH_DATABASES:
         metafunc.parametrize("database", ["sqlite", "postgresql"], indirect=True)
+
+
+def pytest_terminal_summary(terminalreporter):
+    """One line for each reason, where `-rs` would give one for each test."""
+    skipped = terminalreporter.stats.get("skipped", ())
+    for reason, count in Counter(report.longrepr[2] for report in skipped).items():
+        terminalreporter.write_line(f"{reason} ({count} tests)")
 
 
 @pytest.fixture

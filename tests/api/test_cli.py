@@ -26,7 +26,7 @@ def test_a_site_from_analysis_to_removal(layer, serve):
     ("arguments", "code", "cause"),
     [
         (["analyse", "not a url"], 2, "not a web address"),
-        (["analyse", "127.0.0.1:1", "--max-pages", "0"], 2, "max_pages"),
+        (["analyse", "127.0.0.1:1", "--max-pages", "0"], 2, "maxPages"),
         (["show", "nobody"], 1, "no site 'nobody'"),
     ],
 )
@@ -44,13 +44,20 @@ def test_an_unreachable_host(layer, serve):
     assert "refused" in done.stderr
 
 
+def heed_ctrl_c():
+    """A shell's background jobs, and so their children, ignore it."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def test_ctrl_c_leaves_the_revision_before(layer, serve):
     site = serve({"/slow": page("Slow")})
     layer.analyse(site.url)
     asked, released = threading.Event(), threading.Event()
     site.routes["/slow"] = lambda _: (asked.set(), released.wait(), page("Slow"))[-1]
     words = [*COMMAND, "analyse", site.url, "--slug", "site"]
-    with subprocess.Popen(words, env=layer.env, stderr=subprocess.PIPE, text=True) as run:
+    with subprocess.Popen(
+        words, env=layer.env, stderr=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c
+    ) as run:
         assert asked.wait(120)
         run.send_signal(signal.SIGINT)
         _, said = run.communicate(timeout=120)

@@ -5,12 +5,14 @@ from agentlayer.language.text import essence
 
 
 def test_the_traps_in_the_catalogue(demo):
-    prices = {p["name"]: p["price"]["amount"] for p in demo.get("products.json")["products"]}
+    products = demo.get("products.json")["products"]
+    prices = {p["name"]: p.get("price", {}).get("amount") for p in products}
     assert {
         "FW10 Borehole Pump": "1200.00",
         "B-450 Booster Set": "389.00",
         "Drain 7 Cellar Pump": "159.00",
         "Heritage Hand Pump": "245.00",
+        "Estate": None,
         "Garden 2.99 Rain Barrel Pump": "84.50",
     }.items() <= prices.items()
 
