@@ -1,14 +1,14 @@
 """From a parsed page to all that is kept of it."""
 
 from ..core.claims import Claim
-from ..core.document import Document, Region, SiteContext
+from ..core.document import Document, SiteContext
 from ..core.page import Page, PageLink, PageType, Reading
 from ..core.urls import origin_of
 from .claims.registry import claims_of
 from .page_types import type_of
 from .reading.parse import parse
 from .reading.sections import sections_of
-from .reading.template import mark_template
+from .reading.template import is_in_menu, mark_template
 from .site_context import learn_context, page_language
 from .traits import traits_of
 
@@ -38,7 +38,7 @@ def _title(document: Document) -> str:
 
 def _reading(document: Document, context: SiteContext, claims: tuple[Claim, ...]) -> Reading:
     own = (block for block in document.blocks if not block.template)
-    recurring = (b for b in document.blocks if b.template and b.region is not Region.NAVIGATION)
+    recurring = (b for b in document.blocks if b.template and not is_in_menu(b, document))
     return Reading(
         type=document.type,
         title=_title(document),

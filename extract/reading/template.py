@@ -1,5 +1,6 @@
 """The site's template: blocks that recur across pages in the same position."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
@@ -10,6 +11,7 @@ MIN_PAGES = 3
 MIN_SHARE = 0.3
 MIN_RUN_LENGTH = 200
 """A shorter recurring run in the main text, such as a price and "Sold out", is the page's own."""
+_MENU_LABEL = re.compile(r"[^\d@]{1,40}")
 _FRAME = (Region.HEADER, Region.NAVIGATION, Region.FOOTER)
 """These need no share of the site: each language and section may have its own."""
 
@@ -49,6 +51,13 @@ def mark_template(document: Document, template: frozenset[int]) -> None:
                 run.pop()
         for block in run:
             block.template = True
+
+
+def is_in_menu(block: Block, document: Document) -> bool:
+    """Many headers hold a menu with no `nav`. A phone number or an address there is no entry."""
+    if block.region is Region.HEADER and block.kind is BlockKind.ITEM:
+        return bool(_MENU_LABEL.fullmatch(block.text)) and _is_link(block, document)
+    return block.region is Region.NAVIGATION
 
 
 def _is_link(block: Block, document: Document) -> bool:
