@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 
 from ..core.clock import now
@@ -16,7 +17,6 @@ from .sources import Content, Source, file_version
 from .tally import Tally
 
 MAX_FILE_BYTES = 500 * 2**20
-_MIN_FILES_FOR_WORKERS = 16
 
 
 def add_folder(catalogue: Catalogue, folder: Path, on_progress: OnProgress) -> Tally:
@@ -61,14 +61,22 @@ def _files(folder: Path, tally: Tally) -> Iterator[Path]:
 
 
 def _read_all(paths: list[Path]) -> Iterator[Content | Unreadable | OSError]:
-    if len(paths) < _MIN_FILES_FOR_WORKERS:
-        yield from map(_read, paths)
-        return
-    workers = ProcessPoolExecutor()
-    try:
-        yield from workers.map(_read, paths)
-    finally:
-        workers.shutdown(cancel_futures=True)
+    """In other processes, for speed, and because a file can crash the PDF library."""
+    done, suspect = 0, -1
+    while done < len(paths):
+        batch = [paths[done]] if done == suspect else paths[done:]
+        workers = ProcessPoolExecutor(min(len(batch), os.cpu_count() or 1))
+        try:
+            for result in workers.map(_read, batch):
+                done += 1
+                yield result
+        except BrokenProcessPool:
+            suspect = done  # read alone next, since any file then in hand may be the cause
+            if len(batch) == 1:
+                done += 1
+                yield Unreadable("reading it crashed or ran out of memory")
+        finally:
+            workers.shutdown(cancel_futures=True)
 
 
 def _read(path: Path) -> Content | Unreadable | OSError:

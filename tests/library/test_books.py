@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -5,6 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from agentlayer.core.errors import InvalidInput, NotFound
+from agentlayer.library.formats import FORMATS
 from agentlayer.library.requests import Hits, Read, Search
 from support.books import epub
 from support.pdf import pdf
@@ -139,7 +141,7 @@ def test_each_skipped_file_has_its_reason_on_every_run(library, books):
         assert all(why in reasons[str(books / name)] for name, (_, why) in files.items()), reasons
 
 
-def test_many_files_are_read_by_workers(library, tmp_path):
+def test_a_long_list_of_results_says_how_to_go_on(library, tmp_path):
     (tmp_path / "many").mkdir()
     for number in range(20):
         (tmp_path / f"many/{number}.txt").write_text(f"Stage {number}")
@@ -169,3 +171,9 @@ def test_an_emptied_file_is_no_longer_found(library, books):
     (books / "notes.txt").write_text("")
     library.add(books.as_uri())
     assert titles(library, "climb") == set()
+
+
+def test_a_file_that_kills_its_reader_costs_only_itself(library, books, monkeypatch):
+    monkeypatch.setitem(FORMATS, "pdf", lambda _: os._exit(1))
+    added = library.add(str(books))
+    assert (added.read, [entry.source for entry in added.skipped]) == (5, [f"{books}/wheels.pdf"])
