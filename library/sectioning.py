@@ -88,6 +88,7 @@ def _fitted(block: Block, render: Callable[[list[Block]], str]) -> Iterator[tupl
 
 
 def _halves(block: Block) -> list[Block]:
+    block = replace(block, spans=(), cells=())  # their offsets are into the whole text
     if len(block.rows) > 2:
         head, *rows = block.rows
         middle = len(rows) // 2
@@ -98,4 +99,4 @@ def _halves(block: Block) -> list[Block]:
     cut = next((at + 1 for at in breaks if at > 0), middle)
     kind = BlockKind.CODE if block.kind is BlockKind.CODE else BlockKind.PARAGRAPH
     pieces = (piece.rstrip() for piece in (text[:cut], text[cut:]))
-    return [replace(block, kind=kind, text=piece, spans=(), rows=()) for piece in pieces if piece]
+    return [replace(block, kind=kind, text=piece, rows=()) for piece in pieces if piece]

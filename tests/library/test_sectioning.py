@@ -8,7 +8,9 @@ SHAPES = {
     "p": lambda words: f"<p>{' '.join(words)}</p>",
     "h2": lambda words: f"<h2>{' '.join(words)}</h2>",
     "pre": lambda words: "<pre>{}</pre>".format("\n".join(words)),
-    "table": lambda words: f"<table><tr><td>*<td>*<tr><td>{'<tr><td>'.join(words)}</table>",
+    "table": lambda words: (
+        f"<table><tr><td>*<td>*<tr><td>{'<tr><td><b>*</b><td>'.join(words)}</table>"
+    ),
 }
 
 
