@@ -35,7 +35,10 @@ class Installation:
     @cached_property
     def client(self):
         """HTTP without a socket. Use `serving` for MCP, a browser or the server's start-up."""
-        return TestClient(create_app(self.runtime, BASE_URL), base_url=BASE_URL)
+        app = create_app(self.runtime, BASE_URL)
+        # A server does this as it starts. Left to the first request, a test's threads would race.
+        app.middleware_stack = app.build_middleware_stack()
+        return TestClient(app, base_url=BASE_URL)
 
     def get(self, name, slug="site", **query):
         reply = self.client.get(f"/ai/{slug}/{name}", params=query)
