@@ -6,6 +6,7 @@ from itertools import groupby
 
 from ..core.document import Block, BlockKind, Document
 from ..extract.reading.markdown import markdown_of
+from ..extract.reading.sections import section_trail
 from ..search.tokens import words
 from .sources import Content, Part, Unit
 
@@ -52,17 +53,13 @@ def _under_headings(blocks: list[Block]) -> Iterator[tuple[tuple[str, ...], list
     """A heading with no text of its own joins the section after it."""
     waiting: list[Block] = []
     trail: tuple[str, ...] = ()
-    for trail, run in groupby(blocks, _trail):
+    for trail, run in groupby(blocks, section_trail):
         waiting += run
         if waiting[-1].kind not in _HEADINGS:
             yield trail, waiting
             waiting = []
     if waiting:
         yield trail, waiting
-
-
-def _trail(block: Block) -> tuple[str, ...]:
-    return (*block.trail, block.text) if block.kind in _HEADINGS else block.trail
 
 
 def _packed(blocks: list[Block], render: Callable[[list[Block]], str]) -> Iterator[list[Block]]:

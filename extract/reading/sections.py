@@ -9,7 +9,7 @@ from .markdown import markdown_of
 
 
 def sections_of(blocks: Iterable[Block], document: Document) -> tuple[Section, ...]:
-    runs = ((trail, list(run)) for trail, run in groupby(blocks, _trail))
+    runs = ((trail, list(run)) for trail, run in groupby(blocks, section_trail))
     return tuple(
         Section(
             url=document.url,
@@ -21,6 +21,6 @@ def sections_of(blocks: Iterable[Block], document: Document) -> tuple[Section, .
     )
 
 
-def _trail(block: Block) -> tuple[str, ...]:
+def section_trail(block: Block) -> tuple[str, ...]:
     is_heading = block.kind in (BlockKind.HEADING, BlockKind.QUESTION)
     return (*block.trail, block.text) if is_heading else block.trail
