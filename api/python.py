@@ -17,9 +17,9 @@ from ..core.site import SiteSummary
 from ..service.actions.action import Call
 from ..service.actions.registry import perform
 from ..service.changes.feed import site_changes
-from ..service.runtime import Runtime
-from ..service.sites import find_site, list_sites, open_site, summary_of
-from ..service.snapshot import Snapshot
+from ..service.common.runtime import Runtime
+from ..service.common.sites import find_site, list_sites, open_site, summary_of
+from ..service.common.snapshot import Snapshot
 
 
 class AgentLayer:

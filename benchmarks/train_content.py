@@ -16,9 +16,9 @@ import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 
 from agentlayer.core.page import Page
+from agentlayer.extract.main_content.choice import page_evidence
 from agentlayer.extract.main_content.evidence import Numbers, found_in
 from agentlayer.extract.main_content.trees import LEAF, Trees
-from agentlayer.extract.reading.lone_page import page_evidence
 from agentlayer.extract.reading.parse import parse
 
 MIN_SHARE_FOUND = 0.5

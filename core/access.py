@@ -1,4 +1,4 @@
-"""Who is asking, and what they may do."""
+"""Who is asking, what they may do, and the audit log of what they did."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -7,7 +7,7 @@ from enum import StrEnum
 from pydantic import Field
 
 from .errors import Forbidden, Unauthenticated
-from .shape import Shape
+from .shape import Json, Shape
 
 
 class _Ladder(StrEnum):
@@ -106,3 +106,17 @@ class Caller:
 
 ANONYMOUS = Caller()
 LOCAL = Caller(local=True, tier=Tier.RESTRICTED, scopes=tuple(Scope), user_agent="local")
+
+
+class AuditEntry(Shape):
+    at: datetime
+    event: str = Field(description='Such as "key.created" or "action.called".')
+    actor: str = Field(description='"key:" and the id of a key, "local" or "anonymous".')
+    org_id: str = Field(exclude=True)
+    id: int = 0
+    site: str = ""
+    site_id: str = Field(default="", exclude=True)
+    target: str = Field(default="", description="The action, key or other thing concerned.")
+    address: str = ""
+    user_agent: str = ""
+    details: Json = Field(default_factory=dict, description="With personal data redacted.")

@@ -1,9 +1,12 @@
-"""An action as a site offers it."""
+"""An action as a site offers it, and what a write action records."""
+
+from datetime import datetime
 
 from pydantic import Field
 
 from .access import Tier
 from .shape import Json, Shape
+from .values import Money
 
 AVAILABILITY_NOTE = "Prices and availability are as of the last crawl, not live."
 
@@ -42,3 +45,27 @@ class ActionSetting(Shape):
     enabled: bool
     offered: bool = Field(description="It is enabled, and the site has the evidence for it.")
     evidence: tuple[ActionEvidence, ...] = ()
+
+
+class OrderedItem(Shape):
+    """A product as the site showed it at the last crawl."""
+
+    key: str
+    name: str
+    quantity: int
+    url: str
+    variant: str = ""
+    sku: str = ""
+    price: Money | None = Field(default=None, description="For one.")
+    availability: str = ""
+
+
+class Submission(Shape):
+    id: str
+    site: str
+    action: str
+    at: datetime
+    actor: str
+    arguments: Json
+    items: tuple[OrderedItem, ...] = ()
+    idempotency_key: str | None = None

@@ -10,7 +10,7 @@ from .shape import Shape
 
 
 @dataclass(frozen=True, slots=True)
-class Visit:
+class AgentRequest:
     """One file read, or one action called."""
 
     site_id: str

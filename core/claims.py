@@ -79,3 +79,16 @@ class Claim(FieldValue):
     url: str
     quote: str
     """One unbroken run of that page's text or markup."""
+
+
+class ModelFinding(Shape):
+    field: str
+    value: str
+    quote: str
+
+
+class ModelReply(Shape):
+    url: str
+    request: str
+    """The digest of the model's name, its instructions and the page's text."""
+    findings: tuple[ModelFinding, ...] = ()

@@ -1,6 +1,7 @@
 """Expected failures. The doors turn them into exit codes, problem details and `isError`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from pydantic import ValidationError
@@ -16,6 +17,7 @@ _PLAIN_FAULTS = {
     "model_attributes_type": "must be an object",
 }
 """For Pydantic's faults whose own messages speak of Python's types and classes."""
+_FAULTY_FIELD = re.compile(r"(?:^|(?<=; ))(?:config\.)?([a-z]\w*)(?:\.\d+)?(?=: )")
 
 
 class AgentLayerError(Exception):
@@ -99,3 +101,8 @@ def public_message(error: Exception) -> str:
         return "Something went wrong. The server's log has the cause."
     # It may repeat input that UTF-8 cannot hold, such as half a surrogate pair.
     return str(error)[:MAX_MESSAGE_LENGTH].encode(errors="replace").decode()
+
+
+def with_field_names(message: str, name_of: Callable[[str], str]) -> str:
+    """`name_of` gets `maxPages` for "config.maxPages: …", and gives "" to leave it."""
+    return _FAULTY_FIELD.sub(lambda field: name_of(field[1]) or field[0], message)

@@ -1,7 +1,12 @@
-"""Tuning the processes that are ours to tune, which a user's own program is not."""
+"""Logging and tuning for our own processes, which a user's program is not."""
 
 import gc
+import logging
 import os
+
+from pythonjsonlogger.json import JsonFormatter
+
+from .settings import Settings
 
 _NICENESS = 10
 
@@ -15,3 +20,16 @@ def give_way() -> None:
     """So that a server on the same machine still answers promptly."""
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
+
+
+def configure_logs(settings: Settings) -> None:
+    """For a process of our own. A program that embeds the product keeps its own logging."""
+    handler = logging.StreamHandler()
+    if settings.log_format == "json":
+        names = {"levelname": "level", "name": "logger", "exc_info": "traceback"}
+        fields = "%(levelname)s %(name)s %(message)s"
+        handler.setFormatter(JsonFormatter(fields, rename_fields=names, timestamp=True))
+    else:
+        handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.getLogger("agentlayer").setLevel(settings.log_level.upper())

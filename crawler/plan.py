@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from ..core.document import Document
-from ..core.page import Link, Page, PageRecord
+from ..core.page import Link, Page, PageRecord, SiteSurvey
 from ..core.site import CrawlConfig
-from ..core.survey import SiteSurvey
 from ..core.workers import Workers
-from ..extract.packing import PackedDocument
+from ..extract.reading.packing import PackedDocument
 from .guard import Guard
 
 
@@ -68,7 +67,7 @@ class Outcome(Enum):
 
 
 @dataclass(frozen=True)
-class Visit:
+class FetchResult:
     outcome: Outcome
     reason: str = ""
     """Why the page was not read."""
@@ -80,7 +79,7 @@ class Visit:
         return self.outcome in (Outcome.READ, Outcome.UNCHANGED)
 
 
-def destination(url: str, visits: Mapping[str, Visit]) -> str:
+def destination(url: str, visits: Mapping[str, FetchResult]) -> str:
     """Where redirects and copies lead from a URL. Empty if they lead in a circle."""
     passed: set[str] = set()
     while (visit := visits.get(url)) and visit.target:
@@ -96,5 +95,5 @@ class CrawlReport:
     home_url: str
     """Where the start URL led."""
     survey: SiteSurvey
-    visits: dict[str, Visit] = field(repr=False)  # asyncio.run takes the repr of its result
+    visits: dict[str, FetchResult] = field(repr=False)  # asyncio.run takes the repr of its result
     """Every URL of the site that was seen."""

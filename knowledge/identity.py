@@ -12,8 +12,7 @@ import networkx as nx
 
 from ..core.claims import EntityType, Subject
 from ..core.urls import slugify
-from ..language.offer_names import name_key
-from ..language.text import essence
+from ..language.text import match_key, name_key
 
 OFFERS = (EntityType.PRODUCT, EntityType.SERVICE)
 _STRENGTH = {kind: rank for rank, kind in enumerate(("gtin", "sku", "page", "offer", "slug"))}
@@ -48,14 +47,14 @@ def picks_variant(url: str) -> bool:
 def identities(subject: Subject) -> list[str]:
     """Subjects that share one of these are the same entity."""
     if subject.type not in OFFERS:
-        return [f"{subject.type}:{essence(subject.name)}"]
+        return [f"{subject.type}:{match_key(subject.name)}"]
     name, page, whole = name_key(subject.name), page_of(subject.url), subject.part_of
     has_page, is_product = subject.sole or subject.listed, subject.type is EntityType.PRODUCT
     section = name_key(whole.name) if whole and not (whole.sole or whole.listed) else ""
     found = [
         subject.gtin and f"gtin:{subject.gtin.zfill(14)}",
         # With the name, because shops give one placeholder SKU, or canonical URL, to many products.
-        subject.sku and f"sku:{essence(subject.sku)}:{name}",
+        subject.sku and f"sku:{match_key(subject.sku)}:{name}",
         has_page and f"page:{page_of(subject.read_at or subject.url)}",
         f"offer:{page}:{section}:{name}",
         # A shop has one product in several folders, but each branch has its own service.
@@ -105,7 +104,7 @@ def _namesakes(offers: list[Subject], prices: Mapping[Subject, Decimal]) -> set[
     stated: dict[tuple[str, str, str], set[object]] = defaultdict(set)
     for subject in (offer for offer in offers if offer.sole):
         for slug in (found for found in identities(subject) if found.startswith("slug:")):
-            for field, value in (("sku", essence(subject.sku)), ("price", prices.get(subject))):
+            for field, value in (("sku", match_key(subject.sku)), ("price", prices.get(subject))):
                 if value:
                     stated[slug, locale_of(subject.url), field].add(value)
     return {slug for (slug, _, _), values in stated.items() if len(values) > 1}

@@ -1,4 +1,4 @@
-"""The words of each language, from `lexicons/<code>.toml`.
+"""The words of each language, from `lexicons/<code>/<subject>.toml`.
 
 A topic is a dotted path to a list of phrases, or to a table of such lists. Phrases match whole
 words of folded text; a `*` at either end lets the word go on.
@@ -129,13 +129,14 @@ _FOLDER = files("agentlayer.language") / "lexicons"
 
 @cache
 def _table(code: str) -> dict[str, Any]:
-    return tomllib.loads((_FOLDER / f"{code}.toml").read_text("utf-8"))
+    subjects = (tomllib.loads(file.read_text("utf-8")) for file in (_FOLDER / code).iterdir())
+    return {topic: entry for subject in subjects for topic, entry in subject.items()}
 
 
 @cache
 def languages() -> tuple[str, ...]:
     """The codes of the languages that have a lexicon, English first. Some are partial."""
-    codes = sorted(file.name.removesuffix(".toml") for file in _FOLDER.iterdir())
+    codes = sorted(folder.name for folder in _FOLDER.iterdir())
     return tuple(dict.fromkeys(["en", *codes]))
 
 

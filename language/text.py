@@ -1,4 +1,4 @@
-"""Plain text: folding it for comparison, and cutting it into sentences."""
+"""Plain text: folding it and names for comparison, and cutting it into sentences."""
 
 import re
 import unicodedata
@@ -11,6 +11,8 @@ _SENTENCE_END = re.compile(
     r"|(?<=[$£€]\d\.)\s+(?![a-z\d])"  # "£5." is no number of a list
     r"|(?<=[。！？])|\n"
 )
+PLAIN_HYPHENS = str.maketrans("\u2010\u2011", "--")
+_IN_NUMBER = re.compile(r"(?<=\d)[.,/](?=\d)")
 
 
 class _Folds(dict[int, str]):
@@ -26,7 +28,6 @@ class _Folds(dict[int, str]):
         return folded
 
 
-PLAIN_HYPHENS = str.maketrans("\u2010\u2011", "--")
 _FOLDS = _Folds({ord("’"): "'", 0xA0: " "} | dict.fromkeys(PLAIN_HYPHENS, "-"))
 
 
@@ -35,7 +36,7 @@ def fold(text: str) -> str:
     return text.lower() if text.isascii() else text.translate(_FOLDS)
 
 
-def essence(text: str) -> str:
+def match_key(text: str) -> str:
     """Only the folded letters and digits: equal for two spellings of one name."""
     return re.sub(r"[\W_]+", "", fold(text))
 
@@ -56,3 +57,8 @@ def shorten(text: str, length: int) -> str:
     start = text[: length - 1]
     whole_words = start.rpartition(" ")[0]
     return (whole_words if len(whole_words) > length // 2 else start).rstrip(" ,;:") + "…"
+
+
+def name_key(name: str) -> str:
+    """Equal for two spellings of a name, but not for Pro and Pro+, or for 1.5 kg and 15 kg."""
+    return ".".join(map(match_key, _IN_NUMBER.split(name.replace("+", "plus"))))

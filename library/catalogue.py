@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from ..core.digest import digest
 from .database import PARTS_PER_SOURCE, rows_of
-from .sources import Content, Part, Source
+from .sources import Content, Source, StoredSection
 from .word_index import WordIndex
 
 
@@ -34,20 +34,20 @@ class Catalogue:
         rows = self._connection.execute(f"SELECT id, record FROM sources {where}", values)
         return [Source.model_validate_json(record).replace(id=id_) for id_, record in rows]
 
-    def parts(self, source: Source) -> list[Part]:
+    def parts(self, source: Source) -> list[StoredSection]:
         return self._parts(*rows_of(source.id))
 
-    def part(self, source: Source, number: int) -> Part:
+    def part(self, source: Source, number: int) -> StoredSection:
         row = rows_of(source.id)[0] + number
         return self._parts(row, row)[0]
 
-    def _parts(self, first: int, last: int) -> list[Part]:
+    def _parts(self, first: int, last: int) -> list[StoredSection]:
         rows = self._connection.execute(
             "SELECT id % ?, place, heading, markdown, coalesce(text, markdown) FROM parts"
             " WHERE id BETWEEN ? AND ? ORDER BY id",
             (PARTS_PER_SOURCE, first, last),
         )
-        return [Part(*row) for row in rows]
+        return [StoredSection(*row) for row in rows]
 
     def links(self, source: Source) -> list[str]:
         """A page's links, kept because a 304 has no body to take them from."""

@@ -12,17 +12,17 @@ from ..core.progress import OnProgress, Progress
 from ..core.workers import Crashed, Workers
 from .catalogue import Catalogue
 from .formats import FORMATS
+from .replies import AddCounts
 from .sources import Content, Source, file_version, format_named
-from .tally import Tally
 
 MAX_FILE_BYTES = 500 * 2**20
 _NO_TEXT = "no text"
 
 
-def add_folder(catalogue: Catalogue, folder: Path, on_progress: OnProgress) -> Tally:
+def add_folder(catalogue: Catalogue, folder: Path, on_progress: OnProgress) -> AddCounts:
     if not folder.exists():
         raise NotFound(f"There is no file or folder {folder}.")
-    tally = Tally()
+    tally = AddCounts()
     stored = {s.address: s for s in catalogue.all() if s.is_within(str(folder))}
     changed: dict[Path, str] = {}
     for path in _files(folder, tally):
@@ -45,7 +45,7 @@ def add_folder(catalogue: Catalogue, folder: Path, on_progress: OnProgress) -> T
     return tally
 
 
-def _files(folder: Path, tally: Tally) -> Iterator[Path]:
+def _files(folder: Path, tally: AddCounts) -> Iterator[Path]:
     if folder.is_file():
         yield folder
         return
@@ -85,7 +85,7 @@ def _read(path: Path, reader: Callable[[Page], Content]) -> Content | OSError:
 
 
 def _record(
-    catalogue: Catalogue, tally: Tally, path: Path, version: str, result: Content | Exception
+    catalogue: Catalogue, tally: AddCounts, path: Path, version: str, result: Content | Exception
 ) -> None:
     source = Source(
         address=str(path),

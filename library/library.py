@@ -15,12 +15,10 @@ from ..core.urls import typed_url
 from . import replies, requests, views
 from .catalogue import Catalogue
 from .database import connected
-from .freshness import is_due
-from .locators import parts_at
 from .matching import fold_copies, matches
 from .query import parse_query
 from .snippets import Finder
-from .sources import Source
+from .sources import Source, is_due, parts_at
 from .usage import read_since, record_use, usage_stats
 
 if TYPE_CHECKING:

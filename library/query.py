@@ -7,7 +7,7 @@ from pathlib import PurePath
 from ..core.errors import InvalidInput
 from ..core.paths import typed_path
 from ..core.urls import host_of, typed_url
-from ..search.tokens import words
+from ..search.index.terms import words
 from .sources import FORMAT_NAMES, Source, format_named
 
 MAX_LENGTH = 500

@@ -1,13 +1,16 @@
 """What the library returns. Every list is capped, and `more` says how to get the rest."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 from typing import Literal, TypeVar
 
 from ..core.errors import InvalidInput
 from ..core.shape import Shape
 
 T = TypeVar("T")
+MAX_LISTED = 20
 
 
 class More(Shape):
@@ -74,7 +77,7 @@ class Contents(Cited):
     more: More | None = None
 
 
-class Passage(Shape):
+class SectionText(Shape):
     title: str
     locator: str
     section: int
@@ -84,7 +87,7 @@ class Passage(Shape):
 
 
 class ReadReply(Cited):
-    passages: tuple[Passage, ...]
+    passages: tuple[SectionText, ...]
     more: More | None = None
 
 
@@ -135,3 +138,32 @@ class Stats(Shape):
     """The share of gets and reads that needed no request."""
     omitted: int = 0
     """Rarer entries left out of the lists. A higher limit shows them."""
+
+
+@dataclass
+class AddCounts:
+    read: int = 0
+    unchanged: int = 0
+    dropped: int = 0
+    skipped: list[Skipped] = field(default_factory=list)
+
+    def skip(self, source: str, reason: str) -> None:
+        self.skipped.append(Skipped(source=source, reason=reason))
+
+    def reply(self, overflow: Path) -> Added:
+        """The rarest reasons come first, so that one locked book shows among many pictures."""
+        by_reason: dict[str, list[Skipped]] = {}
+        for entry in self.skipped:
+            by_reason.setdefault(entry.reason, []).append(entry)
+        ordered = [entry for group in sorted(by_reason.values(), key=len) for entry in group]
+        more = None
+        if omitted := len(ordered[MAX_LISTED:]):  # an offset would mean adding it all again
+            overflow.write_text("".join(f"{e.source}\t{e.reason}\n" for e in ordered), "utf-8")
+            more = MoreInFile(omitted=omitted, file=str(overflow))
+        return Added(
+            read=self.read,
+            unchanged=self.unchanged,
+            dropped=self.dropped,
+            skipped=tuple(ordered[:MAX_LISTED]),
+            more=more,
+        )

@@ -6,10 +6,9 @@ from dataclasses import replace
 from itertools import groupby
 
 from ..core.document import Block, BlockKind, Document
-from ..extract.reading.markdown import markdown_of
-from ..extract.reading.sections import section_trail
-from ..search.tokens import words
-from .sources import Content, Part, Unit
+from ..extract.reading.markdown import markdown_of, section_trail
+from ..search.index.terms import words
+from .sources import Content, StoredSection, Unit
 
 MAX_LENGTH = 4000
 _MARGIN = 1.05
@@ -20,12 +19,14 @@ Placed = tuple[int, Document, list[Block]]
 
 
 def content_of(about: Document, unit: Unit, places: Iterable[Placed]) -> Content:
-    parts: list[Part] = []
+    parts: list[StoredSection] = []
     for place, document, blocks in places:
         for heading, markdown, text in _sections(blocks, document):
             number = len(parts) + 1
             at = number if unit is Unit.SECTION else place
-            parts.append(Part(number, at, "" if unit is Unit.PAGE else heading, markdown, text))
+            parts.append(
+                StoredSection(number, at, "" if unit is Unit.PAGE else heading, markdown, text)
+            )
     return Content(
         title=about.title or about.heading,
         author=about.meta.get("author", ""),

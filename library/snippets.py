@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..language.text import fold, squash
-from ..search.tokens import plain, respelt
+from ..search.index.terms import plain, respelt
 from .query import Clause, Query
 from .word_index import WordIndex
 

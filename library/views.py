@@ -7,11 +7,9 @@ from typing import Any
 from ..language.text import shorten, squash
 from . import replies
 from .catalogue import Catalogue
-from .freshness import warning_for
-from .locators import locator_of
 from .matching import Match
 from .snippets import Finder
-from .sources import Part, Source
+from .sources import Source, StoredSection, locator_of, warning_for
 
 MAX_HITS_A_RESULT = 3
 MAX_COPIES = 5
@@ -33,7 +31,7 @@ def _cited(source: Source) -> dict[str, Any]:
     }
 
 
-def _placed(source: Source, part: Part) -> dict[str, Any]:
+def _placed(source: Source, part: StoredSection) -> dict[str, Any]:
     return {"locator": locator_of(source, part), "section": part.number, "heading": part.heading}
 
 
@@ -64,7 +62,9 @@ def hits(
     return replies.HitsReply(**_cited(source), hits=listed, more=more)
 
 
-def contents(source: Source, parts: list[Part], online: bool, offset: int) -> replies.Contents:
+def contents(
+    source: Source, parts: list[StoredSection], online: bool, offset: int
+) -> replies.Contents:
     shown, more = replies.window(parts, offset, MAX_ENTRIES)
     entries = tuple(
         replies.Entry(
@@ -79,7 +79,7 @@ def contents(source: Source, parts: list[Part], online: bool, offset: int) -> re
 
 
 def passages(
-    source: Source, parts: list[Part], finder: Finder | None, offset: int
+    source: Source, parts: list[StoredSection], finder: Finder | None, offset: int
 ) -> replies.ReadReply:
     texts = [(part, part.markdown) for part in parts]
     if finder:
@@ -89,7 +89,7 @@ def passages(
     shown, more = replies.window(texts, offset, sum(n <= MAX_READ_LENGTH for n in lengths))
     cited = _cited(source)
     listed = tuple(
-        replies.Passage(
+        replies.SectionText(
             **_placed(source, part), title=cited["title"], author=cited["author"], text=text
         )
         for part, text in shown

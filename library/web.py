@@ -1,23 +1,93 @@
 """Fetching pages into the library, through the crawler and its guard."""
 
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
 from ..core.clock import now
+from ..core.document import Document
 from ..core.errors import CrawlFailed
-from ..core.page import Link, PageRecord, PageType
+from ..core.page import Link, Page, PageRecord, PageType
 from ..core.progress import OnProgress, ignore_progress
 from ..core.settings import Settings
 from ..core.site import CrawlConfig
 from ..core.skips import Skip
 from ..core.urls import bare_host, origin_of
 from ..core.workers import Workers
-from ..crawler.crawl import crawl
+from ..crawler.crawl.run import crawl
 from ..crawler.guard import Guard
 from ..crawler.plan import CrawlPlan, CrawlReport, KnownPage, Outcome
+from ..crawler.retry_after import http_date
+from ..extract.reading.packing import PackedDocument
+from ..extract.reading.parse import parse
+from ..extract.reading.pdf import is_pdf
+from ..extract.reading.template import learn_template, mark_template
 from .catalogue import Catalogue
-from .shelf import Shelf, parse_text
-from .sources import Source
-from .tally import Tally
+from .formats import by_page, markdown_document, text_document
+from .replies import AddCounts
+from .sectioning import content_of
+from .sources import Source, Unit
 
+_NEARLY_EMPTY_LENGTH = 100
+_TEMPLATE_SAMPLE = 40
 _REFUSALS = (Outcome.GONE, Outcome.FAILED, Outcome.WITHHELD, Outcome.MOVED)
+
+
+class Shelf:
+    """Stores pages as they come. The first few wait, until they have shown the site's template."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self._waiting: list[tuple[Page, PackedDocument, Sequence[Link]]] = []
+        self._template: frozenset[int] | None = None
+
+    def keep(self, page: Page, document: PackedDocument, links: Sequence[Link]) -> None:
+        self._waiting.append((page, document, links))
+        if self._template is not None or len(self._waiting) >= _TEMPLATE_SAMPLE:
+            self.flush()
+
+    def flush(self) -> None:
+        if self._template is None:
+            self._template = learn_template(packed.fingerprints for _, packed, _ in self._waiting)
+        for page, packed, links in self._waiting:
+            document = packed.unpack()
+            mark_template(document, self._template)
+            self._store(page, document, links)
+        self._waiting.clear()
+
+    def _store(self, page: Page, document: Document, links: Sequence[Link]) -> None:
+        own = [(0, document, document.content() or document.blocks)]
+        content = by_page(document) if is_pdf(page) else content_of(document, Unit.SECTION, own)
+        source = Source(
+            address=page.url,
+            format=_format(page),
+            checked_at=now(),
+            version=page.headers.get("etag", ""),
+            last_modified=page.headers.get("last-modified", ""),
+            changed_at=_changed_at(page, document),
+            nearly_empty=sum(len(part.text) for part in content.parts) < _NEARLY_EMPTY_LENGTH,
+        )
+        self._catalogue.store(source, content, (link.url for link in links))
+
+
+def parse_text(page: Page) -> Document:
+    return {"md": markdown_document, "txt": text_document}.get(_format(page), parse)(page)
+
+
+def _format(page: Page) -> str:
+    media_type = page.media_type
+    if media_type in ("text/markdown", "text/plain"):
+        is_markdown = media_type == "text/markdown" or page.url.endswith((".md", "/llms.txt"))
+        return "md" if is_markdown else "txt"
+    return "pdf" if is_pdf(page) else "html"
+
+
+def _changed_at(page: Page, document: Document) -> datetime | None:
+    """The page's own word comes first: many servers date every reply as new."""
+    try:
+        stated = datetime.fromisoformat(document.meta.get("article:modified_time", ""))
+    except ValueError:
+        return http_date(page.headers.get("last-modified", ""))
+    return stated if stated.tzinfo else stated.replace(tzinfo=UTC)
 
 
 class Web:
@@ -45,11 +115,13 @@ class Web:
             self._catalogue.add_alias(url, page)
         return page
 
-    def add_site(self, url: str, max_pages: int, delay_ms: int, on_progress: OnProgress) -> Tally:
+    def add_site(
+        self, url: str, max_pages: int, delay_ms: int, on_progress: OnProgress
+    ) -> AddCounts:
         config = CrawlConfig.parse({"max_pages": max_pages, "delay_ms": delay_ms, "max_depth": 20})
         pages = [source for source in self._catalogue.all() if not source.is_file]
         own = [page for page in pages if bare_host(page.address) == bare_host(url)]
-        tally = Tally()
+        tally = AddCounts()
         for address, visit in self._crawl(url, config, own, on_progress).visits.items():
             if visit.outcome is Outcome.READ:
                 tally.read += 1

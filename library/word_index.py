@@ -4,7 +4,7 @@ import re
 import sqlite3
 from collections import defaultdict
 
-from ..search.tokens import UNSPACED, terms, words
+from ..search.index.terms import UNSPACED, terms, words
 from .database import rows_of
 from .query import Clause
 from .sources import Content, Source

@@ -9,9 +9,8 @@ from ..core.claims import EntityType
 from ..core.clock import rfc3339
 from ..core.entities import Entity
 from ..core.shape import Json, compact_json, known
-from .items import LISTS, company, item
+from .items import CUSTOMER_POLICIES, LISTS, company, item, short_form, trimmed
 from .publication import Publication
-from .short_forms import CUSTOMER_POLICIES, short_form, trimmed
 
 SCHEMA_VERSION = 1
 BYTES_PER_TOKEN = 3

@@ -10,9 +10,8 @@ from ..knowledge.graph import graph_of
 from .context import context
 from .evidence import conflict, with_evidence
 from .items import LISTS, company, item
-from .listing import paged
 from .openapi import openapi
-from .publication import Publication
+from .publication import Publication, paged
 
 
 def _items(name: str, site: Publication, offset: int) -> Json:

@@ -1,12 +1,18 @@
 """What publishing works from: one revision, and the address that it is served at."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 from urllib.parse import quote, urlencode
 
 from ..core.actions import OfferedAction
 from ..core.entities import Knowledge
 from ..core.page import PageList, PageRecord
+from ..core.shape import Json
 from ..core.site import Revision
+
+PAGE_SIZE = 200
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -34,3 +40,15 @@ class Publication:
     pages: PageList
     actions: tuple[OfferedAction, ...]
     token_budget: int
+
+
+def paged(
+    name: str,
+    items: Sequence[T],
+    shape: Callable[[T], Json],
+    offset: int,
+    link_from: Callable[[int], str],
+) -> Json:
+    end = offset + PAGE_SIZE
+    page: Json = {name: [shape(item) for item in items[offset:end]]}
+    return page | {"next": link_from(end)} if end < len(items) else page

@@ -17,7 +17,7 @@ from sqlalchemy import (
     select,
 )
 
-from ..core.audit import AuditEntry
+from ..core.access import AuditEntry
 from .database import Repository, UtcTime, metadata
 from .organisations import organisations
 

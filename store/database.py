@@ -1,14 +1,18 @@
-"""Connections and transactions, alike on SQLite and PostgreSQL."""
+"""Connections, transactions and backups, alike on SQLite and PostgreSQL."""
 
+import os
 import sqlite3
+import subprocess
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import (
+    URL,
     Connection,
     DateTime,
     Dialect,
@@ -25,6 +29,7 @@ from ..core.errors import Clash, InvalidInput, Unavailable
 from ..core.shape import Json
 
 _SECONDS_TO_WAIT = 30
+
 
 metadata = MetaData()
 
@@ -140,3 +145,29 @@ def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
             return
         time.sleep(0.05)
     connection.execute("PRAGMA journal_mode=WAL")
+
+
+def copy_sqlite(source: Path, target: Path) -> None:
+    """A file that was never needed is not there, and is left out."""
+    if not source.is_file():
+        return
+    try:
+        with closing(sqlite3.connect(source, timeout=60)) as connection:
+            connection.execute("VACUUM INTO ?", (str(target),))
+    except sqlite3.DatabaseError as error:
+        raise Unavailable(f"{source} could not be copied: {error}") from None
+
+
+def dump_postgresql(url: URL, target: Path) -> None:
+    # The password goes by the environment, where other users of the machine cannot see it.
+    address = URL.create(
+        "postgresql", url.username, None, url.host, url.port, url.database, url.query
+    )
+    environment = os.environ | ({"PGPASSWORD": url.password} if url.password else {})
+    command = ["pg_dump", "--format=custom", f"--file={target}", f"--dbname={address}"]
+    try:
+        subprocess.run(command, env=environment, check=True, capture_output=True, text=True)
+    except FileNotFoundError:
+        raise Unavailable("A backup of PostgreSQL needs `pg_dump` on PATH.") from None
+    except subprocess.CalledProcessError as error:
+        raise Unavailable(f"pg_dump failed: {error.stderr.strip()}") from None

@@ -2,8 +2,8 @@
 
 from sqlalchemy import JSON, Column, PrimaryKeyConstraint, String, Table, delete, select
 
+from ..core.claims import ModelReply
 from ..core.digest import digest
-from ..core.findings import ModelReply
 from ..core.site import Site
 from .database import Repository, metadata
 from .sites import scope_of, site_scope

@@ -1,4 +1,6 @@
-"""Revisions, and the pointer that makes one of them current."""
+"""Revisions, the pointer that makes one of them current, and their readiness scores."""
+
+from contextlib import suppress
 
 from sqlalchemy import (
     JSON,
@@ -7,11 +9,13 @@ from sqlalchemy import (
     PrimaryKeyConstraint,
     Table,
     delete,
+    null,
     select,
     update,
 )
 
 from ..core.errors import Clash
+from ..core.readiness import Readiness, Score
 from ..core.site import Revision, Site
 from .database import Repository, metadata
 from .sites import scope_of, site_scope, sites
@@ -54,3 +58,38 @@ class Revisions(Repository):
                 raise Overtaken(f"Another process changed or removed {site.slug!r} meanwhile.")
             row = {"number": revision.number, "manifest": revision.to_json()}
             self._database.insert(revisions, scope_of(site) | row)
+
+
+scores = Table(
+    "scores",
+    metadata,
+    *site_scope(),
+    Column("revision", Integer, nullable=False),
+    Column("summary", JSON, nullable=False),
+    Column("report", JSON),
+    PrimaryKeyConstraint("site_id", "revision"),
+)
+
+
+class Scores(Repository):
+    def report(self, site: Site, revision: int) -> Readiness | None:
+        query = select(scores.c.report).filter_by(site_id=site.id, revision=revision)
+        report = self._database.value(query)
+        return Readiness.model_validate(report) if report else None
+
+    def latest(self, site: Site, limit: int) -> list[Score]:
+        """The newest first."""
+        query = select(scores.c.summary).where(scores.c.site_id == site.id)
+        rows = self._database.values(query.order_by(scores.c.revision.desc()).limit(limit))
+        return [Score.model_validate(row) for row in rows]
+
+    def record(self, site: Site, readiness: Readiness) -> None:
+        report, own = readiness.to_json(), scores.c.site_id == site.id
+        summary = Score.model_validate(report).to_json()
+        which = scope_of(site) | {"revision": readiness.revision}
+        earlier = own & (scores.c.revision < readiness.revision) & scores.c.report.is_not(None)
+        # Another process may have recorded the same score, or removed the site.
+        with suppress(Clash), self._database.write():
+            self._database.change(update(scores).where(earlier).values(report=null()))
+            self._database.change(delete(scores).filter_by(**which))
+            self._database.insert(scores, which | {"summary": summary, "report": report})

@@ -1,21 +1,22 @@
-"""Each site's queued job, its lease, and how its last run ended."""
+"""Each site's queued job, lease and last run, and the heartbeats of workers."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from uuid import uuid4
 
-from sqlalchemy import Update, or_, select, update
+from sqlalchemy import Column, String, Table, Update, delete, or_, select, update
 
 from ..core.clock import now
 from ..core.errors import Clash, NotFound
 from ..core.progress import Progress
 from ..core.shape import Shape
 from ..core.site import Site
-from .database import Repository
+from .database import Repository, UtcTime, metadata
 from .sites import site_runs
 
 LEASE = timedelta(seconds=15)
 _NO_JOB = {"job": None, "wants_crawl": False, "wants_rebuild": False, "accept_removals": False}
+SILENCE = timedelta(seconds=15)
 
 
 class RunState(Shape):
@@ -100,3 +101,24 @@ def _of(site_id: str) -> Update:
 
 def _held(lease: Lease) -> Update:
     return _of(lease.site_id).where(site_runs.c.holder == lease.holder)
+
+
+workers = Table(
+    "workers",
+    metadata,
+    Column("id", String(32), primary_key=True),
+    Column("seen_at", UtcTime, nullable=False),
+)
+
+
+class Heartbeats(Repository):
+    def beat(self, worker_id: str) -> set[str]:
+        """Gives the workers that are alive."""
+        outdated = (workers.c.id == worker_id) | (workers.c.seen_at < now() - SILENCE)
+        with self._database.write():
+            self._database.change(delete(workers).where(outdated))
+            self._database.insert(workers, {"id": worker_id, "seen_at": now()})
+            return set(self._database.values(select(workers.c.id)))
+
+    def leave(self, worker_id: str) -> None:
+        self._database.change(delete(workers).where(workers.c.id == worker_id))

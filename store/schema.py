@@ -16,14 +16,14 @@ _ADVISORY_LOCK = 8787
 _migrating = Lock()  # Alembic keeps its context in globals
 
 
-class Part(StrEnum):
+class DatabaseRole(StrEnum):
     """PostgreSQL holds both in one database, and SQLite each in a file."""
 
     SITES = "sites"
     ANALYTICS = "analytics"
 
 
-def migrate(database: Database, parts: set[Part]) -> None:
+def migrate(database: Database, parts: set[DatabaseRole]) -> None:
     with database.read() as connection:
         stored = _stored_format(connection)
     if stored > FORMAT:
@@ -42,7 +42,7 @@ def _stored_format(connection: Connection) -> str:
     return connection.scalar(select(table(FORMAT_TABLE, column("version_num")))) or ""
 
 
-def _upgrade(database: Database, parts: set[Part]) -> None:
+def _upgrade(database: Database, parts: set[DatabaseRole]) -> None:
     from alembic import command, config
 
     settings = config.Config()

@@ -7,29 +7,22 @@ from pathlib import Path
 
 from ..core.settings import DATABASE_FILE, Settings
 from ..core.site import Site
-from .action_rules import ActionRules
+from .access import Keys, Sessions
+from .actions import ActionRules, Submissions
 from .audit import AuditLog
-from .backup import copy_sqlite, dump_postgresql
 from .blobs import Blobs
-from .changes import Changes
+from .changes import Changes, History
 from .corrections import Corrections
-from .database import Database
-from .history import History
-from .keys import Keys
+from .database import Database, copy_sqlite, dump_postgresql
 from .model_replies import ModelReplies
 from .organisations import Organisations
-from .outbox import Outbox
-from .revisions import Revisions
-from .runs import Runs
-from .schema import Part, migrate
-from .scores import Scores
-from .sessions import Sessions
+from .revisions import Revisions, Scores
+from .runs import Heartbeats, Runs
+from .schema import DatabaseRole, migrate
 from .sites import Sites
 from .stamp import Stamp
-from .submissions import Submissions
 from .traffic import Traffic
-from .webhooks import Webhooks
-from .workers import Workers
+from .webhooks import Outbox, Webhooks
 
 _ANALYTICS_FILE = "analytics.db"
 _JOBS_FILE = "jobs.db"
@@ -39,7 +32,7 @@ class Store:
     def __init__(self, settings: Settings) -> None:
         self._settings, self._opened = settings, ExitStack()
         self.database = database = self._opened.enter_context(closing(Database(settings.database)))
-        migrate(database, {Part.SITES} if database.is_sqlite else set(Part))
+        migrate(database, {DatabaseRole.SITES} if database.is_sqlite else set(DatabaseRole))
         self.stamp = self._opened.enter_context(closing(Stamp(database)))
         self.action_rules = ActionRules(database)
         self.audit = AuditLog(database)
@@ -56,7 +49,7 @@ class Store:
         self.sessions = Sessions(database)
         self.sites = Sites(database)
         self.webhooks = Webhooks(database)
-        self.workers = Workers(database)
+        self.workers = Heartbeats(database)
 
     @cached_property
     def traffic(self) -> Traffic:
@@ -64,7 +57,7 @@ class Store:
         if not self.database.is_sqlite:
             return Traffic(self.database)
         own = Database(f"sqlite:///{self._settings.home / _ANALYTICS_FILE}")
-        migrate(self._opened.enter_context(closing(own)), {Part.ANALYTICS})
+        migrate(self._opened.enter_context(closing(own)), {DatabaseRole.ANALYTICS})
         return Traffic(own)
 
     @property

@@ -1,9 +1,16 @@
-"""Who has asked to be told of changes."""
+"""Webhooks, the outbox of their deliveries, and the log of those that were sent."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from uuid import uuid4
 
 from sqlalchemy import (
+    JSON,
     Column,
     ColumnElement,
     ForeignKey,
+    Index,
     String,
     Table,
     Text,
@@ -14,12 +21,13 @@ from sqlalchemy import (
     update,
 )
 
-from ..core.clock import now
+from ..core.clock import now, rfc3339
+from ..core.shape import compact_json
 from ..core.site import Site
-from ..core.webhooks import Webhook
+from ..core.webhooks import Attempt, Delivery, DeliveryStatus, Message, Webhook
 from .database import Repository, UtcTime, metadata
 from .organisations import organisations
-from .sites import sites
+from .sites import scope_of, site_scope, sites
 
 webhooks = Table(
     "webhooks",
@@ -62,3 +70,107 @@ class Webhooks(Repository):
             .order_by(webhooks.c.created_at, webhooks.c.id)
         )
         return [Webhook.model_validate(row) for row in self._database.rows(query)]
+
+
+deliveries = Table(
+    "deliveries",
+    metadata,
+    Column("id", String(40), primary_key=True),
+    *site_scope(),
+    Column("webhook_id", String(32)),
+    Column("type", Text, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("body", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("attempts", JSON, nullable=False),
+    Column("created_at", UtcTime, nullable=False),
+    Column("next_attempt_at", UtcTime),
+    Index("deliveries_by_due_time", "next_attempt_at"),
+    Index("deliveries_by_org", "org_id", "created_at"),
+    Index("deliveries_by_site", "site_id", "created_at"),
+)
+
+_PENDING = update(deliveries).where(deliveries.c.next_attempt_at.is_not(None))
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """A delivery that one process has claimed."""
+
+    id: str
+    url: str
+    body: str
+    site_id: str
+    webhook_id: str | None
+    attempts: tuple[Attempt, ...]
+
+
+class Outbox(Repository):
+    def add(self, site: Site, messages: Iterable[Message]) -> None:
+        """Call it within the transaction that records what the messages tell of."""
+        for message in messages:
+            body = {"type": message.type, "timestamp": rfc3339(now()), "data": message.data}
+            row = {
+                "id": f"msg_{uuid4().hex}",
+                "webhook_id": message.webhook_id,
+                "type": message.type,
+                "url": message.url,
+                "body": compact_json(body),
+                "status": DeliveryStatus.PENDING.value,
+                "attempts": [],
+                "created_at": datetime.now(UTC),  # to the microsecond, to keep the log in order
+                "next_attempt_at": now(),
+            }
+            self._database.insert(deliveries, scope_of(site) | row)
+
+    def due(self, limit: int) -> Sequence[str]:
+        query = select(deliveries.c.id).where(deliveries.c.next_attempt_at <= now())
+        oldest_first = query.order_by(deliveries.c.next_attempt_at, deliveries.c.created_at)
+        return self._database.values(oldest_first.limit(limit))
+
+    def claim(self, delivery_id: str, until: datetime) -> Parcel | None:
+        """If the claimant dies, the delivery falls due again at `until`."""
+        due = (deliveries.c.id == delivery_id) & (deliveries.c.next_attempt_at <= now())
+        claim = update(deliveries).where(due).values(next_attempt_at=until).returning(deliveries)
+        with self._database.write() as connection:
+            row = connection.execute(claim).first()
+        if not row:
+            return None
+        attempts = tuple(map(Attempt.model_validate, row.attempts))
+        return Parcel(row.id, row.url, row.body, row.site_id, row.webhook_id, attempts)
+
+    def record(
+        self, parcel: Parcel, attempt: Attempt, status: DeliveryStatus, retry_at: datetime | None
+    ) -> None:
+        attempts = [made.to_json() for made in (*parcel.attempts, attempt)]
+        outcome = {"attempts": attempts, "status": status.value, "next_attempt_at": retry_at}
+        self._database.change(_PENDING.filter_by(id=parcel.id).values(outcome))
+
+    def cancel(self, webhook_id: str) -> None:
+        given_up = {"status": DeliveryStatus.FAILED.value, "next_attempt_at": None}
+        self._database.change(_PENDING.filter_by(webhook_id=webhook_id).values(given_up))
+
+    def log(
+        self, org_id: str, site_id: str | None, webhook_id: str, offset: int, limit: int
+    ) -> list[Delivery]:
+        """The newest first."""
+        shown = (column for column in deliveries.c if column.name != "body")
+        query = (
+            select(*shown, sites.c.slug.label("site"), deliveries.c.webhook_id.label("webhook"))
+            .join(sites, sites.c.id == deliveries.c.site_id)
+            .where(deliveries.c.org_id == org_id)
+            .order_by(deliveries.c.created_at.desc(), deliveries.c.id)
+        )
+        if site_id:
+            query = query.where(deliveries.c.site_id == site_id)
+        if webhook_id:
+            query = query.where(deliveries.c.webhook_id == webhook_id)
+        return [
+            Delivery.model_validate(row | {"created_at": row["created_at"].replace(microsecond=0)})
+            for row in self._database.rows(query.offset(offset).limit(limit))
+        ]
+
+    def expire(self, site: Site, before: datetime) -> None:
+        old = (deliveries.c.site_id == site.id) & (deliveries.c.created_at < before)
+        finished = deliveries.c.next_attempt_at.is_(None)
+        self._database.change(delete(deliveries).where(old, finished))

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from agentlayer.api.rest.app import create_app
+from agentlayer.api.server.app import create_app
 from agentlayer.core.settings import PREFIX, Settings
 
 ROOT = Path(__file__).parent.parent

@@ -9,7 +9,7 @@ from ...core.shape import known
 
 if TYPE_CHECKING:
     from ...service.actions.action import Call
-    from ...service.runtime import Runtime
+    from ...service.common.runtime import Runtime
 
 
 def as_slug(typed: str | None) -> str | None:
@@ -27,7 +27,7 @@ Slug = Annotated[
 
 def open_runtime(**settings: object) -> "Runtime":
     from ...core.settings import Settings
-    from ...service.runtime import Runtime
+    from ...service.common.runtime import Runtime
 
     return Runtime(Settings.load(**known(settings)))
 
@@ -35,7 +35,7 @@ def open_runtime(**settings: object) -> "Runtime":
 def local_call(slug: str) -> "Call":
     """A published site, opened by the operator."""
     from ...service.actions.action import Call
-    from ...service.sites import open_site
+    from ...service.common.sites import open_site
 
     runtime = open_runtime()
     return Call(runtime, LOCAL, open_site(runtime, LOCAL, slug))

@@ -10,9 +10,8 @@ from typing import Annotated
 import typer
 from pydantic.alias_generators import to_snake
 
-from ...core.errors import AgentLayerError
+from ...core.errors import AgentLayerError, with_field_names
 from ...core.process import collect_rarely
-from ..field_names import with_field_names
 from .menu import Menu
 from .output import note, say
 

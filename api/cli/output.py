@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import signal
 import sys
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,9 +12,20 @@ from datetime import datetime
 from ...core.clock import rfc3339
 from ...core.progress import OnProgress, Progress
 from ...core.shape import Shape, compact_json
-from .stopping import sigterm_as_ctrl_c
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+@contextmanager
+def sigterm_as_ctrl_c() -> Iterator[None]:
+    # A shell's background job ignores SIGINT, and asyncio then cannot cancel its tasks in order.
+    on_sigint = signal.signal(signal.SIGINT, signal.default_int_handler)
+    on_sigterm = signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, on_sigint)
+        signal.signal(signal.SIGTERM, on_sigterm)
 
 
 def plain(text: object) -> str:

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from ...core.shape import known
 from ...core.skips import Skip
 from ...service.changes.feed import alerts_of_run
-from ...service.runtime import Runtime
-from ...service.sites import summary_of
-from ...service.snapshot import Snapshot
+from ...service.common.runtime import Runtime
+from ...service.common.sites import summary_of
+from ...service.common.snapshot import Snapshot
 from .output import say, say_json, say_prose
 
 _SHOWN = 6

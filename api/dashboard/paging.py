@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Part(Generic[T]):
+class ListPage(Generic[T]):
     rows: Sequence[T]
     earlier: str
     later: str
@@ -30,10 +30,10 @@ def _link(visit: Visit, path: str, **changes: object) -> str:
     return f"{path}?{urlencode({name: value for name, value in query.items() if value})}"
 
 
-def part_of(visit: Visit, rows: Sequence[T], path: str = "") -> Part[T]:
+def part_of(visit: Visit, rows: Sequence[T], path: str = "") -> ListPage[T]:
     start = min(whole_number(visit.query("from")), max(len(rows) - 1, 0)) // ROWS * ROWS
     end = min(start + ROWS, len(rows))
-    return Part(
+    return ListPage(
         rows=rows[start:end],
         earlier=_link(visit, path, **{"from": start - ROWS}) if start else "",
         later=_link(visit, path, **{"from": end}) if end < len(rows) else "",
@@ -42,9 +42,9 @@ def part_of(visit: Visit, rows: Sequence[T], path: str = "") -> Part[T]:
     )
 
 
-def newest_part(visit: Visit, rows: Sequence[T], id_of: Callable[[T], object]) -> Part[T]:
+def newest_part(visit: Visit, rows: Sequence[T], id_of: Callable[[T], object]) -> ListPage[T]:
     """Of a log. `rows` has one more than a screen if there are older ones."""
-    return Part(
+    return ListPage(
         rows=rows[:ROWS],
         earlier=_link(visit, "", before="") if visit.query("before") else "",
         later=_link(visit, "", before=id_of(rows[ROWS - 1])) if len(rows) > ROWS else "",

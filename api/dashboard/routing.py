@@ -10,9 +10,8 @@ from fastapi.routing import APIRoute
 from starlette.responses import RedirectResponse, Response
 
 from ...core.access import ANONYMOUS
-from ...core.errors import AgentLayerError, Unauthenticated
-from ..field_names import with_field_names
-from ..rest.read_router import ReadRouter
+from ...core.errors import AgentLayerError, Unauthenticated, with_field_names
+from ..rest.dependencies import ReadRouter
 from .rendering import render
 from .visit import Visit
 from .wording import words

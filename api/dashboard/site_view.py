@@ -8,9 +8,9 @@ from starlette.responses import Response
 
 from ...core.access import Scope
 from ...core.site import Site, SiteDetails
-from ...service.management import site_details
-from ...service.sites import managed_site
-from ...service.snapshot import Snapshot
+from ...service.common.sites import managed_site
+from ...service.common.snapshot import Snapshot
+from ...service.operations.management import site_details
 from .rendering import render, site_path
 from .routing import redirect
 from .visit import SignedIn, Visit

@@ -10,8 +10,8 @@ from fastapi import Depends, Request
 
 from ...core.access import Caller, Scope
 from ...core.errors import Forbidden
-from ...service.runtime import Runtime
-from ...service.sessions import caller_in, form_token
+from ...service.access.sessions import caller_in, form_token
+from ...service.common.runtime import Runtime
 from ..rest.dependencies import base_url_of, caller_of, runtime_of
 
 COOKIE = "agentlayer_session"

@@ -10,19 +10,19 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
-from ...service.reads import Reader
+from ...service.publishing.reads import SiteReader
 from .server import Context, create_server
 
 _JSON, _EVENTS = "application/json", "text/event-stream"
 
 
-def _reader_of(context: Context) -> Reader:
+def _reader_of(context: Context) -> SiteReader:
     assert context.request
     return context.request.state.reader
 
 
 class McpEndpoint:
-    def __init__(self, reader_for: Callable[[Request], Reader]) -> None:
+    def __init__(self, reader_for: Callable[[Request], SiteReader]) -> None:
         self._reader_for = reader_for
         server = create_server(_reader_of)
         self._as_json = StreamableHTTPSessionManager(server, json_response=True, stateless=True)

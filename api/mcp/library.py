@@ -12,7 +12,7 @@ from ...core.settings import Settings
 from ...core.shape import Input, Json, Shape, known
 from ...library import requests
 from ...library.library import Library, open_library
-from ...service.actions.schemas import input_schema
+from ...service.actions.action import input_schema
 from .protocol import run_on_stdio, tool_result
 
 INSTRUCTIONS = (

@@ -11,8 +11,8 @@ from ...core.errors import InvalidInput, NotFound
 from ...core.shape import Input, Json, compact_json
 from ...publish import files
 from ...service.changes.feed import site_changes
-from ...service.publishing import FILE_DESCRIPTIONS, file_text
-from ...service.reads import Reader
+from ...service.publishing.files import FILE_DESCRIPTIONS, file_text
+from ...service.publishing.reads import SiteReader
 
 MAX_CHARACTERS = 400_000
 _JSON, _MARKDOWN = "application/json", "text/markdown"
@@ -28,7 +28,7 @@ class _ListQuery(Input):
     offset: NonNegativeInt = 0
 
 
-def list_resources(site: Reader) -> list[types.Resource]:
+def list_resources(site: SiteReader) -> list[types.Resource]:
     return [
         types.Resource(
             uri=_root(site) + name, name=name, description=about, mime_type=_media_type(name)
@@ -37,7 +37,7 @@ def list_resources(site: Reader) -> list[types.Resource]:
     ]
 
 
-def entity_template(site: Reader) -> types.ResourceTemplate:
+def entity_template(site: SiteReader) -> types.ResourceTemplate:
     return types.ResourceTemplate(
         uri_template=_root(site) + "entity/{type}/{name}",
         name="entity",
@@ -46,7 +46,7 @@ def entity_template(site: Reader) -> types.ResourceTemplate:
     )
 
 
-def read_resource(site: Reader, uri: str) -> types.TextResourceContents:
+def read_resource(site: SiteReader, uri: str) -> types.TextResourceContents:
     links = site.published.links
     # Files link to each other by HTTP URLs, which a client on stdio has no other way to follow.
     root = next(filter(uri.startswith, (_root(site), links.to(""))), None)
@@ -63,7 +63,7 @@ def read_resource(site: Reader, uri: str) -> types.TextResourceContents:
     return types.TextResourceContents(uri=uri, text=text, mime_type=_media_type(path))
 
 
-def _text(site: Reader, path: str, query: dict[str, str]) -> str:
+def _text(site: SiteReader, path: str, query: dict[str, str]) -> str:
     if path.startswith("pages/"):
         return site.page_markdown(path.removeprefix("pages/").removesuffix(".md"))
     if path not in FILE_DESCRIPTIONS:
@@ -74,7 +74,7 @@ def _text(site: Reader, path: str, query: dict[str, str]) -> str:
     return _cut(pieces, f"\n\n[Cut short. The whole text is at {site.published.links.to(path)}]\n")
 
 
-def _data(site: Reader, path: str, query: dict[str, str]) -> Json:
+def _data(site: SiteReader, path: str, query: dict[str, str]) -> Json:
     match path.split("/", 1):
         case ["entities", key]:
             return site.entity(key)
@@ -99,7 +99,7 @@ def _cut(pieces: Iterable[str], notice: str) -> str:
     return text
 
 
-def _root(site: Reader) -> str:
+def _root(site: SiteReader) -> str:
     return f"agentlayer://{quote(site.call.snapshot.site.slug)}/"
 
 

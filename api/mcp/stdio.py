@@ -4,19 +4,19 @@ from dataclasses import replace
 
 from ...core.access import LOCAL, Tier
 from ...service.actions.action import Call
-from ...service.reads import Reader
-from ...service.runtime import Runtime
-from ...service.sites import open_site
+from ...service.common.runtime import Runtime
+from ...service.common.sites import open_site
+from ...service.publishing.reads import SiteReader
 from .protocol import run_on_stdio
 from .server import Context, create_server
 
 
 def serve_stdio(runtime: Runtime, slug: str, tier: Tier) -> None:
-    def reader_for(context: Context) -> Reader:
+    def reader_for(context: Context) -> SiteReader:
         client = context.session.client_params
         name = "".join(filter(str.isprintable, client.client_info.name[:100])) if client else ""
         caller = replace(LOCAL, tier=tier, scopes=(), user_agent=name or "stdio")
         call = Call(runtime, caller, open_site(runtime, caller, slug))
-        return Reader(call, runtime.settings.base_url)
+        return SiteReader(call, runtime.settings.base_url)
 
     run_on_stdio(create_server(reader_for))

@@ -1,19 +1,31 @@
-"""What routes take from a request."""
+"""What routes are built from: their router, and what they take from a request."""
 
-from typing import Annotated, Literal
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
 
-from fastapi import Depends, Request
+from fastapi import APIRouter, Depends, Request
 from fastapi.security import HTTPBearer
 
 from ...core.access import Caller, Scope
 from ...core.typed import AnyCase
 from ...service.actions.action import Call
-from ...service.reads import Reader
-from ...service.runtime import Runtime
-from ...service.sites import open_site
+from ...service.common.runtime import Runtime
+from ...service.common.sites import open_site
+from ...service.publishing.reads import SiteReader
 
 # The gate has checked the key already. This only tells OpenAPI that one is needed.
 _BEARER = HTTPBearer(auto_error=False, scheme_name="key")
+
+
+class ReadRouter(APIRouter):
+    """What is unknown is left out of a reply, and a GET route also answers HEAD."""
+
+    def add_api_route(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
+        options["response_model_exclude_defaults"] = True
+        super().add_api_route(path, endpoint, **options)
+        if list(options.get("methods") or ()) == ["GET"]:
+            head = options | {"methods": ["HEAD"], "include_in_schema": False}
+            super().add_api_route(path, endpoint, **head)
 
 
 def runtime_of(request: Request) -> Runtime:
@@ -33,9 +45,9 @@ def site_call(request: Request, site: str) -> Call:
     return Call(runtime, caller, open_site(runtime, caller, site))
 
 
-def site_reader(request: Request, site: str) -> Reader:
+def site_reader(request: Request, site: str) -> SiteReader:
     """What a route that takes this replies with is counted as a read of a published file."""
-    request.state.reader = Reader(site_call(request, site), base_url_of(request))
+    request.state.reader = SiteReader(site_call(request, site), base_url_of(request))
     return request.state.reader
 
 
@@ -52,7 +64,7 @@ async def _key_holder(request: Request, _: Annotated[object, Depends(_BEARER)]) 
 
 
 SiteCall = Annotated[Call, Depends(site_call)]
-SiteReader = Annotated[Reader, Depends(site_reader)]
+TheReader = Annotated[SiteReader, Depends(site_reader)]
 TheRuntime = Annotated[Runtime, Depends(_runtime)]
 KeyHolder = Annotated[Caller, Depends(_key_holder)]
 """A caller with a valid key. The service checks its scopes."""

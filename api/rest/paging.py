@@ -8,7 +8,7 @@ from fastapi import Query, Request
 from pydantic import Field, create_model
 
 from ...core.shape import Json, Shape
-from ...publish.listing import PAGE_SIZE
+from ...publish.publication import PAGE_SIZE
 from .dependencies import base_url_of
 
 Offset = Annotated[int, Query(ge=0, lt=2**31, description="Where in the list to begin.")]

@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 
 from ...core.digest import digest
 from ...core.shape import Json, compact_json
-from ...publish.outline import outline
+from ...publish.markdown import outline
 
 _MIN_GZIP_LENGTH = 500
 _GZIP_LEVEL = 5

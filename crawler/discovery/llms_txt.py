@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...core.page import Link
 from ...extract.reading.links import resolve
 from ..limits import MAX_LINKS_PER_PAGE, MAX_LLMS_TXT_BYTES
-from ..selection.scope import Scope
+from ..selection.scope import CrawlScope
 from ..transport.fetching import Fetcher, FetchFailed, request_for, text_of
 from .robots import Robots
 
@@ -22,7 +22,7 @@ class LlmsTxt(NamedTuple):
     """Those that lead into the site."""
 
 
-async def read_llms_txt(fetcher: Fetcher, scope: Scope, robots: Robots) -> LlmsTxt | None:
+async def read_llms_txt(fetcher: Fetcher, scope: CrawlScope, robots: Robots) -> LlmsTxt | None:
     for folder in dict.fromkeys([scope.folder, ""]):
         with suppress(FetchFailed):
             request = request_for(f"{scope.origin}{folder}/llms.txt")
@@ -33,7 +33,7 @@ async def read_llms_txt(fetcher: Fetcher, scope: Scope, robots: Robots) -> LlmsT
     return None
 
 
-def _links(base: str, text: str, scope: Scope) -> list[Link]:
+def _links(base: str, text: str, scope: CrawlScope) -> list[Link]:
     links: dict[str, Link] = {}
     for match in _LINK.finditer(text):
         url = scope.own_spelling(resolve(base, match[2] or match[3]))

@@ -1,21 +1,69 @@
 """The pages that a site's sitemaps list."""
 
 import re
+import zlib
 from collections import Counter, deque
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from io import BytesIO
+from itertools import islice
+from typing import NamedTuple
+
+from lxml import etree
+from scrapy.utils.gz import gunzip
+from scrapy.utils.sitemap import Sitemap
 
 from ...core.urls import origin_of
-from ...extract.page_names import page_name
+from ...extract.page.names import page_name
 from ...extract.reading.links import resolve
 from ..limits import MAX_LISTED_URLS, MAX_SITEMAP_BYTES, MAX_SITEMAP_NESTING, MAX_SITEMAPS
-from ..selection.scope import Scope
+from ..selection.scope import CrawlScope
 from ..selection.translations import language_mark
-from ..transport.fetching import Fetcher, FetchFailed, Stopped, request_for
+from ..transport.fetching import Fetcher, FetchFailed, Stopped, request_for, text_of
 from .robots import Robots
-from .sitemap_formats import Listing, parse_sitemap
 
+# What comes before the root, such as a PHP warning, is passed over.
+_ROOT = re.compile(r"<(?:\w+:)?(urlset|sitemapindex|rss|feed)[\s>]")
+_LEAD_IN = 50_000
+_BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[[^<>]*\]\]>)|&(?!#\w+;|(?:amp|lt|gt|quot|apos);)")
+_LINE_WITH_URL = re.compile(r"(?:^|[\r\n])[ \t]*((?:https?:/)?/[^\r\n]*)", re.IGNORECASE)
 _USUAL_NAMES = ("sitemap.xml", "sitemap_index.xml", "sitemap.txt")
+
+
+class SitemapEntries(NamedTuple):
+    is_index: bool
+    locations: list[str]
+
+
+def parse_sitemap(body: bytes, limit: int) -> SitemapEntries | None:
+    """A sitemap is known by its content alone. None for anything else."""
+    try:
+        text = text_of(
+            gunzip(body, max_size=MAX_SITEMAP_BYTES) if body[:2] == b"\x1f\x8b" else body
+        )
+        if not (root := _ROOT.search(text, 0, _LEAD_IN)):
+            return None if "<" in text[:_LEAD_IN] else _lines(text, limit)
+        # Many sitemaps leave the & of a query as it is, and the parser would drop what follows.
+        xml = _BARE_AMPERSAND.sub(lambda match: match[1] or "&amp;", text[root.start() :]).encode()
+        is_feed = root[1] in ("rss", "feed")
+        found = _feed_links(xml) if is_feed else (entry["loc"] for entry in Sitemap(xml))
+        return SitemapEntries(root[1] == "sitemapindex", list(islice(found, limit)))
+    except (etree.XMLSyntaxError, StopIteration, ValueError, OSError, EOFError, zlib.error):
+        return None
+
+
+def _lines(text: str, limit: int) -> SitemapEntries | None:
+    urls = [line[1].strip() for line in islice(_LINE_WITH_URL.finditer(text), limit)]
+    return SitemapEntries(False, urls) if urls else None
+
+
+def _feed_links(xml: bytes) -> Iterator[str]:
+    """RSS has an entry's URL in the text of `link`, and Atom in its `href`."""
+    for _, element in etree.iterparse(BytesIO(xml), recover=True, resolve_entities=False):
+        if element.tag.rpartition("}")[2] == "link" and element.get("rel") in (None, "alternate"):
+            yield element.get("href") or element.text or ""
+        element.clear()
 
 
 @dataclass
@@ -26,7 +74,7 @@ class Sitemaps:
     broken: list[str] = field(default_factory=list)
 
 
-async def read_sitemaps(fetcher: Fetcher, scope: Scope, robots: Robots) -> Sitemaps:
+async def read_sitemaps(fetcher: Fetcher, scope: CrawlScope, robots: Robots) -> Sitemaps:
     reader = _Reader(fetcher, scope)
     with suppress(Stopped):
         await reader.read(robots.sitemaps, named=True)
@@ -40,7 +88,7 @@ async def read_sitemaps(fetcher: Fetcher, scope: Scope, robots: Robots) -> Sitem
 
 
 class _Reader:
-    def __init__(self, fetcher: Fetcher, scope: Scope) -> None:
+    def __init__(self, fetcher: Fetcher, scope: CrawlScope) -> None:
         self.found = Sitemaps()
         self.answers_anything = False
         """A guessed name brought a page in place of a 404, so more guesses are of no use."""
@@ -69,7 +117,7 @@ class _Reader:
                 for location in listing.locations:
                     self.found.pages.setdefault(location, url)
 
-    async def _fetch(self, url: str, room: int) -> Listing | None:
+    async def _fetch(self, url: str, room: int) -> SitemapEntries | None:
         try:
             reply = await self._fetcher.follow(request_for(url, download_maxsize=MAX_SITEMAP_BYTES))
         except Stopped:
@@ -82,7 +130,7 @@ class _Reader:
             return None
         absolute = (resolve(reply.url, location) for location in listing.locations if location)
         urls = [self._scope.own_spelling(url) for url in absolute if url.startswith("http")]
-        return Listing(listing.is_index, urls)
+        return SitemapEntries(listing.is_index, urls)
 
 
 def _varied(urls: list[str]) -> list[str]:

@@ -12,7 +12,7 @@ from ...core.page import Page
 from ...core.product import NAME
 from ...extract.reading.links import base_url, resolve
 from ...extract.reading.parse import html_tree, is_html, utf8_html
-from .bulk import require_modest
+from .size_limits import require_modest
 
 _REFRESH = re.compile(r"\s*(\d{1,9})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
 _PROMPT_SECONDS, _STUB_TEXT = 10, 500

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from ...core.page import PageType
 from ...core.urls import path_segments
-from ...extract.page_names import page_name, type_by_group, type_by_name, type_by_path
+from ...extract.page.names import page_name, type_by_group, type_by_name, type_by_path
 from ...language.lexicon import every_lexicon
 from ...language.text import fold
 from .translations import language_mark
@@ -33,7 +33,7 @@ _CONTAINERS = ("pages", "page", "index.php")
 
 
 @dataclass(slots=True)
-class Lead:
+class CandidateUrl:
     """All that is known of a URL before it is fetched."""
 
     url: str

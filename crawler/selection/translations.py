@@ -7,7 +7,7 @@ from functools import cache
 
 from babel.localedata import exists
 
-from .scope import Scope
+from .scope import CrawlScope
 
 _MARK = re.compile(
     r"^(?:https?://[^/]+)?/([a-z]{2}(?:[-_](?:[a-z]{2}|han[st]))?)(?:/|\.html$|\?|$)"
@@ -31,7 +31,7 @@ def _is_language(code: str) -> bool:
 
 
 class Translations:
-    def __init__(self, scope: Scope, home_url: str) -> None:
+    def __init__(self, scope: CrawlScope, home_url: str) -> None:
         self._scope, self._home_url = scope, home_url
         self._main, self._language = self._mark(home_url), ""
         self._declared: set[str] = set()

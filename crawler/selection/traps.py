@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...core.skips import Skip
 from ...core.urls import path_of, path_segments
-from ...extract.page_names import page_name
+from ...extract.page.names import page_name
 from ...language.lexicon import every_lexicon
 from .url_forms import ends_in_date, has_filters, options, parameters, plain_path, words_of
 

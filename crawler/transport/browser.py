@@ -14,7 +14,7 @@ from ...core.page import Page
 from ...core.product import USER_AGENT
 from ...core.skips import Skip
 from ..limits import MAX_BODY_BYTES
-from .browser_traffic import Resources, Traffic
+from .browser_requests import BrowserRequests, Resources
 
 if TYPE_CHECKING:
     import playwright.async_api as pw
@@ -65,7 +65,7 @@ class Browser:
             from playwright.async_api import Error
 
             try:
-                return await self._render(browser, Traffic(page, resources))
+                return await self._render(browser, BrowserRequests(page, resources))
             except TimeoutError:
                 raise Unreadable(f"{Skip.TIMED_OUT} in the browser") from None
             except Error:
@@ -116,7 +116,7 @@ class Browser:
                 return browser
         raise NoBrowser("The browser did not start. Check AGENTLAYER_BROWSER_PATH.")
 
-    async def _render(self, browser: "pw.Browser", traffic: Traffic) -> Rendered:
+    async def _render(self, browser: "pw.Browser", traffic: BrowserRequests) -> Rendered:
         context = await browser.new_context(
             user_agent=USER_AGENT, service_workers="block", accept_downloads=False
         )
@@ -136,7 +136,7 @@ class Browser:
         return Rendered(page, traffic.moved_to, traffic.whole)
 
 
-async def _settled_html(tab: "pw.Page", traffic: Traffic, seconds: float) -> str:
+async def _settled_html(tab: "pw.Page", traffic: BrowserRequests, seconds: float) -> str:
     """The page once its requests and its text have come to rest."""
     await tab.goto(traffic.page.url, wait_until="commit", timeout=0)
     session = await tab.context.new_cdp_session(tab)

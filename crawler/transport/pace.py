@@ -47,7 +47,7 @@ class Pace:
     def obey(self, crawl_delay: float) -> None:
         self._crawl_delay = crawl_delay
 
-    async def turn(self) -> None:
+    async def wait_turn(self) -> None:
         async with self._queue:
             while not self.stop_reason and (wait := self._due() - monotonic()) > 0:
                 with suppress(TimeoutError):
@@ -95,7 +95,7 @@ class PaceMiddleware:
 
     async def process_request(self, request: Request) -> None:
         if not request.meta.get(UNPACED):
-            await self._pace.turn()
+            await self._pace.wait_turn()
 
     def process_response(self, request: Request, response: Response) -> Response:
         if request.meta.get(UNPACED):

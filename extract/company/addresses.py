@@ -10,9 +10,9 @@ from ...core.document import BlockKind, Region
 from ...core.page import PageType
 from ...language.locale_names import country_codes
 from ...language.text import fold
-from ..claims.source import Source
+from ..page.claim_writer import ClaimWriter
 from .localities import Locality, find_locality, has_sure_postcode
-from .page import CompanyPage, Line
+from .page import CompanyLine, CompanyPage
 from .streets import STREET_WORDS, find_streets, street_name
 
 _SHORT_LINE = 70
@@ -40,7 +40,7 @@ _ADDRESS_HINT = re.compile(r"(?<!mail[-_])address|map-marker|location-dot")
 
 class Address(NamedTuple):
     street: str
-    line: Line
+    line: CompanyLine
     locality: Locality | None = None
     country: str = ""
     """As the page writes it."""
@@ -60,7 +60,7 @@ def find_addresses(page: CompanyPage) -> list[Address]:
     return [address for address in found if page.speaks_for_us(address.line)]
 
 
-def _candidates(page: CompanyPage) -> Iterator[Line]:
+def _candidates(page: CompanyPage) -> Iterator[CompanyLine]:
     """In a site's other pages, only the lines near a street word, a label or a sure postcode."""
     lines = page.lines
     if page.context.template and not page.is_own and page.document.type is not PageType.POLICY:
@@ -70,7 +70,7 @@ def _candidates(page: CompanyPage) -> Iterator[Line]:
     return (line for line in lines if _DIGIT.search(line.text) or _has_street_word(page, line))
 
 
-def _has_sign(page: CompanyPage, line: Line) -> bool:
+def _has_sign(page: CompanyPage, line: CompanyLine) -> bool:
     is_framing = line.block.region is not Region.MAIN
     return (
         is_framing
@@ -84,7 +84,7 @@ def address_claims(page: CompanyPage, addresses: list[Address]) -> Iterator[Clai
         if page.lexicon.mentions("company.placeholder", street):
             continue
         method = Method.LABELLED if page.is_own else Method.PROSE
-        place = Source(page.document.url, location(street, page), method)
+        place = ClaimWriter(page.document.url, location(street, page), method)
         yield from place.says("street", street, line.quote(street))
         if locality:
             yield from place.says("postalCode", locality.postal_code)
@@ -95,14 +95,14 @@ def address_claims(page: CompanyPage, addresses: list[Address]) -> Iterator[Clai
             yield from place.says("country", locality.country, locality.postal_code)
 
 
-def _continues(page: CompanyPage, address: Address, line: Line) -> bool:
+def _continues(page: CompanyPage, address: Address, line: CompanyLine) -> bool:
     """Whether a line may be the next of an address that has not reached its postcode."""
     distance = line.number - address.line.number
     code = address.locality.postal_code if address.locality else None
     return distance <= 2 and not any(code and code in a.text for a in page.before(line, distance))
 
 
-def _by_street_word(page: CompanyPage, line: Line) -> Iterator[Address]:
+def _by_street_word(page: CompanyPage, line: CompanyLine) -> Iterator[Address]:
     streets = list(find_streets(line.text, page.street_words))
     for street in streets:
         premises = len(streets) == 1 and _PREMISES.search(line.text, 0, street.start)
@@ -115,7 +115,7 @@ def _by_street_word(page: CompanyPage, line: Line) -> Iterator[Address]:
             yield address
 
 
-def _by_postcode(page: CompanyPage, line: Line) -> Iterator[Address]:
+def _by_postcode(page: CompanyPage, line: CompanyLine) -> Iterator[Address]:
     """A house number and a name, or a street with no number, right before a postcode and town."""
     for piece in _PIECE.finditer(line.text[:_LONGEST_ADDRESS]):
         inline = find_locality(piece[0], page.street_words)
@@ -142,7 +142,7 @@ def _by_postcode(page: CompanyPage, line: Line) -> Iterator[Address]:
             return
 
 
-def _by_label(page: CompanyPage, line: Line) -> Iterator[Address]:
+def _by_label(page: CompanyPage, line: CompanyLine) -> Iterator[Address]:
     """Any form of address, where a label, a map link or its words say that it is one."""
     if len(line.text) > _LONGEST_ADDRESS + _LABEL_REACH:
         return
@@ -166,7 +166,7 @@ def _by_label(page: CompanyPage, line: Line) -> Iterator[Address]:
         yield _completed(page, line, start, start + end)
 
 
-def _completed(page: CompanyPage, line: Line, start: int, end: int) -> Address:
+def _completed(page: CompanyPage, line: CompanyLine, start: int, end: int) -> Address:
     """A street, with what the rest of its line and the next lines add."""
     following = takewhile(_is_no_heading, page.after(line, _LINES_BELOW))
     below = (other.text for other in following if other.block.region is line.block.region)
@@ -185,7 +185,7 @@ def _completed(page: CompanyPage, line: Line, start: int, end: int) -> Address:
     return Address(line.text[start:end].strip(" ,-–"), line, place, country)
 
 
-def _is_no_heading(line: Line) -> bool:
+def _is_no_heading(line: CompanyLine) -> bool:
     """Site builders also set the lines of an address as headings, but small ones."""
     return (
         line.block.kind is not BlockKind.HEADING
@@ -194,11 +194,11 @@ def _is_no_heading(line: Line) -> bool:
     )
 
 
-def _is_expected(page: CompanyPage, line: Line) -> bool:
+def _is_expected(page: CompanyPage, line: CompanyLine) -> bool:
     return page.is_own or page.in_frame(line.block) or _is_marked(page, line)
 
 
-def _is_marked(page: CompanyPage, line: Line) -> bool:
+def _is_marked(page: CompanyPage, line: CompanyLine) -> bool:
     labels = (fold(above.text).strip(" :：") for above in page.before(line))
     if any(map(page.lexicon.pattern("company.address").fullmatch, labels)):
         return True
@@ -209,7 +209,7 @@ def _is_marked(page: CompanyPage, line: Line) -> bool:
     )
 
 
-def _has_street_word(page: CompanyPage, line: Line) -> bool:
+def _has_street_word(page: CompanyPage, line: CompanyLine) -> bool:
     return len(line.text) <= _SHORT_LINE and _is_bare_street(
         page, line.text.rpartition(", ")[2].strip(",")
     )

@@ -10,8 +10,8 @@ from ...core.claims import Claim
 from ...core.page import PageType
 from ...core.urls import host_of
 from ...language.lexicon import Lexicon
-from ...language.text import essence, fold
-from .page import CompanyPage, Line
+from ...language.text import fold, match_key
+from .page import CompanyLine, CompanyPage
 
 _EMAIL = re.compile(r"[a-z\d][\w.+'-]{0,63}@(?:[^\W_][\w-]{0,62}\.){1,5}[a-z]{2,12}")
 _BRACKETED = re.compile(r"[\[({<] ?(?:[^\W\d]{1,12}|\.) ?[\])}>] ?\w")
@@ -27,7 +27,7 @@ _COMMON_NAMES = ("info", "contact", "sales", "support", "hello", "office", "mail
 class FoundEmail(NamedTuple):
     address: str
     quote: str
-    line: Line | None
+    line: CompanyLine | None
     """None for a link that shows other words."""
 
 
@@ -80,12 +80,12 @@ def _bears_our_name(address: str, page: CompanyPage) -> bool:
     name, _, domain = address.partition("@")
     if domain == _site_domain(page) or domain.endswith("." + _site_domain(page)):
         return True
-    own = essence(name if _FREE_MAIL.match(domain) else domain.partition(".")[0])
+    own = match_key(name if _FREE_MAIL.match(domain) else domain.partition(".")[0])
     is_named = any(brand in own or (len(own) > 4 and own in brand) for brand in page.brands)
     return is_named and own not in _COMMON_NAMES
 
 
-def _is_ours(address: str, line: Line | None, page: CompanyPage) -> bool:
+def _is_ours(address: str, line: CompanyLine | None, page: CompanyPage) -> bool:
     if _bears_our_name(address, page):
         return True
     is_free = not is_anothers(address, page)

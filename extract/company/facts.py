@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from ...core.claims import Claim, Method
 from ...core.page import PageType
-from ...language.text import essence, fold, sentences
-from ..reading.borrowed import is_borrowed
-from .page import CompanyPage, Line
+from ...language.text import fold, match_key, sentences
+from ..reading.user_generated import is_user_generated
+from .page import CompanyLine, CompanyPage
 
 _PAIR = re.compile(r"([^\W\d_][^:：|]{1,40}?) ?(?:[:：]| \|) ?([^:|]{1,70})")
 _YEAR = r"(?:1[5-9]|20)\d\d\b"
@@ -26,11 +26,11 @@ def fact_claims(page: CompanyPage) -> Iterator[Claim]:
     for line in page.lines:
         readers = (_labelled, _vat_number, _company_number, _founding)
         claims = [claim for read in readers for claim in read(page, line)]
-        if claims and page.speaks_for_us(line) and not is_borrowed(page.document, line.block):
+        if claims and page.speaks_for_us(line) and not is_user_generated(page.document, line.block):
             yield from claims
 
 
-def _labelled(page: CompanyPage, line: Line) -> Iterator[Claim]:
+def _labelled(page: CompanyPage, line: CompanyLine) -> Iterator[Claim]:
     text, below = line.text, page.after(line)
     if line.block.node >= 0 and page.document.nodes[line.block.node].tag == "dt" and below:
         text = f"{text.rstrip(':')}: {below[0].text}"
@@ -51,7 +51,7 @@ def _labelled(page: CompanyPage, line: Line) -> Iterator[Claim]:
             yield from page.source().says("facts", value, text, label)
 
 
-def _vat_number(page: CompanyPage, line: Line) -> Iterator[Claim]:
+def _vat_number(page: CompanyPage, line: CompanyLine) -> Iterator[Claim]:
     """Its label is often a whole sentence of law, on the line above."""
     if number := _EUROPEAN_VAT.search(line.text):
         label = " ".join(
@@ -61,7 +61,7 @@ def _vat_number(page: CompanyPage, line: Line) -> Iterator[Claim]:
             yield from page.source().says("facts", number[0], line.quote(number[0]), "VAT number")
 
 
-def _company_number(page: CompanyPage, line: Line) -> Iterator[Claim]:
+def _company_number(page: CompanyPage, line: CompanyLine) -> Iterator[Claim]:
     """Footers run it into a line with other things, and with no colon."""
     if not page.in_frame(line.block) or _PAIR.fullmatch(line.text):
         return
@@ -75,7 +75,7 @@ def _company_number(page: CompanyPage, line: Line) -> Iterator[Claim]:
             )
 
 
-def _founding(page: CompanyPage, line: Line) -> Iterator[Claim]:
+def _founding(page: CompanyPage, line: CompanyLine) -> Iterator[Claim]:
     lexicon = page.lexicon
     if not re.search(_YEAR, line.text) or not lexicon.mentions("company.fact.Founded", line.text):
         return
@@ -97,7 +97,7 @@ def _is_about_us(page: CompanyPage, subject: str, sentence: str) -> bool:
     if _is_another(page, clause):
         return False
     if earlier:
-        is_our_name = essence(earlier[-1]).endswith(tuple(page.brands))
+        is_our_name = match_key(earlier[-1]).endswith(tuple(page.brands))
         return is_our_name or page.names_us(clause) or page.lexicon.mentions("company.us", clause)
     return not subject or page.names_us(sentence) or page.lexicon.mentions("company.us", sentence)
 

@@ -6,7 +6,7 @@ from ...core.document import BlockKind
 from ...core.page import PageType
 from ...core.urls import path_segments
 from ...language.detection import language_of
-from ...language.text import essence
+from ...language.text import match_key
 from .emails import find_emails, is_anothers, is_placeholder
 from .page import CompanyPage
 
@@ -41,11 +41,11 @@ def _is_untranslated(page: CompanyPage) -> bool:
 def _speaks_as(page: CompanyPage, address: str) -> bool:
     """Whether the text keeps naming the owner of an address, whom the site does not know."""
     own = " ".join(block.text for block in page.document.content())
-    frame = essence(" ".join(block.text for block in page.document.blocks if block.template))
+    frame = match_key(" ".join(block.text for block in page.document.blocks if block.template))
     if page.is_own or page.names_us(own):
         return False
-    domain = essence(address.partition("@")[2].partition(".")[0])
-    names = [essence(word) for word in own.split() if word[0].isupper()]
+    domain = match_key(address.partition("@")[2].partition(".")[0])
+    names = [match_key(word) for word in own.split() if word[0].isupper()]
     return any(
         names.count(name) >= _MENTIONS_OF_A_SPEAKER and name not in frame
         for name in set(names)

@@ -9,8 +9,8 @@ from ...core.claims import Claim, Method
 from ...core.page import Link, PageType
 from ...core.urls import host_of
 from ...core.values import CompanyLink
-from ...language.text import essence, fold
-from ..page_names import page_name
+from ...language.text import fold, match_key
+from ..page.names import page_name
 from .page import CompanyPage
 
 _PROFILE = re.compile(
@@ -66,7 +66,7 @@ def _profiles(page: CompanyPage) -> Iterator[Claim]:
     found = {p: link for link in page.document.links if (p := social_profile(link.url))}
     networks = [profile.key.partition("/")[0] for profile in found]
     for (profile, link), network in zip(found.items(), networks, strict=True):
-        handle = essence(unquote(profile.key.partition("/")[2]))
+        handle = match_key(unquote(profile.key.partition("/")[2]))
         is_named = any(brand in handle for brand in page.brands)
         # Several accounts on one network are those of staff, customers or partners.
         is_sole = networks.count(network) == 1 and page.document.type is not PageType.ABOUT
@@ -125,5 +125,7 @@ def _kind(page: CompanyPage, label: str) -> str | None:
 def _quote(link: Link) -> str:
     """The link's words or, for an icon, the end of its target."""
     return (
-        link.text if essence(link.text) else urlsplit(link.url).path.rstrip("/").rpartition("/")[2]
+        link.text
+        if match_key(link.text)
+        else urlsplit(link.url).path.rstrip("/").rpartition("/")[2]
     )

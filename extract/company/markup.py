@@ -1,23 +1,61 @@
 """The organisation and its locations, from schema.org."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from ...core.claims import Claim, Method
+from ...language.clock import find_times
+from ...language.hours import find_openings
 from ...language.locale_names import country_code
-from ...language.text import essence
-from ..claims.source import Source
-from ..schema_org import Item
+from ...language.text import match_key
+from ...language.weekdays import named_days
+from ..page.claim_writer import ClaimWriter
+from ..page.schema_org import Item, term
 from .addresses import location
 from .emails import is_placeholder, normal_email
 from .links import social_profile
 from .localities import find_locality
-from .marked_hours import marked_hours
 from .names import businesses
 from .page import CompanyPage
 from .phone_numbers import find_phones, phone_key
 from .phones import is_made_up
 from .streets import find_streets
+
+_SECONDS_AND_ZONE = re.compile(r"(?<=\d:\d\d)(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?")
+_CLOSED = "00:00-00:00"
+"""Google's way to say so. It says all day as 00:00 to 23:59."""
+
+
+def marked_hours(page: CompanyPage, source: ClaimWriter, item: Item) -> Iterator[Claim]:
+    week: dict[str, dict[tuple[str, ...], str]] = defaultdict(dict)
+    for written in item.texts("openingHours"):
+        for opening in find_openings(written, page.lexicon, page.language):
+            if _CLOSED not in written[opening.start : opening.end]:  # closed, or always open
+                for day in opening.days:
+                    week[day][opening.times] = written
+    for rule in item.linked("openingHoursSpecification"):
+        names = ", ".join(map(term, rule.texts("dayOfWeek")))
+        remark = rule.text("description")
+        if page.lexicon.mentions("hours.irregular", remark):
+            note = f"{names}: {remark}"
+            yield from source.says("hoursNotes", note, remark, match_key(note))
+        elif not rule.text("validThrough") and (times := _times(page, rule)) is not None:
+            for day in named_days(names, page.lexicon, page.language):
+                week[day][times] = rule.quote("opens") or rule.quote("dayOfWeek")
+    for day, quotes in week.items():
+        times = tuple(sorted({time for times in quotes for time in times}))
+        yield from source.says("hours", times, next(iter(quotes.values())), day)
+
+
+def _times(page: CompanyPage, rule: Item) -> tuple[str, ...] | None:
+    """Empty if the rule says closed, and None if it cannot be read."""
+    ends = [_SECONDS_AND_ZONE.sub("", rule.text(key)).lstrip("T") for key in ("opens", "closes")]
+    written = "-".join(ends)
+    if written == _CLOSED or not {"opens", "closes"} & set(map(str.lower, rule.data)):
+        return ()
+    found = find_times(written, page.lexicon, page.language) if all(ends) else ()
+    return tuple(times.range for times in found) or None
 
 
 def markup_claims(page: CompanyPage) -> Iterator[Claim]:
@@ -32,12 +70,14 @@ def markup_claims(page: CompanyPage) -> Iterator[Claim]:
         addresses = list(_addresses(page, item))
         yield from addresses
         is_branch = addresses and len({place.text("name") for place in places}) > 1
-        holder = Source(source.url, addresses[0].subject, source.method) if is_branch else source
+        holder = (
+            ClaimWriter(source.url, addresses[0].subject, source.method) if is_branch else source
+        )
         if is_branch or item in items:
             yield from marked_hours(page, holder, item)
 
 
-def _profile(page: CompanyPage, source: Source, item: Item) -> Iterator[Claim]:
+def _profile(page: CompanyPage, source: ClaimWriter, item: Item) -> Iterator[Claim]:
     yield from source.says("description", item.text("description"))
     if founded := re.search(r"\b\d{4}\b", item.text("foundingDate")):
         yield from source.says("facts", founded[0], item.quote("foundingDate"), "Founded")
@@ -51,7 +91,7 @@ def _profile(page: CompanyPage, source: Source, item: Item) -> Iterator[Claim]:
             yield from source.says("socialProfiles", profile.url, url, profile.key)
 
 
-def _contacts(page: CompanyPage, source: Source, item: Item) -> Iterator[Claim]:
+def _contacts(page: CompanyPage, source: ClaimWriter, item: Item) -> Iterator[Claim]:
     for holder in (item, *item.linked("contactPoint"), *item.linked("address")):
         is_fax = page.lexicon.mentions("company.number.fax", holder.text("contactType"))
         for written in holder.texts("email"):
@@ -80,6 +120,8 @@ def _addresses(page: CompanyPage, item: Item) -> Iterator[Claim]:
                     yield from place.says("city", locality.city)
 
 
-def _place(page: CompanyPage, street: str) -> Source | None:
-    is_real = essence(street) and not page.lexicon.mentions("company.placeholder", street)
-    return Source(page.document.url, location(street, page), Method.MARKUP) if is_real else None
+def _place(page: CompanyPage, street: str) -> ClaimWriter | None:
+    is_real = match_key(street) and not page.lexicon.mentions("company.placeholder", street)
+    return (
+        ClaimWriter(page.document.url, location(street, page), Method.MARKUP) if is_real else None
+    )

@@ -9,8 +9,8 @@ from ...core.document import Document, SiteContext
 from ...core.page import PageType
 from ...core.urls import host_of
 from ...language.lexicon import Lexicon
-from ...language.text import essence, fold
-from ..schema_org import Item, top_items
+from ...language.text import fold, match_key
+from ..page.schema_org import Item, top_items
 
 _MAX_WORDS = 8
 _SEPARATOR = re.compile(r"\s[-–—:/]\s|\s*(?:[|•·»｜]|::|: )\s*")
@@ -54,9 +54,9 @@ def known_names(document: Document, context: SiteContext, lexicon: Lexicon) -> l
 def best_name(document: Document, context: SiteContext, lexicon: Lexicon) -> Candidate | None:
     """Its weight is that of all that speaks for it."""
     candidates = list(_candidates(document, lexicon))
-    keys = [essence(_without_legal_form(candidate.name, lexicon)) for candidate in candidates]
+    keys = [match_key(_without_legal_form(candidate.name, lexicon)) for candidate in candidates]
     mail = (re.match(r"mailto:[^@]+@([\w-]+)", link.url) for link in document.links)
-    domains = {_host_name(context), *(essence(match[1]) for match in mail if match)} - {""}
+    domains = {_host_name(context), *(match_key(match[1]) for match in mail if match)} - {""}
 
     def support(own: str) -> float:
         agreed = zip(candidates, keys, strict=True)
@@ -87,7 +87,7 @@ def _candidates(document: Document, lexicon: Lexicon) -> Iterator[Candidate]:
             name = (
                 part[: suffix.start()] if suffix and suffix.end() == len(part) else part
             ).strip()
-            is_name = essence(name) and len(name.split()) <= _MAX_WORDS and "//" not in name
+            is_name = match_key(name) and len(name.split()) <= _MAX_WORDS and "//" not in name
             if is_name and not lexicon.pattern("company.no_name").fullmatch(fold(name)):
                 yield candidate._replace(name=name)
 
@@ -123,7 +123,7 @@ def _logo_text(document: Document) -> str:
 
 def _host_name(context: SiteContext) -> str:
     label = host_of(context.url).removeprefix("www.").partition(".")[0]
-    return "" if label.isdecimal() else essence(label)
+    return "" if label.isdecimal() else match_key(label)
 
 
 def _without_legal_form(name: str, lexicon: Lexicon) -> str:

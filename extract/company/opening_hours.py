@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 from ...core.claims import ORGANISATION, Claim, Method, Subject
-from ...language.text import essence, squash
+from ...language.text import match_key, squash
 from ...language.weekdays import named_days
-from ..claims.source import Source
+from ..page.claim_writer import ClaimWriter
 from .addresses import Address, location
-from .hours_notes import is_about_one_date, is_irregular
 from .page import CompanyPage
-from .schedules import Schedule, schedules_of
+from .schedules import Schedule, is_about_one_date, is_irregular, schedules_of
 
 _LINES_FROM_ADDRESS = 14
 _LONGEST_TITLE = 40
@@ -24,7 +23,7 @@ def hours_claims(page: CompanyPage, addresses: list[Address]) -> Iterator[Claim]
     settled: dict[Subject, Schedule] = {}
     for schedule in schedules:
         subject = _place(page, schedule, addresses) if differ else ORGANISATION
-        source = Source(page.document.url, subject, method)
+        source = ClaimWriter(page.document.url, subject, method)
         if schedule in regular and not _differ(schedule, settled.setdefault(subject, schedule)):
             for name, day in schedule.week.items():
                 if name not in unsure:
@@ -33,10 +32,10 @@ def hours_claims(page: CompanyPage, addresses: list[Address]) -> Iterator[Claim]
             title = [a.text for a in page.before(schedule.first) if len(a.text) < _LONGEST_TITLE]
             quotes = list(dict.fromkeys(day.quote for day in schedule.week.values()))
             text = squash(f"{' '.join(title)} {'; '.join(quotes)}")
-            yield from source.says("hoursNotes", text, quotes[0], essence(text))
+            yield from source.says("hoursNotes", text, quotes[0], match_key(text))
         for note in schedule.notes:
             # Pages word one day's exception in many ways.
-            topic = " ".join(_days_in(page, note)) or essence(note)
+            topic = " ".join(_days_in(page, note)) or match_key(note)
             yield from source.says("hoursNotes", squash(note.replace(" | ", " ")), note, topic)
 
 

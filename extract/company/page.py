@@ -7,14 +7,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from ...core.claims import ORGANISATION, Method
-from ...core.document import Block, BlockKind, Document, Region, SiteContext
+from ...core.document import Block, BlockKind, Region
 from ...core.page import PageType
 from ...language.detection import likely_locale
 from ...language.lexicon import Lexicon, lexicon_of
-from ...language.text import essence
-from ..claims.source import Source
-from ..reading.borrowed import is_borrowed
-from ..site_context import page_language, page_lexicon
+from ...language.text import match_key
+from ..page.claim_writer import ClaimWriter
+from ..page.view import PageView
+from ..reading.user_generated import is_user_generated
 from .names import known_names
 
 _OWN_PAGES = (PageType.HOME, PageType.CONTACT, PageType.ABOUT)
@@ -30,7 +30,7 @@ _DETAILS = re.compile(r"@|\d{5}|\d{3}[ .-]\d{3}")
 _FRAME = re.compile(r"footer|colophon|copyright|top-?bar|masthead")
 
 
-class Line(NamedTuple):
+class CompanyLine(NamedTuple):
     text: str
     block: Block
     number: int
@@ -41,24 +41,25 @@ class Line(NamedTuple):
 
 
 class CompanyPage:
-    def __init__(self, document: Document, context: SiteContext) -> None:
-        self.document, self.context = document, context
-        self.language = page_language(document, context)
-        self.lexicon: Lexicon = page_lexicon(self.language, context)
+    def __init__(self, view: PageView) -> None:
+        self.document = document = view.document
+        self.context, self.language, self.lexicon = view.context, view.language, view.lexicon
         self.is_own = document.type in _OWN_PAGES
         self._ours: dict[int, bool] = {}
         # What recurs across the site is read on the organisation's own pages alone.
         blocks = (b for b in document.blocks if self.is_own or not b.template)
         texts = [(t.strip(), b) for b in blocks if b.kind is not BlockKind.CODE for t in _split(b)]
-        self.lines = [Line(text, block, number) for number, (text, block) in enumerate(texts)]
+        self.lines = [
+            CompanyLine(text, block, number) for number, (text, block) in enumerate(texts)
+        ]
 
-    def source(self, method: Method = Method.LABELLED) -> Source:
-        return Source(self.document.url, ORGANISATION, method)
+    def source(self, method: Method = Method.LABELLED) -> ClaimWriter:
+        return ClaimWriter(self.document.url, ORGANISATION, method)
 
     @cached_property
     def brands(self) -> set[str]:
         """The essence of each name that the page gives the organisation."""
-        names = map(essence, known_names(self.document, self.context, self.lexicon))
+        names = map(match_key, known_names(self.document, self.context, self.lexicon))
         return {name for name in names if len(name) > 2}
 
     @cached_property
@@ -68,10 +69,10 @@ class CompanyPage:
         codes = ("en", self.context.language, self.language, local)
         return lexicon_of(*dict.fromkeys(filter(None, codes)))
 
-    def before(self, line: Line, count: int = 1) -> list[Line]:
+    def before(self, line: CompanyLine, count: int = 1) -> list[CompanyLine]:
         return self.lines[max(0, line.number - count) : line.number]
 
-    def after(self, line: Line, count: int = 1) -> list[Line]:
+    def after(self, line: CompanyLine, count: int = 1) -> list[CompanyLine]:
         return self.lines[line.number + 1 : line.number + 1 + count]
 
     def hints(self, block: Block, levels: int = 4) -> str:
@@ -93,26 +94,26 @@ class CompanyPage:
         hinted = (number for number, node in enumerate(nodes) if node.hints in framing)
         return {number for number in hinted if nodes[number].tag not in ("body", "html")}
 
-    def speaks_for_us(self, line: Line) -> bool:
+    def speaks_for_us(self, line: CompanyLine) -> bool:
         """Whether a contact on this line is the organisation's own."""
         if line.number not in self._ours:
             self._ours[line.number] = self._is_ours(line)
         return self._ours[line.number]
 
     def names_us(self, text: str) -> bool:
-        squeezed = essence(text)
+        squeezed = match_key(text)
         return any(brand in squeezed for brand in self.brands)
 
     def is_brand_word(self, word: str) -> bool:
-        part = essence(word)
+        part = match_key(word)
         return len(part) > 2 and any(part in brand for brand in self.brands)
 
-    def _is_ours(self, line: Line) -> bool:
+    def _is_ours(self, line: CompanyLine) -> bool:
         if self.in_frame(line.block):
             return not self._introduces_other_firm(line.text)
         return (self.is_own or self._is_introduced(line)) and not self._is_credit(line)
 
-    def _is_introduced(self, line: Line) -> bool:
+    def _is_introduced(self, line: CompanyLine) -> bool:
         """Whether the text around a line on any other page says that it is about us."""
         if self.document.type is PageType.ARTICLE:
             return False
@@ -124,14 +125,14 @@ class CompanyPage:
             or (stands_alone and self.document.type is not PageType.POLICY)
             or self.lexicon.mentions("company.us", lead_in)
             or self.names_us(lead_in)
-        ) and not is_borrowed(self.document, line.block)
+        ) and not is_user_generated(self.document, line.block)
 
-    def _is_credit(self, line: Line) -> bool:
+    def _is_credit(self, line: CompanyLine) -> bool:
         """Whether a line belongs to the details of a host, a designer or an authority."""
         for text in self._lead_in(line, _LINES_OF_A_CREDIT):
             if self._introduces_other_firm(text) or text in self._other_firms:
                 return True
-            is_ours_again = essence(text).startswith(tuple(self.brands)) and "@" not in text
+            is_ours_again = match_key(text).startswith(tuple(self.brands)) and "@" not in text
             if is_ours_again and text != line.text:
                 return False
         return any(map(self._introduces_other_firm, line.block.trail[-1:]))
@@ -164,7 +165,7 @@ class CompanyPage:
         if len(opening) < 2 or not self.lexicon.consists_of("company.legal_form", opening[-1]):
             return []
         words = [word for word in opening[:-1] if word[0].isalpha()]
-        name = [essence(w) for w in words if not self.lexicon.mentions("company.legal_form", w)]
+        name = [match_key(w) for w in words if not self.lexicon.mentions("company.legal_form", w)]
         return name if all(word[0].isupper() for word in words) else []
 
     def _introduces_other_firm(self, text: str) -> bool:
@@ -172,28 +173,15 @@ class CompanyPage:
         if not credit:
             return self.lexicon.consists_of("company.credit", text.partition(":")[0])
         follows_ours = _CONTACT.search(text, 0, credit.start())  # "Tel 01632 960123 | Site by Acme"
-        return not follows_ours and not any(essence(credit[0]) in brand for brand in self.brands)
+        return not follows_ours and not any(match_key(credit[0]) in brand for brand in self.brands)
 
-    def _lead_in(self, line: Line, reach: int) -> Iterator[str]:
+    def _lead_in(self, line: CompanyLine, reach: int) -> Iterator[str]:
         """The line, then the short ones above it up to the sentence that introduces them."""
         yield line.text
         for earlier in reversed(self.before(line, reach) if len(line.text) <= _SHORT_LINE else []):
             yield earlier.text[-2 * _SHORT_LINE :]
             if len(earlier.text) > _SHORT_LINE or earlier.block.kind is BlockKind.HEADING:
                 break
-
-
-_latest: list[CompanyPage] = []
-
-
-def company_page(document: Document, context: SiteContext) -> CompanyPage:
-    """Several extractors read one page in turn, and share what is worked out of it."""
-    for page in _latest:
-        if page.document is document and page.context is context:
-            return page
-    page = CompanyPage(document, context)
-    _latest[:] = [page]
-    return page
 
 
 def _split(block: Block) -> list[str]:

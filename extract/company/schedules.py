@@ -1,4 +1,4 @@
-"""The weekly schedules on a page, each with the remarks that qualify it."""
+"""The weekly schedules on a page, and the remarks that qualify them."""
 
 import re
 from collections.abc import Iterator
@@ -7,12 +7,16 @@ from typing import NamedTuple
 
 from ...core.document import BlockKind
 from ...core.page import PageType
+from ...language.clock import find_times, names_clock_time
 from ...language.hours import Opening, find_openings, overlap
+from ...language.locale_names import month_names
+from ...language.text import fold, sentences
 from ...language.weekdays import named_days
-from ..reading.borrowed import is_borrowed
-from .hours_notes import is_dated, is_exception, names_times, notes_of
-from .page import CompanyPage, Line
+from ..reading.user_generated import is_user_generated
+from .page import CompanyLine, CompanyPage
 
+_LONGEST_NOTE = 160
+_DATE = re.compile(r"(?<!\d\d[-–])\b(?:19|20)\d\d\b|\b\d\d?[./]\d\d?[./](?!\d\d?[.:h])")
 _NEED_A_TITLE = (PageType.FAQ, PageType.OTHER)
 _REMARKS = ("hours.closed", "hours.irregular", "hours.holiday", "hours.part_of_day")
 _LONGEST_LINE = 300
@@ -21,7 +25,75 @@ _LONGEST_RUN = 60
 """In lines. A longer one is a timetable."""
 
 
-class Day(NamedTuple):
+def notes_of(
+    page: CompanyPage, run: list[CompanyLine], openings: list[Opening], is_titled: bool
+) -> Iterator[str]:
+    """What the lines say of holidays, of seasons, and of days that have no fixed times."""
+    start = 0
+    for line in run:
+        end = start + len(line.text)
+        read = sum(opening.start < end and start < opening.end for opening in openings)
+        start = end + 1
+        days_above = [a.text for a in page.before(line) if a in run and " " not in a.text]
+        for sentence in sentences(line.text):
+            if len(sentence) > _LONGEST_NOTE or sentence.endswith("?"):
+                continue
+            has_day = bool(named_days(sentence, page.lexicon, page.language))
+            is_unread = is_titled and has_day and not read  # "Friday from 6pm"
+            if (is_unread or _mentions(page, sentence, "holiday")) and _says_when(page, sentence):
+                yield sentence
+            elif len(line.text) <= _LONGEST_NOTE and read < 2 and is_irregular(page, sentence):
+                is_worded = _mentions(page, sentence, "irregular", "closed")
+                if names_times(page, sentence) or (is_worded and (has_day or days_above)):
+                    yield sentence if has_day else "\n".join([*days_above, sentence])
+
+
+def is_exception(page: CompanyPage, opening: Opening, quote: str) -> bool:
+    """Such as "closed Wednesday afternoons", "Easter Sunday 10-2" and "Saturdays in June 9-1"."""
+    closes_a_part = not opening.times and _mentions(page, quote, "part_of_day")
+    return closes_a_part or _mentions(page, quote, "feast") or is_irregular(page, quote)
+
+
+def is_irregular(page: CompanyPage, text: str) -> bool:
+    """Whether words tie a time to a season or an appointment."""
+    folded = fold(text)
+    if month_names(page.language) & set(re.findall(r"\w+", folded)) - {"may"}:
+        return True
+    if not (word := page.lexicon.find("hours.irregular", text)):
+        return False
+    # "9-5 and by appointment" takes nothing from the hours.
+    hours, _, link = folded[: word.start()].rstrip().rpartition(" ")
+    return not (
+        page.lexicon.consists_of("hours.and", link.lstrip("(")) and names_times(page, hours)
+    )
+
+
+def is_dated(text: str) -> bool:
+    return bool(_DATE.search(text))
+
+
+def is_about_one_date(page: CompanyPage, text: str) -> bool:
+    month = "|".join(map(re.escape, month_names(page.language)))
+    day_first = rf"\b\d\d?(?:st|nd|rd|th|\.)?(?: \w\w)? (?:{month})"
+    month_first = rf"(?:{month}) \d\d?\b(?![:.]\d)"
+    names_date = is_dated(text) or re.search(f"{day_first}|{month_first}", fold(text))
+    return bool(names_date) or _mentions(page, text, "holiday", "feast")
+
+
+def names_times(page: CompanyPage, text: str) -> bool:
+    return any(find_times(text, page.lexicon, page.language))
+
+
+def _says_when(page: CompanyPage, text: str) -> bool:
+    has_time = names_times(page, text) or names_clock_time(text, page.lexicon)
+    return has_time or _mentions(page, text, "closed")
+
+
+def _mentions(page: CompanyPage, text: str, *topics: str) -> bool:
+    return any(page.lexicon.mentions(f"hours.{topic}", text) for topic in topics)
+
+
+class ScheduleDay(NamedTuple):
     times: tuple[str, ...]
     quote: str
     is_in_range: bool
@@ -30,13 +102,13 @@ class Day(NamedTuple):
 
 @dataclass(eq=False)
 class Schedule:
-    first: Line
+    first: CompanyLine
     text: str
     """The lines that it was read from."""
     title: str = ""
     is_titled: bool = False
     """Something calls it opening hours."""
-    week: dict[str, Day] = field(default_factory=dict)
+    week: dict[str, ScheduleDay] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     def takes(self, opening: Opening) -> bool:
@@ -47,7 +119,10 @@ class Schedule:
 
     def add(self, opening: Opening, quote: str) -> None:
         for name in opening.days:
-            day, known = Day(opening.times, quote, len(opening.days) > 2), self.week.get(name)
+            day, known = (
+                ScheduleDay(opening.times, quote, len(opening.days) > 2),
+                self.week.get(name),
+            )
             if known and known.times and day.times and not overlap(known.times, day.times):
                 # Lunch and dinner, each on a line of its own.
                 both = self.text[self.text.find(known.quote) : self.text.rfind(quote) + len(quote)]
@@ -59,14 +134,14 @@ def schedules_of(page: CompanyPage) -> list[Schedule]:
     return [s for run in _runs(page) for s in _schedules(page, run) if s.week or s.notes]
 
 
-def _runs(page: CompanyPage) -> Iterator[list[Line]]:
+def _runs(page: CompanyPage) -> Iterator[list[CompanyLine]]:
     """Lines that follow each other and all speak of days or times."""
     titles = (line.text for line in page.lines if len(line.text) <= _LONGEST_LINE)
     may_state_hours = page.is_own or (
         page.document.type in _NEED_A_TITLE
         and any(page.lexicon.mentions("hours.heading", text) for text in titles)
     )
-    run: list[Line] = []
+    run: list[CompanyLine] = []
     for line in page.lines:
         is_in_place = may_state_hours or page.in_frame(line.block)
         if is_in_place and _is_about_hours(page, line, continues=bool(run)):
@@ -78,7 +153,7 @@ def _runs(page: CompanyPage) -> Iterator[list[Line]]:
         yield run
 
 
-def _is_about_hours(page: CompanyPage, line: Line, *, continues: bool) -> bool:
+def _is_about_hours(page: CompanyPage, line: CompanyLine, *, continues: bool) -> bool:
     text, lexicon = line.text, page.lexicon
     if len(text) > _LONGEST_LINE:
         return False
@@ -91,14 +166,14 @@ def _is_about_hours(page: CompanyPage, line: Line, *, continues: bool) -> bool:
     return is_remark or bool(named_days(text, lexicon, page.language))
 
 
-def _schedules(page: CompanyPage, run: list[Line]) -> Iterator[Schedule]:
+def _schedules(page: CompanyPage, run: list[CompanyLine]) -> Iterator[Schedule]:
     lexicon, text, block = page.lexicon, "\n".join(line.text for line in run), run[0].block
     says_when = re.search(r"\d", text) or lexicon.may_mention(_REMARKS, text)
     if len(run) > _LONGEST_RUN or not says_when:
         return
     above = [line.text for line in page.before(run[0]) if _is_title(page, line)]
     title = " ".join(above or block.trail[-1:])
-    if lexicon.mentions("hours.not_opening", title) or is_borrowed(page.document, block):
+    if lexicon.mentions("hours.not_opening", title) or is_user_generated(page.document, block):
         return
     is_titled = lexicon.mentions("hours.heading", " ".join([title, *block.trail[-1:], text]))
     if not (is_titled or page.is_own or page.in_frame(block)):
@@ -132,7 +207,7 @@ def _statement(text: str, opening: Opening) -> str:
     return (head + text[opening.start : opening.end] + tail).strip()
 
 
-def _is_title(page: CompanyPage, line: Line) -> bool:
+def _is_title(page: CompanyPage, line: CompanyLine) -> bool:
     """Not the last link of a menu."""
     is_marked = line.block.kind is BlockKind.HEADING or line.text.endswith(":")
     is_short = len(line.text) <= _SHORT_LINE

@@ -8,10 +8,10 @@ from ...core.document import BlockKind, Region
 from ...core.page import PageType
 from ...core.values import Statement
 from ...language.hours import find_openings
-from ...language.text import essence, sentences
-from ..policies.pages import is_archived, policy_kind
-from ..reading.borrowed import is_borrowed
-from .page import CompanyPage, Line
+from ...language.text import match_key, sentences
+from ..page.policy_pages import is_archived, policy_kind
+from ..reading.user_generated import is_user_generated
+from .page import CompanyLine, CompanyPage
 
 _LONGEST = 280
 _SHORTEST_NOTICE = 20
@@ -36,7 +36,9 @@ def negative_claims(page: CompanyPage) -> Iterator[Claim]:
             is_product = document.type is PageType.PRODUCT
             if is_product and not page.lexicon.mentions("limit.cue", sentence):
                 continue  # it is about the product, not the terms of its sale
-            if _is_negative(page, line, sentence) and not is_borrowed(page.document, line.block):
+            if _is_negative(page, line, sentence) and not is_user_generated(
+                page.document, line.block
+            ):
                 yield from _statement(page, "doesNotOffer", sentence, Method.PROSE)
 
 
@@ -48,7 +50,7 @@ def notice_claims(page: CompanyPage) -> Iterator[Claim]:
                 yield from _statement(page, "notices", line.text, Method.LABELLED)
 
 
-def _is_notice(page: CompanyPage, line: Line) -> bool:
+def _is_notice(page: CompanyPage, line: CompanyLine) -> bool:
     def mentions(topic: str) -> bool:
         return page.lexicon.mentions(f"company.notice.{topic}", line.text)
 
@@ -60,7 +62,7 @@ def _is_notice(page: CompanyPage, line: Line) -> bool:
     return is_notice and not mentions("unrelated")
 
 
-def _is_negative(page: CompanyPage, line: Line, sentence: str) -> bool:
+def _is_negative(page: CompanyPage, line: CompanyLine, sentence: str) -> bool:
     def mentions(topic: str, text: str = sentence) -> bool:
         return page.lexicon.mentions(f"company.negative.{topic}", text)
 
@@ -87,7 +89,7 @@ def _is_negative(page: CompanyPage, line: Line, sentence: str) -> bool:
     return len(after) >= 2 and (is_outright or mentions("service", " ".join(after[:2])))
 
 
-def _is_banner(page: CompanyPage, line: Line) -> bool:
+def _is_banner(page: CompanyPage, line: CompanyLine) -> bool:
     block = line.block
     if block.region in (Region.NAVIGATION, Region.FOOTER) or block.kind is BlockKind.ITEM:
         return False
@@ -100,4 +102,4 @@ def _is_banner(page: CompanyPage, line: Line) -> bool:
 
 def _statement(page: CompanyPage, field: str, text: str, method: Method) -> Iterator[Claim]:
     statement = Statement(text=text, url=page.document.url)
-    return page.source(method).says(field, statement, text, essence(text))
+    return page.source(method).says(field, statement, text, match_key(text))

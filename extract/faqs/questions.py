@@ -40,7 +40,7 @@ class Form(Enum):
 
 
 @dataclass(frozen=True)
-class Question:
+class FaqQuestion:
     block: int
     start: int
     end: int
@@ -72,7 +72,7 @@ def may_have_faqs(document: Document, lexicon: Lexicon) -> bool:
     ) or any("faq" in node.hints for node in document.nodes)
 
 
-def questions_of(document: Document, lexicon: Lexicon, is_faq_page: bool) -> Iterator[Question]:
+def questions_of(document: Document, lexicon: Lexicon, is_faq_page: bool) -> Iterator[FaqQuestion]:
     title: Block | None = None
     last_asked = 0
     for number, block in enumerate(document.blocks):
@@ -95,7 +95,7 @@ def questions_of(document: Document, lexicon: Lexicon, is_faq_page: bool) -> Ite
             if len(text) <= MAX_LENGTH and not _leads_away(block, start, end, document):
                 in_faq = is_titled or _is_in_faq_element(block, document)
                 series = block.fingerprint >> 32, form
-                yield Question(
+                yield FaqQuestion(
                     number, start, end, text, form, bool(_ASKS.search(text)), in_faq, series
                 )
 

@@ -1,13 +1,16 @@
-"""From each block's likelihood to the blocks that are kept."""
+"""Choosing the main content of a page that has no site around it to show a template."""
 
 import re
 from itertools import pairwise
 
 import numpy as np
+import trafilatura
 
-from ...core.document import Block, BlockKind, Region
-from ...core.page import PageType
-from .evidence import Numbers
+from ...core.document import Block, BlockKind, Document, Region
+from ...core.page import Page, PageType
+from ..reading.parse import html_tree, utf8_html
+from .evidence import Neighbourhood, Numbers, evidence_of
+from .trees import trained_trees
 
 LENIENCY = 0.8
 """Losing a fact is worse than keeping a stray line."""
@@ -87,3 +90,17 @@ def _priced_holes(blocks: list[Block], kept: list[bool]) -> list[int]:
         for number in hole
         if blocks[number].region is Region.MAIN
     ]
+
+
+def mark_boilerplate(document: Document, page: Page) -> None:
+    if document.nodes and document.blocks:  # a PDF has no menus
+        likelihoods = trained_trees().likelihoods(page_evidence(document, page))
+        kept = choose(document.blocks, likelihoods, document.type)
+        for block, keep in zip(document.blocks, kept, strict=True):
+            block.template = not keep
+
+
+def page_evidence(document: Document, page: Page) -> Numbers:
+    """Trafilatura is sure of articles, but drops the prices and lists of other pages."""
+    article = trafilatura.extract(html_tree(utf8_html(page)), include_comments=False) or ""
+    return evidence_of(document, Neighbourhood(document), article)

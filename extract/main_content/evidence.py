@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.document import Block, BlockKind, Document, Region
-from ...language.text import essence, fold
+from ...language.text import fold, match_key
+from ..page.schema_org import top_items
 from ..reading.outline import Extents
-from ..schema_org import top_items
 
 Numbers = NDArray[np.float64]
 
@@ -77,7 +77,7 @@ def found_in(text: str, blocks: list[Block]) -> Numbers:
     """How much of each block is in the text: by runs of four words, or whole if it is shorter."""
     words = _WORD.findall(fold(text))
     runs = set(zip(words, words[1:], words[2:], words[3:], strict=False))
-    letters, lines = "".join(words).replace("_", ""), set(map(essence, text.splitlines()))
+    letters, lines = "".join(words).replace("_", ""), set(map(match_key, text.splitlines()))
     shares = []
     for block in blocks:
         own = _WORD.findall(fold(block.text))
@@ -85,14 +85,14 @@ def found_in(text: str, blocks: list[Block]) -> Numbers:
             fours = list(zip(own, own[1:], own[2:], own[3:], strict=False))
             shares.append(sum(four in runs for four in fours) / len(fours))
         else:
-            whole = essence(block.text)
+            whole = match_key(block.text)
             shares.append(
                 bool(whole) and (whole in lines or (len(whole) > 11 and whole in letters))
             )
     return np.array(shares, dtype=float)
 
 
-class Layout:
+class Neighbourhood:
     """Sums over the neighbours of each block, and over the elements around it."""
 
     def __init__(self, document: Document) -> None:
@@ -133,7 +133,7 @@ class Layout:
         return [total / np.maximum(size, 1) for total, size in pairs]
 
 
-def evidence_of(document: Document, layout: Layout, article: str) -> Numbers:
+def evidence_of(document: Document, layout: Neighbourhood, article: str) -> Numbers:
     """A row for each block. `article` is what trafilatura takes for the main text."""
     blocks, sizes = document.blocks, layout.sizes
     nearness = _nearness(document)

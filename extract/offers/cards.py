@@ -11,12 +11,12 @@ from itertools import chain, islice, pairwise
 from ...core.document import BlockKind, Region
 from ...core.page import PageType
 from ...core.values import Money
-from ..page_names import type_by_path
+from ..page.names import type_by_path
 from . import words
 from .layout import Layout, Line
+from .mentions import Mentions, PriceMention, Role
 from .names import Strength, name_before, name_on, run_in_name, stands_alone, strength_of
-from .offer import Said
-from .tags import Role, Tag, Tags
+from .offer import OfferField
 
 MAX_CARD_LINES = 80
 _LOOK_BACK = 30
@@ -27,7 +27,7 @@ _MAX_GAP = 3
 class Card:
     name: str
     title: Line
-    tags: list[Tag]
+    tags: list[PriceMention]
     box: int = -1
     """The largest element that holds this offer and no other, if it has one."""
     strength: Strength = Strength.PLAIN
@@ -36,7 +36,7 @@ class Card:
     """One line of a list or a table."""
     has_siblings: bool = False
     """Other offers stand beside it in boxes built like its own."""
-    details: list[Said] = field(default_factory=list)
+    details: list[OfferField] = field(default_factory=list)
 
     @property
     def recurs(self) -> bool:
@@ -47,10 +47,10 @@ class Card:
         return not self.link and (self.has_siblings or (self.recurs and not self.is_row))
 
 
-def read_cards(layout: Layout, tags: Tags) -> list[Card]:
+def read_cards(layout: Layout, tags: Mentions) -> list[Card]:
     """`tags` leaves out those that a table has already given to an offer."""
     rows: list[Card] = []
-    alone: list[list[Tag]] = []
+    alone: list[list[PriceMention]] = []
     for number, own in tags.items():
         line = layout.lines[number]
         if line.block.region is not Region.MAIN or layout.within(line.node, "option") is not None:
@@ -81,14 +81,14 @@ def _build(layout: Layout, card: Card) -> object:
     return box.parent, box.tag, layout.nodes[card.title.node].tag, card.strength, bool(card.link)
 
 
-def _is_fine_print(own: list[Tag]) -> bool:
+def _is_fine_print(own: list[PriceMention]) -> bool:
     """A list of features holds amounts too: "$5 per extra seat"."""
     tag = own[0]
     is_bullet = tag.line.block.kind is BlockKind.ITEM and not tag.is_hinted and not tag.before
     return is_bullet and tag.after[:2].strip().islower() and not words.is_terms(tag.after)
 
 
-def _closes_description(layout: Layout, tags: Tags, tag: Tag) -> bool:
+def _closes_description(layout: Layout, tags: Mentions, tag: PriceMention) -> bool:
     """On a menu, the price may follow the ingredients that follow the dish's name."""
     number = tag.line.number
     above = layout.lines[number - 1]
@@ -101,9 +101,9 @@ def _closes_description(layout: Layout, tags: Tags, tag: Tag) -> bool:
     return is_titled or (len(above.text.split()) <= 5 and not above.is_heading)
 
 
-def _clusters(layout: Layout, lines: list[list[Tag]]) -> list[list[Tag]]:
+def _clusters(layout: Layout, lines: list[list[PriceMention]]) -> list[list[PriceMention]]:
     """Amounts with nothing but their terms between them belong to one offer."""
-    clusters: list[list[Tag]] = []
+    clusters: list[list[PriceMention]] = []
     for own in lines:
         start = clusters[-1][-1].line.number + 1 if clusters else -_MAX_GAP - 1
         gap = own[0].line.number - start
@@ -116,7 +116,7 @@ def _clusters(layout: Layout, lines: list[list[Tag]]) -> list[list[Tag]]:
 
 
 class _Naming:
-    def __init__(self, layout: Layout, tags: Tags, clusters: list[list[Tag]]) -> None:
+    def __init__(self, layout: Layout, tags: Mentions, clusters: list[list[PriceMention]]) -> None:
         self.layout, self.clusters = layout, clusters
         self.starts = [cluster[0].line.number for cluster in clusters]
         self.strength = cache(
@@ -148,7 +148,7 @@ class _Naming:
         extent = self.layout.extent(node)
         return bisect_left(self.starts, extent.stop) - bisect_left(self.starts, extent.start)
 
-    def boxes(self, cluster: list[Tag]) -> list[int]:
+    def boxes(self, cluster: list[PriceMention]) -> list[int]:
         """The elements that hold this cluster and no other, innermost first."""
         node = self.layout.common(cluster[0].line.node, cluster[-1].line.node)
         return [n for n in self.layout.around(node, MAX_CARD_LINES) if self.count(n) == 1]
@@ -237,7 +237,7 @@ class _Naming:
         strongest = max(map(self.strength, between), default=Strength.NONE)
         return len(between) <= _MAX_GAP and strongest is Strength.PLAIN
 
-    def continues(self, card: Card, cluster: list[Tag], title: Line | None) -> bool:
+    def continues(self, card: Card, cluster: list[PriceMention], title: Line | None) -> bool:
         """Whether these amounts are further prices of the offer before them."""
         if title and (card.box >= 0 or _is_styled_like(self.layout, title, card)):
             return False
@@ -260,7 +260,7 @@ def _is_feature(layout: Layout, row: Card, boxes: dict[int, Card]) -> bool:
     return is_plan or bool(card.link) or row.title.block.kind is BlockKind.ITEM
 
 
-def _unpriced(layout: Layout, tags: Tags, cards: list[Card]) -> Iterator[Card]:
+def _unpriced(layout: Layout, tags: Mentions, cards: list[Card]) -> Iterator[Card]:
     """Beside priced plans stand those that are free, or priced on request."""
     models: dict[int, Card] = {}
     for card in cards:
@@ -277,7 +277,7 @@ def _unpriced(layout: Layout, tags: Tags, cards: list[Card]) -> Iterator[Card]:
             title = next(alike, None)
             notes = price_notes(lines, model.tags[0].money.currency, title) if title else ()
             in_place = (x for x in lines if _stands_for_price(layout, x, model.tags[0]))
-            note = next(chain(notes, (Said("priceNote", x.text) for x in in_place)), None)
+            note = next(chain(notes, (OfferField("priceNote", x.text) for x in in_place)), None)
             if title and note:
                 yield Card(name_on(layout, title), title, [], box, model.strength, details=[note])
 
@@ -292,16 +292,18 @@ def _is_styled_like(layout: Layout, line: Line, model: Card) -> bool:
     return is_alike and strength_of(layout, line) is model.strength
 
 
-def _stands_for_price(layout: Layout, line: Line, model: Tag) -> bool:
+def _stands_for_price(layout: Layout, line: Line, model: PriceMention) -> bool:
     is_alike = _style(layout, line) == _style(layout, model.line)
     is_plan = model.is_hinted and (bool(model.money.per) or not model.money.amount)
     return is_alike and is_plan and bool(layout.nodes[line.node].hints) and len(line.text) < 60
 
 
-def price_notes(lines: list[Line], currency: str, title: Line | None = None) -> Iterator[Said]:
+def price_notes(
+    lines: list[Line], currency: str, title: Line | None = None
+) -> Iterator[OfferField]:
     for line in sorted(lines, key=lambda line: line is title):
         is_feature = title and line.block.kind is BlockKind.ITEM != title.block.kind
         if words.is_one_of(line.text, "free") and not is_feature:
-            yield Said("price", Money(amount=Decimal(0), currency=currency), line.text)
+            yield OfferField("price", Money(amount=Decimal(0), currency=currency), line.text)
         elif words.is_one_of(line.text, "on_request") and line is not title:
-            yield Said("priceNote", line.text)
+            yield OfferField("priceNote", line.text)

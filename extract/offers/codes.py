@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from urllib.parse import unquote, urlsplit
 
-from ...language.text import essence, fold
+from ...language.text import fold, match_key
 from . import words
 from .layout import Layout, Line
-from .offer import Said
+from .offer import OfferField
 
 _CODE = re.compile(r"[\s.:#：°º№\u200e\u200f–-]*([^\W_](?:[\w./-]{0,38}[^\W_])?)(?![\w./-]*\w)")
 _LONG_CODE = re.compile(r"(?<![\w.,/-])[A-Z\d][A-Z\d./-]{4,20}\d[A-Z]*(?![\w,])")
@@ -20,7 +20,7 @@ _NEAR_TITLE = 15
 
 
 def plain_sku(written: str) -> str:
-    is_placeholder = essence(written) in ("", "na", "nd", "null", "none", "undefined", "0", "sku")
+    is_placeholder = match_key(written) in ("", "na", "nd", "null", "none", "undefined", "0", "sku")
     return "" if is_placeholder or len(written) > 64 else written
 
 
@@ -63,7 +63,7 @@ def _is_code(text: str, vague: bool) -> bool:
     return len(text) > 2 and bool(plain_sku(text)) and is_likely
 
 
-def coded_sku(layout: Layout, is_own: Callable[[int], bool]) -> Iterator[Said]:
+def coded_sku(layout: Layout, is_own: Callable[[int], bool]) -> Iterator[OfferField]:
     """The one SKU that the product's own elements, or the page's scripts, carry."""
     document = layout.document
     in_attributes = {
@@ -80,21 +80,21 @@ def coded_sku(layout: Layout, is_own: Callable[[int], bool]) -> Iterator[Said]:
         if len(found) > 1:
             skus = {sku for sku in skus if sku in document.url}
         if len(skus) == 1:
-            yield Said("sku", skus.pop())
+            yield OfferField("sku", skus.pop())
             return
 
 
-def shown_codes(layout: Layout, lines: list[Line], title: Line | None) -> Iterator[Said]:
+def shown_codes(layout: Layout, lines: list[Line], title: Line | None) -> Iterator[OfferField]:
     """`lines` are the product's own, nearest its title first."""
     for code, line in labelled(layout, lines, "gtin"):
         if gtin := plain_gtin(code):
-            yield Said("gtin", gtin, line.text)
+            yield OfferField("gtin", gtin, line.text)
             break
-    address = essence(unquote("".join(urlsplit(layout.document.url)[2:4])))
+    address = match_key(unquote("".join(urlsplit(layout.document.url)[2:4])))
     found = list(labelled(layout, lines, "sku")) or list(_hinted(layout, lines))
-    found.sort(key=lambda pair: essence(pair[0]) not in address)
+    found.sort(key=lambda pair: match_key(pair[0]) not in address)
     for code, line in found[:1] or list(_in_address(lines, title, address))[:1]:
-        yield Said("sku", code, line.text)
+        yield OfferField("sku", code, line.text)
 
 
 def _hinted(layout: Layout, lines: list[Line]) -> Iterator[tuple[str, Line]]:
@@ -113,5 +113,5 @@ def _in_address(lines: list[Line], title: Line | None, address: str) -> Iterator
     for line in lines[: 2 * _NEAR_TITLE] if title else ():
         for code in _LONG_CODE.findall(line.text) if len(line.text) < 60 else ():
             is_long = sum(map(str.isdecimal, code)) >= 6
-            if is_long and essence(code) in address and title and code not in title.text:
+            if is_long and match_key(code) in address and title and code not in title.text:
                 yield code, line

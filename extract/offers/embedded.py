@@ -10,10 +10,10 @@ from typing import Any
 from ...core.document import Document
 from ...core.shape import Json
 from ...core.values import Money
-from ...language.text import essence
+from ...language.text import match_key
 from .codes import plain_gtin, plain_sku
 from .marked_prices import availability_word, data_money
-from .offer import Offer, Option, Said
+from .offer import Offer, OfferField, Option
 
 _SHOPIFY_VARIANT = re.compile(r'\{\s*"id":\s*\d+,\s*"(?:title|price)"')
 _STATE = re.compile(r"\A\s*(?=[\[{])|__[A-Z_]+__\s*=\s*(?=\{)")
@@ -63,7 +63,7 @@ def _shopify(document: Document, name: str, place: str) -> Offer | None:
             data = _decode(script.text, start.start())
             if isinstance(data, dict) and "public_title" in data:
                 own_name = name + _text(data, "public_title")
-                if essence(_text(data, "name")) == essence(own_name):
+                if match_key(_text(data, "name")) == match_key(own_name):
                     variants.setdefault(data["id"], {}).update(data)
     options = [
         Option(
@@ -80,7 +80,10 @@ def _shopify(document: Document, name: str, place: str) -> Offer | None:
     if len(options) != 1:
         return Offer(name, options=options) if options else None
     (variant,) = variants.values()
-    codes = [Said("sku", options[0].sku), Said("gtin", plain_gtin(_text(variant, "barcode")))]
+    codes = [
+        OfferField("sku", options[0].sku),
+        OfferField("gtin", plain_gtin(_text(variant, "barcode"))),
+    ]
     return Offer(name, options=options, details=codes)
 
 
@@ -112,7 +115,7 @@ def _app_state(document: Document, name: str, place: str) -> Offer | None:
         is_flat = script.attributes.get("id") == "__NUXT_DATA__" and isinstance(state, list)
         for data in _resolved(state) if is_flat else _objects(state):
             own = _text(data, "name") or _text(data, "title") or _text(data, "productName")
-            if own and essence(own) == essence(name) and data.keys() & {"price", "sku"}:
+            if own and match_key(own) == match_key(name) and data.keys() & {"price", "sku"}:
                 return _state_offer(data, name, place, is_flat)
     return None
 
@@ -150,4 +153,4 @@ def _state_offer(data: Json, name: str, place: str, is_flat: bool) -> Offer:
         availability=availability,
         availability_quote=availability_quote,
     )
-    return Offer(name, options=[option], details=[Said("sku", plain_sku(_text(data, "sku")))])
+    return Offer(name, options=[option], details=[OfferField("sku", plain_sku(_text(data, "sku")))])

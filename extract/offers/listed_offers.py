@@ -11,12 +11,11 @@ from ...core.urls import host_of, path_segments
 from ...core.values import Money
 from ...language.text import fold
 from . import words
-from .billing import billing_of
 from .cards import Card
-from .offer import Offer, Said
+from .offer import Offer, OfferField
 from .own_offer import claims_from, own_url
 from .page import OfferPage
-from .prices import price_statements
+from .prices import billing_of, price_statements
 from .prose import gives_price_of
 
 
@@ -26,11 +25,13 @@ def card_claims(page: OfferPage, cards: list[Card], whole: Subject | None) -> It
     for subject, same in _by_subject(page, cards, whole).items():
         restated = [card for card in same[1:] if _restates(card, same[0])]
         tags = [tag for card in same if card not in restated for tag in card.tags]
-        said = [Said("name", subject.name), *price_statements(page.layout, tags)]
+        said = [OfferField("name", subject.name), *price_statements(page.layout, tags)]
         known = {statement.field for statement in said}
         details = {(s.field, s.part): s for card in reversed(same) for s in card.details}
         said += [statement for statement in details.values() if statement.field not in known]
-        said += [Said("price", card.tags[0].money, card.tags[0].line.text) for card in restated]
+        said += [
+            OfferField("price", card.tags[0].money, card.tags[0].line.text) for card in restated
+        ]
         said = [_settled(statement, subject.name, tax) for statement in said]
         yield from claims_from(page.document.url, subject, Method.LABELLED, said)
         if tags and not subject.listed and not same[0].is_row:
@@ -48,11 +49,11 @@ def _restates(card: Card, first: Card) -> bool:
     return card.tags[0].money.basis == first.tags[0].money.basis
 
 
-def _retold(page: OfferPage, subject: Subject) -> Iterator[Said]:
+def _retold(page: OfferPage, subject: Subject) -> Iterator[OfferField]:
     """A plan's price as the page's questions and answers repeat it, perhaps differently."""
     for tag, *_ in page.tags.values():
         if subject.name in tag.before and gives_price_of(tag, subject.name):
-            yield Said("price", tag.money, tag.line.text)
+            yield OfferField("price", tag.money, tag.line.text)
 
 
 def _page_tax(page: OfferPage) -> str:
@@ -66,7 +67,7 @@ def _page_tax(page: OfferPage) -> str:
     return stated.pop() if len(stated) == 1 else ""
 
 
-def _settled(said: Said, name: str, tax: str) -> Said:
+def _settled(said: OfferField, name: str, tax: str) -> OfferField:
     """The page's word on tax holds for each price, and an offer's name is no condition."""
     money = said.value
     if not isinstance(money, Money) or not money.amount:
@@ -158,7 +159,10 @@ def marked_claims(page: OfferPage, offers: list[Offer], shown: list[Claim]) -> I
                 general=not is_listed,
                 sku=each.detail("sku"),
             )
-            said = [Said("name", subject.name), *each.statements(_amount_shown(subject, shown))]
+            said = [
+                OfferField("name", subject.name),
+                *each.statements(_amount_shown(subject, shown)),
+            ]
             yield from claims_from(page.document.url, subject, Method.MARKUP, said)
 
 

@@ -8,12 +8,11 @@ from urllib.parse import urljoin
 from ...core.claims import EntityType
 from ...core.document import Document
 from ...language.money import read_bare_amount
-from ...language.offer_names import name_key
-from ...language.text import shorten
-from ..schema_org import Item, top_items
+from ...language.text import name_key, shorten
+from ..page.schema_org import Item, top_items
 from .codes import plain_gtin, plain_sku
 from .marked_prices import availability_word, data_money, options_of
-from .offer import Offer, Option, Said
+from .offer import Offer, OfferField, Option
 
 PRODUCT_TYPES = (
     *("Product", "ProductGroup", "IndividualProduct", "ProductModel", "SomeProducts"),
@@ -66,7 +65,7 @@ def _absolute(base: str, url: str) -> str:
 
 def _joined(offers: list[Offer], base: str) -> Offer:
     options = list(dict.fromkeys(option for offer in offers for option in offer.options))
-    details: dict[tuple[str, str], Said] = {}
+    details: dict[tuple[str, str], OfferField] = {}
     for said in (said for offer in offers for said in offer.details if said.value):
         details.setdefault((said.field, said.part), said)
     if len({offer.detail("sku") for offer in offers} - {""}) > 2:  # each is a variant's
@@ -120,13 +119,13 @@ def _offer(item: Item, options: list[Option]) -> Offer:
     description = shorten(item.text("description"), MAX_DESCRIPTION_LENGTH)
     category = item.text("category")
     details = [
-        Said("sku", sku),
-        Said("gtin", next(filter(None, gtins), "")),
-        Said("description", description, item.quote("description")),
-        Said("brand", item.text("brand")),
-        Said("category", "" if "://" in category else category.rpartition(">")[2].strip()),
+        OfferField("sku", sku),
+        OfferField("gtin", next(filter(None, gtins), "")),
+        OfferField("description", description, item.quote("description")),
+        OfferField("brand", item.text("brand")),
+        OfferField("category", "" if "://" in category else category.rpartition(">")[2].strip()),
         *(
-            Said("specs", spec.text("value"), part=spec.text("name"))
+            OfferField("specs", spec.text("value"), part=spec.text("name"))
             for spec in item.items("additionalProperty")
             if spec.text("name")
         ),
@@ -161,5 +160,5 @@ def open_graph_offer(document: Document, place: str) -> Offer:
         availability=availability_word(stock),
         availability_quote=stock,
     )
-    details = [Said("brand", value("brand"))]
+    details = [OfferField("brand", value("brand"))]
     return Offer(document.meta.get("og:title", ""), options=[option], details=details)

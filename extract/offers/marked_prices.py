@@ -9,8 +9,8 @@ from typing import NamedTuple
 from ...core.values import AVAILABILITIES, Money
 from ...language.currencies import currencies_of, currency_for, is_currency
 from ...language.money import find_money, read_bare_amount
-from ...language.text import essence
-from ..schema_org import Item, term
+from ...language.text import match_key
+from ..page.schema_org import Item, term
 from . import words
 from .codes import plain_sku
 from .offer import Option
@@ -47,7 +47,7 @@ def options_of(offer: Item, place: str) -> list[Option]:
 
 
 def _word(item: Item, name: str) -> str:
-    return essence(term(item.text(name))) if item.texts(name) else ""
+    return match_key(term(item.text(name))) if item.texts(name) else ""
 
 
 def _option(offer: Item, place: str) -> Option:
@@ -112,7 +112,7 @@ def _terms(item: Item) -> dict[str, str]:
 
 
 def availability_word(written: str) -> str:
-    return _AVAILABILITY.get(essence(term(written)), "")
+    return _AVAILABILITY.get(match_key(term(written)), "")
 
 
 def data_money(written: str, currency: str, place: str = "") -> Money | None:

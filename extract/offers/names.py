@@ -7,7 +7,7 @@ from ...core.document import BlockKind
 from ...language.text import fold
 from . import words
 from .layout import Layout, Line
-from .tags import Tag
+from .mentions import PriceMention
 
 MAX_NAME_LENGTH = 150
 _MAX_PLAIN_WORDS = 7
@@ -122,7 +122,7 @@ def is_sentence(text: str) -> bool:
     )
 
 
-def stands_alone(tag: Tag) -> bool:
+def stands_alone(tag: PriceMention) -> bool:
     """Nothing names this amount on its own line, and no sentence runs through it."""
     before = tag.before.strip()
     is_labelled = words.starts_with(before, "price")
@@ -133,7 +133,7 @@ def stands_alone(tag: Tag) -> bool:
     return len(extra) <= allowed and _ends_soon(tag)
 
 
-def _ends_soon(tag: Tag) -> bool:
+def _ends_soon(tag: PriceMention) -> bool:
     after = tag.after.strip()
     others = words.other_words(
         after.partition(", ")[0], *words.TERMS, "link", "and_up", "aside", "free", "stock", "buy"
@@ -142,7 +142,7 @@ def _ends_soon(tag: Tag) -> bool:
     return len(after) <= 90 and not runs_on
 
 
-def name_before(layout: Layout, tag: Tag) -> tuple[str, int]:
+def name_before(layout: Layout, tag: PriceMention) -> tuple[str, int]:
     """The name that a price list's line starts with, and the element that holds it."""
     text, line = tag.before, tag.line
     if tag.is_bracketed or not _ends_soon(tag) or tag.after.strip() == "." or text.endswith("~"):

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from ...core.claims import EntityType
 from ...core.values import IN_STOCK, Money, Value, Variant
-from ...language.offer_names import name_key
+from ...language.text import name_key
 
 _MAX_VARIANTS = 100
 
 
-class Said(NamedTuple):
+class OfferField(NamedTuple):
     field: str
     value: Value | None
     quote: str = ""
@@ -41,7 +41,7 @@ class Offer:
     type: EntityType = EntityType.PRODUCT
     url: str = ""
     options: list[Option] = field(default_factory=list)
-    details: list[Said] = field(default_factory=list)
+    details: list[OfferField] = field(default_factory=list)
 
     @property
     def amounts(self) -> set[Decimal]:
@@ -50,7 +50,7 @@ class Offer:
     def detail(self, name: str) -> str:
         return next((str(s.value) for s in self.details if s.field == name and s.value), "")
 
-    def statements(self, shown: Decimal | None = None) -> Iterator[Said]:
+    def statements(self, shown: Decimal | None = None) -> Iterator[OfferField]:
         """The price is that of the option on show, else of the first that can be bought new."""
         yield from self.details
         priced = [(option, option.price) for option in self.options if option.price]
@@ -58,19 +58,19 @@ class Offer:
             key=lambda p: (p[1].amount != shown, p[0].availability == "OutOfStock", p[1].condition)
         )
         for option, price in priced[:1]:
-            yield Said("price", price, option.price_quote)
-            yield Said("listPrice", option.list_price, option.list_price_quote)
+            yield OfferField("price", price, option.price_quote)
+            yield OfferField("listPrice", option.list_price, option.list_price_quote)
         stocked = [option for option in self.options if option.availability]
         stocked.sort(key=lambda o: (o.availability not in IN_STOCK, o.availability == "OutOfStock"))
         for option in stocked[:1]:
-            yield Said("availability", option.availability, option.availability_quote)
+            yield OfferField("availability", option.availability, option.availability_quote)
         yield from self._variants()
 
-    def _variants(self) -> Iterator[Said]:
+    def _variants(self) -> Iterator[OfferField]:
         named = {name_key(o.name) or o.name: o for o in reversed(self.options) if o.name}
         if len(named) > 1:
             for part, o in list(reversed(named.items()))[:_MAX_VARIANTS]:
                 variant = Variant(
                     name=o.name, sku=o.sku, price=o.price, availability=o.availability
                 )
-                yield Said("variants", variant, o.price_quote or o.name, part)
+                yield OfferField("variants", variant, o.price_quote or o.name, part)

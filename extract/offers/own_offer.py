@@ -10,13 +10,13 @@ from ...core.document import Document
 from ...core.page import PageType
 from ...core.urls import path_segments
 from ...core.values import Money
-from ...language.text import essence, fold, shorten
-from ..claims.source import Source
+from ...language.text import fold, match_key, shorten
+from ..page.claim_writer import ClaimWriter
 from . import words
 from .codes import coded_sku, is_vague, shown_codes
 from .embedded import embedded_offer
 from .marked import MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, open_graph_offer, open_graph_type
-from .offer import Offer, Said
+from .offer import Offer, OfferField
 from .page import OfferPage, body_classes
 from .prices import price_statements
 from .product_page import ProductView, title_parts
@@ -27,9 +27,9 @@ _PLACEHOLDER = Decimal(1)
 
 
 def claims_from(
-    url: str, subject: Subject, method: Method, said: Iterable[Said]
+    url: str, subject: Subject, method: Method, said: Iterable[OfferField]
 ) -> Iterator[Claim]:
-    source = Source(url, subject, method)
+    source = ClaimWriter(url, subject, method)
     return (claim for statement in said for claim in source.says(*statement))
 
 
@@ -69,12 +69,14 @@ def own_claims(page: OfferPage) -> list[Claim]:
         gtin=codes.get("gtin", ""),
     )
     told = [
-        Said("description", shorten(document.meta.get("description", ""), MAX_DESCRIPTION_LENGTH))
+        OfferField(
+            "description", shorten(document.meta.get("description", ""), MAX_DESCRIPTION_LENGTH)
+        )
     ]
     if not price and not expected and page.view:
         told += price_in_prose(page.view, name)
     return [
-        *claims_from(document.url, subject, name_method, [Said("name", name)]),
+        *claims_from(document.url, subject, name_method, [OfferField("name", name)]),
         *claims_from(document.url, subject, Method.MARKUP, stated),
         *claims_from(document.url, subject, Method.LABELLED, shown),
         *claims_from(document.url, subject, Method.PROSE, told),
@@ -92,7 +94,9 @@ def _is_product(page: OfferPage, name: str) -> bool:
     if not words.has_letters(slug) or not name.isascii():
         return True  # there is nothing to compare
     titles = (name, document.title)
-    return any(words.likeness(slug, title) or essence(slug) in essence(title) for title in titles)
+    return any(
+        words.likeness(slug, title) or match_key(slug) in match_key(title) for title in titles
+    )
 
 
 def _name(page: OfferPage) -> tuple[str, Method]:
@@ -143,22 +147,22 @@ def _without_placeholders(page: OfferPage, offer: Offer, shown: Decimal | None) 
 
 
 def _stated(
-    page: OfferPage, data: list[Offer], shown: list[Said], amount: Decimal | None
-) -> list[Said]:
+    page: OfferPage, data: list[Offer], shown: list[OfferField], amount: Decimal | None
+) -> list[OfferField]:
     """Each field from the first of the data that has it. `amount` is the price on show."""
-    stated: list[Said] = []
+    stated: list[OfferField] = []
     for offer in data:
         known = {statement.field for statement in stated}
         said = _without_placeholders(page, offer, amount).statements(amount)
         stated += [s for s in said if s.value and s.field not in known]
-    skus = {essence(str(s.value)) for s in (*shown, *stated) if s.field == "sku"}
+    skus = {match_key(str(s.value)) for s in (*shown, *stated) if s.field == "sku"}
     # Data with another SKU than the page's may be about another size, whose stock differs.
     return [s for s in stated if s.field != "availability" or len(skus) < 2]
 
 
 def _shown(
     page: OfferPage, view: ProductView, data: list[Offer], expected: set[Decimal]
-) -> Iterator[Said]:
+) -> Iterator[OfferField]:
     tags = view.price_tags(expected)
     if page.document.type is PageType.SERVICE and tags and tags[0].line.section in page.estimated:
         tags = []
@@ -170,18 +174,18 @@ def _shown(
     stocks = {option.availability for option in options if option.availability}
     if len(stocks) < 2:  # otherwise the page speaks of the variant on show
         yield from view.availability()
-    skus = {essence(s) for o in data for s in (o.detail("sku"), *(x.sku for x in o.options)) if s}
+    skus = {match_key(s) for o in data for s in (o.detail("sku"), *(x.sku for x in o.options)) if s}
     for code in shown_codes(page.layout, view.lines, view.title):
         if code.field != "sku" or not skus or _replaces(page, code, skus):
             yield code
     yield from shown_specs(page.layout, view.lines, page.tags)
 
 
-def _replaces(page: OfferPage, code: Said, marked: set[str]) -> bool:
+def _replaces(page: OfferPage, code: OfferField, marked: set[str]) -> bool:
     """A page that shows the marked SKU anywhere has other codes besides, not instead."""
-    if essence(str(code.value)) in marked:
+    if match_key(str(code.value)) in marked:
         return len(marked) == 1
-    lines = (essence(line.text) for line in page.layout.lines if len(line.text) < 200)
+    lines = (match_key(line.text) for line in page.layout.lines if len(line.text) < 200)
     label = words.pattern("sku").search(fold(code.quote))
     is_labelled = bool(label and not is_vague(label[0])) or len(marked) > 1
     return is_labelled and not any(sku in line for line in lines for sku in marked)

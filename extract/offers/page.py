@@ -1,45 +1,62 @@
 """All that one page holds about offers, each part read once and only if it is needed."""
 
+import re
+from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
 
 from ...core.document import Document
 from ...core.page import PageType
-from ...language.text import essence
-from ..page_names import page_name
+from ...language.currencies import currencies_of, currency_for, is_currency
+from ...language.text import match_key
+from ..page.names import page_name
+from ..page.view import PageView
 from . import words
 from .amounts import may_show_prices, read_amounts
 from .cards import Card, read_cards
-from .currency import place_of
 from .layout import Layout, Line
 from .marked import declared_currencies, marked_offers
+from .mentions import Mentions, read_tags
 from .offer import Offer
 from .product_page import ProductView, title_line
 from .tables import read_tables
-from .tags import Tags, read_tags
 
+_IN_CODE = re.compile(r"""[uU](?i:rrency(?:_?code)?)\\?["']?\s*[:=]\s*\\?["']([A-Z]{3})\\?["']""")
+_IN_TEXT = re.compile(r"[A-Z](?<!\w.)[A-Z]{2}\b")
+_MAX_NOTE_LENGTH = 120
 _SAME_NAME = 0.6
+
+
+def place_of(document: Document, country: str, marked: Iterable[str]) -> str:
+    """The currency that the page declares, else the site's country."""
+    declared = [*marked, *(v.upper() for k, v in document.meta.items() if k.endswith(":currency"))]
+    if code := next(filter(is_currency, declared), ""):
+        return code
+    notes = "\n".join(b.text for b in document.blocks if len(b.text) <= _MAX_NOTE_LENGTH)
+    named = set(filter(_is_dollar, set(_IN_TEXT.findall(notes))))
+    if len(named) == 1 and named != {"CAD"}:  # several are a currency switch; CAD is also software
+        return named.pop()
+    coded = Counter(code for script in document.scripts for code in _IN_CODE.findall(script.text))
+    if currencies_of(country):
+        del coded["USD"]  # the default of analytics scripts
+    return next((code for code, _ in coded.most_common() if is_currency(code)), country)
+
+
+def _is_dollar(code: str) -> bool:
+    return bool(currency_for(code)) and currency_for("$", code) == code
 
 
 def body_classes(document: Document) -> list[str]:
     return next((node.hints for node in document.nodes[:3] if node.tag == "body"), "").split()
 
 
-_latest: list[tuple[Document, Layout]] = []
-
-
-def _layout_of(document: Document) -> Layout:
-    """A page is typed and then read, and only its lines are the same both times."""
-    for laid_out, layout in _latest:
-        if laid_out is document:
-            return layout
-    layout = Layout(document)
-    _latest[:] = [(document, layout)]
-    return layout
+def _layout_of(view: PageView) -> Layout:
+    return Layout(view.document)
 
 
 class OfferPage:
-    def __init__(self, document: Document, country: str = "") -> None:
-        self.document, self.country = document, country
+    def __init__(self, view: PageView) -> None:
+        self._view, self.document, self.country = view, view.document, view.context.country
 
     @cached_property
     def place(self) -> str:
@@ -47,7 +64,7 @@ class OfferPage:
 
     @cached_property
     def layout(self) -> Layout:
-        return _layout_of(self.document)
+        return self._view.shared(_layout_of)
 
     @cached_property
     def names(self) -> tuple[str, str]:
@@ -59,7 +76,7 @@ class OfferPage:
         return any(words.mentions(name, "menu") for name in self.names)
 
     @cached_property
-    def tags(self) -> Tags:
+    def tags(self) -> Mentions:
         is_price_list = self.is_menu or self.document.type is PageType.PRICING
         if not is_price_list and not may_show_prices(self.document, self.place):
             return {}
@@ -97,7 +114,7 @@ class OfferPage:
         titles = (document.heading, document.meta.get("og:title", ""), document.title)
 
         def agreement(offer: Offer) -> float:
-            is_within = essence(offer.name) in essence(document.heading)
+            is_within = match_key(offer.name) in match_key(document.heading)
             alike = max(words.likeness(offer.name, title) for title in titles)
             return alike + _SAME_NAME * (
                 is_within or offer.url in (document.url, document.canonical or None)

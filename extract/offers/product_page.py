@@ -9,14 +9,14 @@ from urllib.parse import urlsplit
 
 from ...core.document import Control, Document, Region
 from ...core.page import PageType
-from ...language.text import essence
+from ...language.text import match_key
 from . import words
 from .cards import Card
 from .codes import labelled
 from .layout import Layout, Line
+from .mentions import Mentions, PriceMention, Role
 from .names import Strength, stands_alone
-from .offer import Said
-from .tags import Role, Tag, Tags
+from .offer import OfferField
 
 _ELSEWHERE = re.compile(
     r"related|recommend|up-?_?sell|cross-?_?sell|similar|recently|also-?_?(?:like|bought|view)"
@@ -50,18 +50,20 @@ def title_line(layout: Layout, marked_name: str) -> Line | None:
         rank = (0.5 if line.block.level == 1 else 0.05) if line.is_heading else -0.1
         return agreement + rank - (0.3 if line.block.region is not Region.MAIN else 0)
 
-    exact = {essence(name) for name in names if name}
+    exact = {match_key(name) for name in names if name}
     lines = (x for x in layout.lines if x.is_heading or (len(x.text) < 200 and x.cell is None))
-    candidates = [x for x in lines if x.is_heading or essence(x.text) in exact]
+    candidates = [x for x in lines if x.is_heading or match_key(x.text) in exact]
     best = max(candidates, key=score, default=None)
     return best if best and score(best) >= 0.5 else None
 
 
 class ProductView:
-    def __init__(self, layout: Layout, tags: Tags, cards: list[Card], title: Line) -> None:
+    def __init__(self, layout: Layout, tags: Mentions, cards: list[Card], title: Line) -> None:
         self.layout, self.tags, self.title = layout, tags, title
-        name = essence(title.text)
-        others = [card for card in cards if essence(card.name) != name and card.title is not title]
+        name = match_key(title.text)
+        others = [
+            card for card in cards if match_key(card.name) != name and card.title is not title
+        ]
         # A lone link between the title and its price leads to the brand or the reviews.
         first = next((number for number in tags if number > title.number), None)
         self._other_cards = [
@@ -133,7 +135,7 @@ class ProductView:
     def _shown(self, node: int) -> int:
         return next((n for n in self.layout.ancestors(node) if self.layout.extent(n)), -1)
 
-    def price_tags(self, expected: Collection[Decimal]) -> list[Tag]:
+    def price_tags(self, expected: Collection[Decimal]) -> list[PriceMention]:
         """The amounts in the product's price box. `expected` are those that its data gives."""
         taken = {tag for card in self._other_cards for tag in card.tags}
         candidates = [
@@ -148,7 +150,7 @@ class ProductView:
             return []
         return self._box_around(best)
 
-    def _is_in_sentence(self, own: list[Tag], tag: Tag) -> bool:
+    def _is_in_sentence(self, own: list[PriceMention], tag: PriceMention) -> bool:
         is_title = tag.line.block is self.title.block
         extra = words.other_words(f"{tag.line.row_label} {own[0].before}", *words.TERMS)
         is_tag = stands_alone(own[0]) or (
@@ -156,7 +158,7 @@ class ProductView:
         )
         return not is_title and (len(extra) > 2 or not is_tag or tag.is_bracketed)
 
-    def _score(self, tag: Tag, expected: Collection[Decimal]) -> float:
+    def _score(self, tag: PriceMention, expected: Collection[Decimal]) -> float:
         distance = self.distance(tag.line)
         score = -math.log2(1 + distance / 3) + tag.is_hinted
         score += 3.5 if tag.money.amount in expected else 0
@@ -170,7 +172,7 @@ class ProductView:
         places = (self.layout.extent(self._shown(button.node)).start for button in self.buttons)
         return any(0 <= place - line.number <= 2 * _NEAR for place in places)
 
-    def _box_around(self, best: Tag) -> list[Tag]:
+    def _box_around(self, best: PriceMention) -> list[PriceMention]:
         box = list(self.tags[best.line.number])
         for step in (-1, 1):
             for number in range(best.line.number + step, best.line.number + 4 * step, step):
@@ -182,17 +184,19 @@ class ProductView:
                     break
         return [tag for tag in box if tag.money.amount and self.is_own(tag.line)]
 
-    def availability(self) -> Iterator[Said]:
+    def availability(self) -> Iterator[OfferField]:
         """What the page states, if its statements and its button agree."""
         stated = [
-            Said("availability", word, line.text)
+            OfferField("availability", word, line.text)
             for line in self.lines
             if self.distance(line) <= _FAR
             and (word := words.stock_word(line.text) or self._coded_stock(line))
             and self.layout.within(line.node, "option", "label", "li", "table") is None
         ]
         labels = [(button, words.stock_word(_label(button))) for button in self.buttons[:1]]
-        stated += [Said("availability", word, _label(button)) for button, word in labels if word]
+        stated += [
+            OfferField("availability", word, _label(button)) for button, word in labels if word
+        ]
         can_buy = any(not word and "disabled" not in b.attributes for b, word in labels)
         values = {str(said.value) for said in stated}
         if len(values) == 1 and not (can_buy and values & {"OutOfStock", "Discontinued"}):
@@ -218,10 +222,10 @@ class ProductView:
             signs += 1 + (len(code[0]) > 5 and code[0] in self.layout.document.url)
         return signs > 1
 
-    def price_note(self) -> Iterator[Said]:
+    def price_note(self) -> Iterator[OfferField]:
         for line in self.lines[:_NEAR]:
             if " " in line.text and words.is_one_of(line.text, "on_request"):
-                yield Said("priceNote", line.text)
+                yield OfferField("priceNote", line.text)
                 return
 
 

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from ...core.document import BlockKind
 from . import words
 from .layout import Layout, Line
-from .offer import Said
+from .mentions import Mentions
+from .offer import OfferField
 from .tables import MAX_SPECS
-from .tags import Tags
 
 _MAX_LABEL_LENGTH = 50
 _MAX_VALUE_LENGTH = 200
 
 
-def shown_specs(layout: Layout, lines: list[Line], tags: Tags) -> Iterator[Said]:
-    specs: dict[str, Said] = {}
+def shown_specs(layout: Layout, lines: list[Line], tags: Mentions) -> Iterator[OfferField]:
+    specs: dict[str, OfferField] = {}
     for line in sorted(lines, key=lambda line: line.number):
         label, value = _pair(layout, line) if line.number not in tags else ("", "")
         label = label.strip(" :")
@@ -22,9 +22,9 @@ def shown_specs(layout: Layout, lines: list[Line], tags: Tags) -> Iterator[Said]
         if not (words.has_letters(label) and value and is_short) or label == value:
             continue
         if words.is_one_of(label, "brand"):
-            specs.setdefault("", Said("brand", value, line.text))
+            specs.setdefault("", OfferField("brand", value, line.text))
         elif not words.is_one_of(label, "sku", "gtin", "stock_label", *words.LABELS):
-            specs.setdefault(label, Said("specs", value, _quote(line), label))
+            specs.setdefault(label, OfferField("specs", value, _quote(line), label))
     return iter(list(specs.values())[:MAX_SPECS])
 
 

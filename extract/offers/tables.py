@@ -1,25 +1,82 @@
 """Offers in tables: a plan to a column, or an item to a row."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 
 from ...core.document import Region
 from ...language.text import squash
 from . import words
 from .cards import Card, price_notes
-from .grids import Grid, box_grids, table_grids
 from .layout import Layout, Line
+from .mentions import Mentions, PriceMention, Role
 from .names import MAX_NAME_LENGTH, is_label, name_before, name_in_cell, stands_alone
-from .offer import Said
-from .tags import Role, Tag, Tags
+from .offer import OfferField
 from .terms import with_terms
 
+_COLUMNS_HINT = re.compile(r"grid-cols-([3-9])\b")
+_MIN_COLUMNS = 3
+_MAX_CELL_LINES = 4
 MAX_SPECS = 40
 _MAX_SPEC_LENGTH = 200
 
 
-def read_tables(layout: Layout, tags: Tags) -> tuple[list[Card], Tags]:
+Grid = dict[int, dict[int, list[Line]]]
+"""The lines of each cell that has any, by row and then by column."""
+
+
+def table_grids(layout: Layout, tags: Mentions) -> Iterator[Grid]:
+    """The tables that hold an amount."""
+    for _, run in groupby(layout.lines, lambda line: id(line.block)):
+        lines = list(run)
+        if lines[0].cell and any(line.number in tags for line in lines):
+            grid: Grid = defaultdict(dict)
+            for line, cell in ((line, line.cell) for line in lines if line.cell):
+                grid[cell.row].setdefault(cell.column, []).append(line)
+            yield grid
+
+
+def box_grids(layout: Layout, tags: Mentions) -> Iterator[Grid]:
+    """Like rows of like boxes: a row with no price, then one with prices side by side."""
+    priced: dict[int, set[int]] = defaultdict(set)
+    for own in tags.values():
+        if not own[0].line.cell and any(t.role is Role.PRICE for t in own) and stands_alone(own[0]):
+            for cell in layout.around(own[0].line.node, _MAX_CELL_LINES):
+                priced[layout.nodes[cell].parent].add(cell)
+    priced_rows = [row for row, cells in priced.items() if len(cells) > 1 and row >= 0]
+    holders = (row if _columns(layout, row) else layout.nodes[row].parent for row in priced_rows)
+    for holder in dict.fromkeys(holders):
+        rows = _rows_in(layout, holder) if holder >= 0 else []
+        cells = ({n: layout.lines_in(cell) for n, cell in enumerate(row)} for row in rows)
+        grid = dict(enumerate({n: x for n, x in row.items() if x} for row in cells))
+        if len(grid) > 1 and _is_head(grid[0], tags):
+            yield grid
+
+
+def _columns(layout: Layout, node: int) -> int:
+    """Of a CSS grid, whose cells have no rows around them."""
+    found = _COLUMNS_HINT.findall(layout.nodes[node].hints)
+    return int(found[-1]) if found and len(layout.children[node]) > int(found[-1]) else 0
+
+
+def _rows_in(layout: Layout, holder: int) -> list[list[int]]:
+    children = layout.children[holder]
+    if width := _columns(layout, holder):
+        return [children[start : start + width] for start in range(0, len(children), width)]
+    rows = [layout.children[row] for row in children if layout.extent(row)]
+    rows = [row for row in rows if len(row) >= _MIN_COLUMNS]
+    return rows if len(set(map(len, rows))) == 1 else []
+
+
+def _is_head(row: dict[int, list[Line]], tags: Mentions) -> bool:
+    cells = row.values()
+    is_priced = any(line.number in tags for cell in cells for line in cell)
+    return len(cells) > 1 and not is_priced and max(map(len, cells)) <= _MAX_CELL_LINES
+
+
+def read_tables(layout: Layout, tags: Mentions) -> tuple[list[Card], Mentions]:
     """The offers in tables, and the tags that are left for other readers."""
     cards: list[Card] = []
     left = dict(tags)
@@ -36,12 +93,12 @@ def read_tables(layout: Layout, tags: Tags) -> tuple[list[Card], Tags]:
     return [card for card in cards if card.title.block.region is Region.MAIN], left
 
 
-def _take(tags: Tags, grid: Grid) -> None:
+def _take(tags: Mentions, grid: Grid) -> None:
     for line in (line for row in grid.values() for cell in row.values() for line in cell):
         tags.pop(line.number, None)
 
 
-def _in_row(tag: Tag, label: str, cell: list[Line]) -> Tag:
+def _in_row(tag: PriceMention, label: str, cell: list[Line]) -> PriceMention:
     """In a grid of boxes, a price's terms are in its cell and its row, not in the next line."""
     if tag.line.cell:
         return tag
@@ -52,7 +109,7 @@ def _in_row(tag: Tag, label: str, cell: list[Line]) -> Tag:
 
 
 class _Table:
-    def __init__(self, layout: Layout, grid: Grid, tags: Tags) -> None:
+    def __init__(self, layout: Layout, grid: Grid, tags: Mentions) -> None:
         self.layout, self.grid, self.tags = layout, grid, tags
         self.priced = [row for row in self.grid if any(map(self.prices, self.grid[row].values()))]
         self.has_names = any(not words.is_terms(self.label(row)) for row in self.priced)
@@ -63,7 +120,7 @@ class _Table:
         items = list(self.rows())
         return items and [*items, *self.free_rows(items[0].tags[0].money.currency)]
 
-    def prices(self, cell: list[Line]) -> list[Tag]:
+    def prices(self, cell: list[Line]) -> list[PriceMention]:
         own = (self.tags.get(line.number) for line in cell)
         return [tag for tags in own if tags and stands_alone(tags[0]) for tag in tags]
 
@@ -110,12 +167,12 @@ class _Table:
                 details = [*notes, *specs]
                 yield Card(name, line, prices, has_siblings=True, details=details)
 
-    def specs(self, column: int, skipped: set[int]) -> Iterator[Said]:
+    def specs(self, column: int, skipped: set[int]) -> Iterator[OfferField]:
         rows = [row for row in self.grid if row not in skipped and column in self.grid[row]]
         for row in rows[:MAX_SPECS]:
             label, value = self.label(row), self.grid[row][column][0].text
             if label and len(label + value) <= _MAX_SPEC_LENGTH:
-                yield Said("specs", value, part=label)
+                yield OfferField("specs", value, part=label)
 
     def rows(self) -> Iterator[Card]:
         head = min(self.grid)
@@ -149,7 +206,9 @@ class _Table:
             if title and len(lines) == 1 and (notes := list(price_notes(lines, currency))):
                 yield Card(*title, [], is_row=True, details=notes)
 
-    def under(self, tag: Tag, heading: str, notes: list[str], columns: int) -> Tag:
+    def under(
+        self, tag: PriceMention, heading: str, notes: list[str], columns: int
+    ) -> PriceMention:
         """A column's heading and a row's duration are terms of the price."""
         money = with_terms(tag.money, heading, "\n".join(["", *notes]))
         if columns > 1 and money.basis == tag.money.basis and not words.is_terms(heading):

@@ -7,12 +7,73 @@ from ...language.durations import Quantity
 from ...language.lexicon import Lexicon
 from ...language.text import fold
 from .figures import sort_of, without_asides
-from .meanings import FREE_THRESHOLD, MEANINGS, OTHER, PAGE_CUES, Meaning
 
+COMPARABLE = frozenset(
+    {"window", "refund_time", "report_window", "delivery_time", "dispatch_time", "fee"}
+    | {"free_threshold", "minimum_order", "duration", "interest", "financing_term"}
+)
+"""Kinds of which a business has one for each condition, so that two values are a conflict."""
+PAGE_CUES = {
+    "returns": "return",
+    "shipping": "delivery",
+    "warranty": "warranty",
+    "cancellation": "cancel",
+}
 _ONLY_IN_POLICIES = ("retention", "liability")
 _BADGE_WORDS = 4
 _REACH, _REACH_IN_POLICY = 70, 220
 _REACH_OF_A_CLAUSE = 100
+
+
+class LimitKind(NamedTuple):
+    policy: str
+    """Empty for the policy of the page that says it."""
+    kind: str
+
+
+OTHER = LimitKind("", "other")
+
+MEANINGS = {
+    "time": {
+        "return": LimitKind("returns", "window"),
+        "refund": LimitKind("returns", "refund_time"),
+        "report": LimitKind("returns", "report_window"),
+        "dispatch": LimitKind("shipping", "dispatch_time"),
+        "delivery": LimitKind("shipping", "delivery_time"),
+        "warranty": LimitKind("warranty", "duration"),
+        "cancel": LimitKind("cancellation", "notice"),
+        "notice": LimitKind("cancellation", "notice"),
+        "term": LimitKind("terms", "minimum_term"),
+        "trial": LimitKind("terms", "trial"),
+        "invoice": LimitKind("payment", "payment_due"),
+        "deposit": LimitKind("payment", "payment_due"),
+        "finance": LimitKind("payment", "financing_term"),
+        "valid": LimitKind("", "validity"),
+        "respond": LimitKind("", "response_time"),
+        "retain": LimitKind("privacy", "retention"),
+        "other": OTHER,
+    },
+    "percent": {
+        "return": LimitKind("returns", "fee"),
+        "cancel": LimitKind("cancellation", "fee"),
+        "deposit": LimitKind("payment", "deposit"),
+        "discount": LimitKind("payment", "discount"),
+        "finance": LimitKind("payment", "interest"),
+        "interest": LimitKind("payment", "interest"),
+        "uptime": LimitKind("terms", "uptime"),
+        "liability": LimitKind("terms", "liability"),
+    },
+    "money": {
+        "return": LimitKind("returns", "fee"),
+        "delivery": LimitKind("shipping", "fee"),
+        "cancel": LimitKind("cancellation", "fee"),
+        "deposit": LimitKind("payment", "deposit"),
+        "pay_method": LimitKind("payment", "fee"),
+        "minimum": LimitKind("shipping", "minimum_order"),
+        "liability": LimitKind("terms", "liability"),
+    },
+}
+FREE_THRESHOLD = LimitKind("shipping", "free_threshold")
 
 
 class Setting(NamedTuple):
@@ -29,7 +90,7 @@ class Setting(NamedTuple):
     """The head of the table's column that holds the figure."""
 
 
-def meaning_of(sentence: str, figure: Quantity, setting: Setting) -> Meaning | None:
+def meaning_of(sentence: str, figure: Quantity, setting: Setting) -> LimitKind | None:
     """None for a figure that limits nothing. In a policy, one of no known kind is `OTHER`."""
     lexicon, sort = setting.lexicon, sort_of(figure)
     text = fold(without_asides(sentence, figure))
@@ -46,7 +107,7 @@ def meaning_of(sentence: str, figure: Quantity, setting: Setting) -> Meaning | N
         is_kept = own_cue in ("retain", "valid")
         if sort != "time" or len(sentence.split()) < 5:  # a row of a table of cookies
             return None
-        return Meaning("", "retention") if is_kept else OTHER
+        return LimitKind("", "retention") if is_kept else OTHER
     if sort == "money" and _is_price(after, lexicon):
         return None
     cue = own_cue or _heading_cue(sort, setting)
@@ -68,7 +129,7 @@ def meaning_of(sentence: str, figure: Quantity, setting: Setting) -> Meaning | N
     return OTHER if (setting.policy or is_term) and len(sentence.split()) > 2 else None
 
 
-def _is_ruled_out(meaning: Meaning, before: str, after: str, sort: str, setting: Setting) -> bool:
+def _is_ruled_out(meaning: LimitKind, before: str, after: str, sort: str, setting: Setting) -> bool:
     """Whether the words beside a figure make it something else than its cue suggests."""
     lexicon, kind = setting.lexicon, meaning.kind
     if kind in ("window", "delivery_time") and _ends_with(before, "limit.beyond", lexicon):
@@ -98,7 +159,7 @@ def _is_a_wait(sentence: str, figure: Quantity, setting: Setting) -> bool:
 
 
 def _is_borne_out(
-    meaning: Meaning, before: str, after: str, is_cued: bool, sort: str, setting: Setting
+    meaning: LimitKind, before: str, after: str, is_cued: bool, sort: str, setting: Setting
 ) -> bool:
     """Cues have other senses too, so each kind asks for a second sign."""
     lexicon, words = setting.lexicon, f"{before} {after}"

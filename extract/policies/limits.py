@@ -12,12 +12,11 @@ from ...language.durations import Quantity
 from ...language.lexicon import Lexicon
 from ...language.locale_names import country_codes
 from ...language.text import fold, sentences, shorten
-from ..page_names import page_name, type_by_name
-from ..reading.borrowed import is_borrowed
+from ..page.names import page_name, type_by_name
+from ..reading.user_generated import is_user_generated
 from .conditions import clause_of, condition_of
 from .figures import figures_in, masked, may_hold_figures, without_asides
-from .kinds import Setting, meaning_of
-from .meanings import COMPARABLE
+from .kinds import COMPARABLE, Setting, meaning_of
 
 _MAX_FIGURES = 12
 """A sentence with more is a table of data."""
@@ -84,7 +83,7 @@ class LimitReader:
         heading = above if policy or above.endswith("?") or is_caption else ""
         sets_terms = above.endswith("?") or self.document.type in (PageType.FAQ, PageType.PRICING)
         cues = (self.lexicon.mentions("limit.cue", text) for text in (heading, block.text))
-        if not (policy or sets_terms or any(cues)) or is_borrowed(self.document, block):
+        if not (policy or sets_terms or any(cues)) or is_user_generated(self.document, block):
             return
         setting = Setting(self.lexicon, policy, _NUMBERING.sub("", heading), sets_terms)
         heads = [cell for cell in block.rows[0] if cell] if block.rows else []

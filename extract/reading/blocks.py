@@ -15,10 +15,22 @@ from ...language.text import squash
 from . import tables
 from .links import resolve
 from .outline import QUESTION_LEVEL, add_trails, mark_labels
-from .regions import opens_content, region_of
-from .spacing import are_apart
-from .visibility import NEVER_SHOWN, Visibility, show_fallbacks
+from .stylesheet import are_apart
+from .visibility import NEVER_SHOWN, VisibleText, show_fallbacks
 
+_BY_TAG = {
+    "nav": Region.NAVIGATION,
+    "aside": Region.ASIDE,
+    "header": Region.HEADER,
+    "footer": Region.FOOTER,
+}
+_BY_ROLE = {
+    "navigation": Region.NAVIGATION,
+    "complementary": Region.ASIDE,
+    "banner": Region.HEADER,
+    "contentinfo": Region.FOOTER,
+}
+_BY_HINT = re.compile(r"(?:^| )(?:site|main|global)?[-_]?(header|footer|nav)(?: |$)")
 _INLINE = frozenset(
     {"a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font"}
     | {"i", "img", "input", "ins", "kbd", "mark", "meta", "nobr", "q", "s", "samp", "small"}
@@ -37,6 +49,28 @@ _INVISIBLE = re.compile(
 """Soft hyphens, controls, icon glyphs, and tag characters, which can spell a hidden message."""
 
 
+def opens_content(node: Node) -> bool:
+    return node.tag in ("main", "article") or node.attributes.get("role") == "main"
+
+
+def region_of(node: Node, outer: Region, in_content: bool) -> Region:
+    if node.tag == "main":
+        return Region.MAIN
+    is_panel = "w-dropdown-list" in node.hints  # Webflow makes every folded panel a `nav`
+    if outer is not Region.MAIN or node.tag in ("html", "body") or is_panel:
+        return outer
+    region = _named(node.tag, node.hints, node.attributes.get("role", ""))
+    # An article has a header and a footer of its own.
+    return outer if in_content and region in (Region.HEADER, Region.FOOTER) else region
+
+
+@lru_cache(maxsize=8192)
+def _named(tag: str, hints: str, role: str) -> Region:
+    hint = _BY_HINT.search(hints)
+    by_name = _BY_TAG.get(hint[1] if hint and tag not in _BY_TAG else tag, Region.MAIN)
+    return _BY_ROLE.get(role, by_name)
+
+
 class _Place(NamedTuple):
     """What text inherits from the elements around it."""
 
@@ -52,7 +86,7 @@ class _Place(NamedTuple):
 
 def read_blocks(root: HtmlElement, base: str) -> tuple[list[Block], list[Node], list[Control]]:
     show_fallbacks(root)
-    walk = _Walk(base, Visibility(root))
+    walk = _Walk(base, VisibleText(root))
     walk.element(root, -1, _Place())
     mark_labels(walk.blocks, walk.nodes)
     add_trails(walk.blocks, walk.nodes)
@@ -60,7 +94,7 @@ def read_blocks(root: HtmlElement, base: str) -> tuple[list[Block], list[Node], 
 
 
 class _Walk:
-    def __init__(self, base: str, visibility: Visibility) -> None:
+    def __init__(self, base: str, visibility: VisibleText) -> None:
         self.base, self.visibility = base, visibility
         self.blocks: list[Block] = []
         self.nodes: list[Node] = []
@@ -235,7 +269,7 @@ class _Walk:
             self.add(place._replace(kind=BlockKind.TABLE), laid.text, laid.spans)
             self.blocks[-1].rows, self.blocks[-1].cells = laid.rows, laid.cells
 
-    def cell(self, element: HtmlElement, place: _Place) -> tables.Content:
+    def cell(self, element: HtmlElement, place: _Place) -> tables.CellContent:
         first, node = len(self.blocks), len(self.nodes)
         self.element(element, place.holder, place)
         blocks = self.blocks[first:]

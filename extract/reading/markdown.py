@@ -1,11 +1,13 @@
-"""Blocks as Markdown."""
+"""Blocks as Markdown, and a document as sections under its headings."""
 
 import re
 from collections.abc import Iterable
-from itertools import islice
+from itertools import groupby, islice
 
 from ...core.document import CODE_TAGS, Block, BlockKind, Document, Node, Span
 from ...core.markdown import escape, link, one_line
+from ...core.page import Section
+from .user_generated import is_user_generated
 
 _CODE_LANGUAGE = re.compile(r"\b(?:lang(?:uage)?|highlight(?:-source)?)-([\w+#]+)")
 _NO_LANGUAGE = ("default", "none", "plaintext")
@@ -138,3 +140,29 @@ def _marked(words: str, node: Node, page_url: str) -> str:
         return f"~~{escape(words)}~~"
     target = node.attributes.get("href", "") if node.tag == "a" else ""
     return link(words, target) if target.startswith("http") and target != page_url else ""
+
+
+def sections_of(blocks: Iterable[Block], document: Document) -> tuple[Section, ...]:
+    runs = ((trail, list(run)) for trail, run in groupby(blocks, section_trail))
+    return tuple(
+        Section(
+            url=document.url,
+            trail=trail,
+            text="\n".join(block.text for block in run),
+            markdown=markdown_of(run, document),
+            borrowed=_borrowed_lines(run, document),
+        )
+        for trail, run in runs
+    )
+
+
+def _borrowed_lines(blocks: list[Block], document: Document) -> tuple[int, ...]:
+    marks: list[bool] = []
+    for block in blocks:
+        marks += [is_user_generated(document, block)] * (block.text.count("\n") + 1)
+    return tuple(line for line, marked in enumerate(marks) if marked)
+
+
+def section_trail(block: Block) -> tuple[str, ...]:
+    is_heading = block.kind in (BlockKind.HEADING, BlockKind.QUESTION)
+    return (*block.trail, block.text) if is_heading else block.trail

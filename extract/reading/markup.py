@@ -1,14 +1,18 @@
-"""JSON-LD, microdata and RDFa Lite, read with extruct."""
+"""A page's machine-readable data: JSON-LD, microdata, RDFa Lite and embedded scripts."""
 
+import json
+import re
 from typing import Any
 
 from extruct.jsonld import JsonLdExtractor
 from extruct.w3cmicrodata import MicrodataExtractor
 from lxml.html import HtmlElement
 
-from ...core.document import Markup
+from ...core.document import Markup, Script
 
 _RDFA_TYPES = ("product", "service", "business", "organization")
+MAX_LENGTH = 2_000_000
+_PRICE_KEY = re.compile(r"""[pP]rice\w{0,20}\\?["']?\s?:""")
 
 
 def read_markup(root: HtmlElement, base: str) -> list[Markup]:
@@ -49,3 +53,27 @@ def _like_json_ld(value: Any) -> Any:
         properties = {name: _like_json_ld(v) for name, v in value.get("properties", {}).items()}
         return {"@type": value.get("type", ""), **properties}
     return value
+
+
+def read_scripts(root: HtmlElement) -> list[Script]:
+    """JSON-LD is left to `Document.markup`."""
+    found = []
+    for script in root.iter("script"):
+        text, kind = (script.text or "").strip(), script.get("type", "").lower()
+        is_data = "ld+json" not in kind and ("json" in kind or _PRICE_KEY.search(text))
+        if is_data and 0 < len(text) <= MAX_LENGTH:
+            found.append(Script(text, dict(script.items())))
+    return found
+
+
+def count_malformed_markup(root: HtmlElement) -> int:
+    scripts = (e for e in root.iter("script") if "ld+json" in e.get("type", "").lower())
+    return sum(not _is_json(text) for script in scripts if (text := (script.text or "").strip()))
+
+
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        return False
+    return True

@@ -12,9 +12,8 @@ from ...core.page import Page
 from ...language.text import squash
 from .blocks import read_blocks
 from .links import base_url, read_links, resolve
-from .markup import read_markup
+from .markup import count_malformed_markup, read_markup, read_scripts
 from .pdf import is_pdf, parse_pdf
-from .scripts import count_malformed_markup, read_scripts
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml", "")
 _HEAD_TAGS = ("base", "link", "meta", "noscript", "script", "style", "template", "title")

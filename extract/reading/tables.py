@@ -9,7 +9,7 @@ from ...core.document import Block, Cell, Span
 MAX_COLUMNS = 100
 
 
-class Content(NamedTuple):
+class CellContent(NamedTuple):
     """What one `td` or `th` holds, and how many places it covers."""
 
     text: str
@@ -38,7 +38,7 @@ def holds_data(table: HtmlElement) -> bool:
     return nested is None and len(rows) > 1 and max(map(len, rows)) > 1
 
 
-def content_of(element: HtmlElement, node: int, blocks: list[Block]) -> Content:
+def content_of(element: HtmlElement, node: int, blocks: list[Block]) -> CellContent:
     spans, start = [], 0
     for block in blocks:
         spans += _moved(block.spans, start)
@@ -47,10 +47,10 @@ def content_of(element: HtmlElement, node: int, blocks: list[Block]) -> Content:
         start += len(block.text) + 1
     covers = (element.get(name, "").strip()[:4] for name in ("colspan", "rowspan"))
     columns, rows = (max(1, int(count)) if count.isdecimal() else 1 for count in covers)
-    return Content("\n".join(block.text for block in blocks), spans, node, columns, rows)
+    return CellContent("\n".join(block.text for block in blocks), spans, node, columns, rows)
 
 
-def lay_out(rows: list[list[Content]]) -> Table:
+def lay_out(rows: list[list[CellContent]]) -> Table:
     """Rows of equal width, with a spanning cell repeated in each place that it covers."""
     placed: list[dict[int, str]] = [{} for _ in rows]
     kept: list[dict[int, str]] = []

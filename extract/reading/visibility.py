@@ -42,7 +42,7 @@ _OF_AVAILABLE_OPTION = (
 _OPENERS = "descendant-or-self::*[self::button or @role='button' or @onclick or @aria-expanded]"
 
 
-class Visibility:
+class VisibleText:
     def __init__(self, root: HtmlElement) -> None:
         self._root, self._sheet = root, Stylesheet(root)
 

@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from ...core.changes import ChangeType
-from ...core.entities import Entity, Fact, Knowledge
-from ...core.record import Slot
+from ...core.changes import ChangeType, Quotes, Severity
+from ...core.entities import Entity, Fact, Knowledge, Slot
 from ...core.values import FIELDS, CompanyLink, Holds, Limit, Money, Variant, value_text
-from .likeness import abbreviates, same, same_terms, similarity
+from ..agreement import abbreviates, same, same_terms, similarity
 
 _MAX_COMPARISONS = 2500
 T = TypeVar("T")
@@ -101,3 +100,22 @@ def _succession(was: Fact, now: Fact) -> float:
             return 1 + alike
         case _:
             return alike if alike >= 0.5 else 0
+
+
+@dataclass(frozen=True)
+class Event:
+    """A change, before it is given a site, a time and an id."""
+
+    entity: Entity
+    type: ChangeType
+    severity: Severity
+    url: str
+    quotes: Quotes
+    field: str = ""
+    part: str = ""
+    before: object = None
+    after: object = None
+    slots: tuple[tuple[str, str], ...] = ()
+    """The field and part of each fact that it tells of."""
+    topic: tuple[object, ...] = ()
+    """Equal for two events that tell of one change."""

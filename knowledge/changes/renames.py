@@ -4,12 +4,11 @@ from collections.abc import Callable, Hashable
 from decimal import Decimal
 
 from ...core.claims import EntityType
-from ...core.entities import Entity, Knowledge
-from ...core.record import SiteRecord
+from ...core.entities import Entity, Knowledge, SiteRecord
 from ...core.values import Money
+from ..agreement import abbreviates, figures, similarity, words
 from ..corrections import without
 from .difference import best_pairs
-from .likeness import abbreviates, figures, similarity, words
 
 _OFFERS = (EntityType.PRODUCT, EntityType.SERVICE)
 _OF_AN_OFFER = ("price", "priceNote", "sku", "gtin", "variants")

@@ -8,9 +8,9 @@ from functools import lru_cache
 
 from ...core.page import PageType, Reading
 from ...language.lexicon import every_lexicon
-from ...language.text import essence, fold, sentences
+from ...language.text import fold, match_key, sentences
+from ..agreement import is_stamp, similarity, words
 from .difference import best_pairs
-from .likeness import is_stamp, similarity, words
 
 _MIN_CLAUSE_LETTERS = 20
 _MIN_UNSPACED_LETTERS = 10
@@ -31,7 +31,7 @@ class Rewording:
 
 
 def overlap(one: str, other: str) -> bool:
-    first, second = essence(one), essence(other)
+    first, second = match_key(one), match_key(other)
     return bool(first and second) and (first in second or second in first)
 
 
@@ -83,7 +83,7 @@ def _banners(reread: Mapping[str, tuple[Reading, Reading]]) -> set[str]:
 
 
 def _shape(sentence: str) -> str:
-    return re.sub(r"\d+", "0", essence(sentence))
+    return re.sub(r"\d+", "0", match_key(sentence))
 
 
 def _clauses_not_in(other: Reading, reading: Reading) -> list[str]:
@@ -118,11 +118,11 @@ def _gist(sentence: str) -> str:
 
 
 def _letters(text: str) -> str:
-    """As `essence`, but 2.5 is not 25, and "two to three" is 2-3."""
+    """As `match_key`, but 2.5 is not 25, and "two to three" is 2-3."""
     lexicon = every_lexicon()
     text = lexicon.pattern("numeral").sub(lambda word: _in_digits(word[0]), fold(text))
     text = re.sub(rf"(?<=\d) {lexicon.expression('duration.range')} (?=\d)", "-", text)
-    return essence(_DECIMAL_MARK.sub("d", text))
+    return match_key(_DECIMAL_MARK.sub("d", text))
 
 
 @lru_cache(maxsize=1024)
@@ -138,7 +138,7 @@ def _is_clause(sentence: str) -> bool:
     """Not a label, a timestamp or a dateline."""
     if is_stamp(sentence) or _is_dateline(sentence):
         return False
-    letters = essence(sentence)
+    letters = match_key(sentence)
     if " " not in sentence and not letters.isascii():
         return len(letters) >= _MIN_UNSPACED_LETTERS
     return len(words(sentence)) >= 4 and len(letters) >= _MIN_CLAUSE_LETTERS

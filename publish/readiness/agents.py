@@ -5,7 +5,7 @@ from protego import Protego
 from ...core.readiness import Example, Snippet
 from ...core.urls import origin_of
 from ..llms_txt import starter_llms_txt
-from .check import Check, Finding, could_not_check, found, listed, not_applicable, share
+from .check import Check, CheckOutcome, could_not_check, found, listed, not_applicable, share
 from .inspection import Inspection, Kind
 from .questions import way_to_ask
 
@@ -23,7 +23,7 @@ ANSWERING_AGENTS = (
 _PAGES_TRIED = 50
 
 
-def _robots(site: Inspection) -> Finding:
+def _robots(site: Inspection) -> CheckOutcome:
     rules, place = Protego.parse(site.survey.robots_txt), f"{origin_of(site.url)}/robots.txt"
     urls = [page.url for page in site.page_list.read[:_PAGES_TRIED]]
     barred = {
@@ -41,7 +41,7 @@ def _robots(site: Inspection) -> Finding:
     return share(faults, len(ANSWERING_AGENTS), "answering agents may read the site", fix)
 
 
-def _bot_checks(site: Inspection) -> Finding:
+def _bot_checks(site: Inspection) -> CheckOutcome:
     challenged, read = site.survey.bot_checks, len(site.page_list.read)
     return found(
         read / (read + challenged),
@@ -50,7 +50,7 @@ def _bot_checks(site: Inspection) -> Finding:
     )
 
 
-def _llms_txt(site: Inspection) -> Finding:
+def _llms_txt(site: Inspection) -> CheckOutcome:
     own = site.survey.llms_txt
     if not own or not own.links:
         place = own.url if own else f"{origin_of(site.url)}/llms.txt"
@@ -71,7 +71,7 @@ def _llms_txt(site: Inspection) -> Finding:
     return found(0.25 + 0.25 * titled + 0.5 * working, text, " ".join(fixes), broken)
 
 
-def _markdown(site: Inspection) -> Finding:
+def _markdown(site: Inspection) -> CheckOutcome:
     if site.survey.offers_markdown:
         return found(1, "The site offers Markdown versions of its pages.")
     return found(
@@ -82,14 +82,14 @@ def _markdown(site: Inspection) -> Finding:
     )
 
 
-def _missing_pages(site: Inspection) -> Finding:
+def _missing_pages(site: Inspection) -> CheckOutcome:
     if site.survey.soft_404:
         fix = "Answer 404 for a page that does not exist, so that agents do not quote the error."
         return found(0, "A page that does not exist is answered with status 200.", fix)
     return found(1, "No missing page was passed off as a real one.")
 
 
-def _cart(site: Inspection) -> Finding:
+def _cart(site: Inspection) -> CheckOutcome:
     if Kind.SHOP not in site.kinds:
         return not_applicable("The site is not a shop.")
     if url := next((url for url, traits in site.traits.items() if traits.has_cart), ""):
@@ -97,7 +97,7 @@ def _cart(site: Inspection) -> Finding:
     return could_not_check("No cart is in the HTML. Only using the site would show if it has one.")
 
 
-def _enquiry(site: Inspection) -> Finding:
+def _enquiry(site: Inspection) -> CheckOutcome:
     if url := way_to_ask(site):
         return found(1, f"A form, a booking link or an address to write to is at {url}")
     fix = "Add a contact form or a booking link, so that an agent has somewhere to send its user."

@@ -11,7 +11,7 @@ MAX_EXAMPLES = 10
 
 
 @dataclass(frozen=True)
-class Finding:
+class CheckOutcome:
     score: float | None
     evidence: CheckEvidence
     fix: str = ""
@@ -32,19 +32,19 @@ class Finding:
 class Check:
     id: str
     weight: int
-    run: Callable[[Inspection], Finding]
+    run: Callable[[Inspection], CheckOutcome]
     title: str
     """What holds when it passes."""
     remedy: str
     """What to do when it does not."""
 
 
-def not_applicable(why: str) -> Finding:
-    return Finding(None, CheckEvidence(text=why))
+def not_applicable(why: str) -> CheckOutcome:
+    return CheckOutcome(None, CheckEvidence(text=why))
 
 
-def could_not_check(why: str) -> Finding:
-    return Finding(None, CheckEvidence(text=why), unscored=CheckStatus.COULD_NOT_CHECK)
+def could_not_check(why: str) -> CheckOutcome:
+    return CheckOutcome(None, CheckEvidence(text=why), unscored=CheckStatus.COULD_NOT_CHECK)
 
 
 def found(
@@ -53,14 +53,14 @@ def found(
     fix: str = "",
     examples: Iterable[Example] = (),
     snippets: Iterable[Snippet] = (),
-) -> Finding:
+) -> CheckOutcome:
     evidence = CheckEvidence(text=text, examples=tuple(islice(examples, MAX_EXAMPLES)))
-    return Finding(score, evidence, fix, tuple(islice(snippets, MAX_EXAMPLES)))
+    return CheckOutcome(score, evidence, fix, tuple(islice(snippets, MAX_EXAMPLES)))
 
 
 def share(
     faults: Sequence[Example], total: int, what: str, fix: str, snippets: Iterable[Snippet] = ()
-) -> Finding:
+) -> CheckOutcome:
     """The share of `total` that is not at fault. `what` goes on from "3 of 4"."""
     if not total:
         return not_applicable("No page that was read is of this kind.")
@@ -71,7 +71,7 @@ def share(
         total=total,
         examples=tuple(faults[:MAX_EXAMPLES]),
     )
-    return Finding(passed / total, evidence, fix, tuple(islice(snippets, MAX_EXAMPLES)))
+    return CheckOutcome(passed / total, evidence, fix, tuple(islice(snippets, MAX_EXAMPLES)))
 
 
 def listed(words: Iterable[str]) -> str:

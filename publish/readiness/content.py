@@ -3,21 +3,21 @@
 from collections import Counter
 
 from ...core.readiness import Example
-from .check import Check, Finding, not_applicable, share
+from .check import Check, CheckOutcome, not_applicable, share
 from .inspection import Inspection, stated
 from .questions import answerability
 
 _ENOUGH_TEXT = 300
 
 
-def _answers(site: Inspection) -> Finding:
+def _answers(site: Inspection) -> CheckOutcome:
     asked = [q for q in answerability(site).questions if q.answerable is not None]
     open_ = [Example(url=site.url, note=q.question) for q in asked if not q.answerable]
     fix = "Answer these in plain words, with figures, on a page that the home page links to."
     return share(open_, len(asked), "standard questions can be answered", fix)
 
 
-def _titles(site: Inspection) -> Finding:
+def _titles(site: Inspection) -> CheckOutcome:
     titles = {page.url: site.traits[page.url].title for page in site.pages}
     uses = Counter(titles.values())
     faults = [
@@ -29,19 +29,19 @@ def _titles(site: Inspection) -> Finding:
     return share(faults, len(titles), "pages have a title of their own", fix)
 
 
-def _headings(site: Inspection) -> Finding:
+def _headings(site: Inspection) -> CheckOutcome:
     faults = [Example(url=p.url) for p in site.pages if not site.traits[p.url].has_heading]
     fix = "Put each page's subject in an `<h1>`. Agents cut a page into sections at its headings."
     return share(faults, len(site.pages), "pages have a main heading", fix)
 
 
-def _descriptions(site: Inspection) -> Finding:
+def _descriptions(site: Inspection) -> CheckOutcome:
     faults = [Example(url=page.url) for page in site.pages if not page.description]
     fix = 'Sum up each page in one sentence, in `<meta name="description">`.'
     return share(faults, len(site.pages), "pages have a description", fix)
 
 
-def _offer_details(site: Inspection) -> Finding:
+def _offer_details(site: Inspection) -> CheckOutcome:
     products = site.with_own_page(site.products)
     if not products:
         return not_applicable("No product has a page of its own.")

@@ -7,10 +7,8 @@ from functools import cached_property
 
 from ...core.claims import EntityType
 from ...core.entities import Entity, Fact, Knowledge
-from ...core.page import PageList, PageRecord, PageType
+from ...core.page import PageList, PageRecord, PageTraits, PageType, SiteSurvey
 from ...core.site import Revision
-from ...core.survey import SiteSurvey
-from ...core.traits import PageTraits
 from ...core.values import Money
 from ...language.lexicon import lexicon_of
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from ...core.claims import EntityType
 from ...core.entities import Entity
 from ...core.readiness import Example
-from .check import Check, Finding, found, listed, not_applicable, share
+from .check import Check, CheckOutcome, found, listed, not_applicable, share
 from .inspection import Inspection, stated
 from .json_ld import business_snippet, faq_snippet, offer_snippet
 
@@ -13,7 +13,7 @@ _BUSINESS_PARTS = {"contact": ("phones", "emails"), "address": ("street",), "hou
 _OFFER_PARTS = {"price": "price", "currency": "price", "availability": "availability"}
 
 
-def _without_javascript(site: Inspection) -> Finding:
+def _without_javascript(site: Inspection) -> CheckOutcome:
     scripted = sorted(site.survey.needs_javascript)
     total = len({page.url for page in site.pages} | set(scripted))
     fix = "Render these pages on the server, or pre-render them. Most agents run no JavaScript."
@@ -21,7 +21,7 @@ def _without_javascript(site: Inspection) -> Finding:
     return share(faults, total, "pages show their content without JavaScript", fix)
 
 
-def _valid_markup(site: Inspection) -> Finding:
+def _valid_markup(site: Inspection) -> CheckOutcome:
     marked = {url: t for url, t in site.traits.items() if t.markup_types or t.markup_faults}
     if not marked:
         return not_applicable("No page has markup to validate.")
@@ -35,7 +35,7 @@ def _valid_markup(site: Inspection) -> Finding:
     return share(faults, len(marked), "pages with markup have no fault in it", fix)
 
 
-def _business_markup(site: Inspection) -> Finding:
+def _business_markup(site: Inspection) -> CheckOutcome:
     """Markup is only asked to say what the pages say."""
     wanted = ["name", *(part for part, fields in _BUSINESS_PARTS.items() if site.company(*fields))]
     given = {part for traits in site.traits.values() for part in traits.marked_up}
@@ -51,7 +51,7 @@ def _business_markup(site: Inspection) -> Finding:
     )
 
 
-def _offer_markup(site: Inspection) -> Finding:
+def _offer_markup(site: Inspection) -> CheckOutcome:
     offers = site.with_own_page(site.knowledge.of_type(EntityType.PRODUCT, EntityType.SERVICE))
     if not offers:
         return not_applicable("No product or service has a page of its own.")
@@ -73,7 +73,7 @@ def _offer_markup(site: Inspection) -> Finding:
     )
 
 
-def _faq_markup(site: Inspection) -> Finding:
+def _faq_markup(site: Inspection) -> CheckOutcome:
     faqs: dict[str, list[Entity]] = defaultdict(list)
     for faq in site.knowledge.of_type(EntityType.FAQ):
         if faq.url in site.traits:
@@ -90,13 +90,13 @@ def _faq_markup(site: Inspection) -> Finding:
     )
 
 
-def _language(site: Inspection) -> Finding:
+def _language(site: Inspection) -> CheckOutcome:
     faults = [Example(url=p.url) for p in site.pages if not site.traits[p.url].declares_language]
     fix = f'Name the language on each page: `<html lang="{site.revision.language or "en"}">`.'
     return share(faults, len(site.pages), "pages declare their language", fix)
 
 
-def _sitemap(site: Inspection) -> Finding:
+def _sitemap(site: Inspection) -> CheckOutcome:
     survey = site.survey
     broken = [Example(url=url, note="cannot be read") for url in survey.broken_sitemaps]
     if not survey.sitemap_pages:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...core.readiness import CheckResult, Fix, PillarScore, Readiness
 from . import agents, content, machines, trust
-from .check import Check, Finding
+from .check import Check, CheckOutcome
 from .inspection import Inspection
 from .questions import answerability
 
@@ -62,7 +62,9 @@ def _mean(weighted: Iterable[tuple[float | None, float]]) -> float | None:
     return sum(s * w for s, w in scored) / sum(w for _, w in scored) if scored else None
 
 
-def _pillar_score(pillar: Pillar, findings: Mapping[str, Finding], scores: Scores) -> PillarScore:
+def _pillar_score(
+    pillar: Pillar, findings: Mapping[str, CheckOutcome], scores: Scores
+) -> PillarScore:
     def result(check: Check) -> CheckResult:
         finding = findings[check.id]
         return CheckResult(
@@ -84,7 +86,7 @@ def _pillar_score(pillar: Pillar, findings: Mapping[str, Finding], scores: Score
     )
 
 
-def _fixes(findings: Mapping[str, Finding], scores: Scores) -> tuple[Fix, ...]:
+def _fixes(findings: Mapping[str, CheckOutcome], scores: Scores) -> tuple[Fix, ...]:
     fixes = (
         Fix(
             check=check.id,

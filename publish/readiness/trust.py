@@ -3,7 +3,7 @@
 from ...core.readiness import Example
 from ...core.urls import host_of, is_local
 from ...core.values import FIELDS, value_text
-from .check import Check, Finding, could_not_check, found, listed, not_applicable, share
+from .check import Check, CheckOutcome, could_not_check, found, listed, not_applicable, share
 from .inspection import Inspection, Kind, stated
 
 _CONTACTS = {
@@ -15,7 +15,7 @@ _MEASURABLE_POLICIES = ("returns", "shipping", "warranty", "cancellation")
 _NO_WORDS = "The site's language is not one whose prose can be read."
 
 
-def _contacts(site: Inspection) -> Finding:
+def _contacts(site: Inspection) -> CheckOutcome:
     wanted = {n: f for n, f in _CONTACTS.items() if f != "street" or site.reads_prose}
     missing = [name for name, field in wanted.items() if not site.company(field)]
     if not missing:
@@ -28,7 +28,7 @@ def _contacts(site: Inspection) -> Finding:
     )
 
 
-def _policy_numbers(site: Inspection) -> Finding:
+def _policy_numbers(site: Inspection) -> CheckOutcome:
     if not site.reads_prose:
         return could_not_check(_NO_WORDS)
     due = ("returns", "shipping") if Kind.SHOP in site.kinds else ()
@@ -46,7 +46,7 @@ def _policy_numbers(site: Inspection) -> Finding:
     return share(faults, len(policies), "policies give figures", fix)
 
 
-def _contradictions(site: Inspection) -> Finding:
+def _contradictions(site: Inspection) -> CheckOutcome:
     fields = [name for name, spec in FIELDS.items() if spec.disputable]
     facts = [(e, fact) for e in site.knowledge.entities for fact in stated(e, *fields)]
     if not facts:
@@ -66,7 +66,7 @@ def _contradictions(site: Inspection) -> Finding:
     return found(score, text, "Make these pages and their markup agree.", disputed)
 
 
-def _broken_links(site: Inspection) -> Finding:
+def _broken_links(site: Inspection) -> CheckOutcome:
     broken = sorted(site.survey.broken_links, key=lambda link: link.url)
     faults = [
         Example(url=link.found_on or site.url, note=f"links to {link.url}") for link in broken
@@ -75,7 +75,7 @@ def _broken_links(site: Inspection) -> Finding:
     return share(faults, total, "linked pages exist", "Mend or remove the links on these pages.")
 
 
-def _https(site: Inspection) -> Finding:
+def _https(site: Inspection) -> CheckOutcome:
     if site.url.startswith("https://"):
         return found(1, "The site is served over HTTPS with a valid certificate.")
     if is_local(host_of(site.url)):

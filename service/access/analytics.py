@@ -5,14 +5,14 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from ...core.access import Caller, Scope
-from ...core.analytics import Analytics, Day, Tally, TokensSaved, Unanswered, Visit
+from ...core.analytics import AgentRequest, Analytics, Day, Tally, TokensSaved, Unanswered
 from ...core.clock import now
 from ...core.errors import InvalidInput
 from ...core.site import Site
 from ...publish.context import BYTES_PER_TOKEN
-from ...search.tokens import query_terms
-from ..runtime import Runtime
-from ..sites import managed_site
+from ...search.index.terms import query_terms
+from ..common.runtime import Runtime
+from ..common.sites import managed_site
 
 MAX_DAYS = 3650
 MAX_ROWS = 100
@@ -29,7 +29,9 @@ def record_visit(
     size: int,
     unanswered: str = "",
 ) -> None:
-    runtime.recorder.note(Visit(site.id, now(), caller.user_agent, kind, name, size, unanswered))
+    runtime.recorder.note(
+        AgentRequest(site.id, now(), caller.user_agent, kind, name, size, unanswered)
+    )
 
 
 def site_analytics(runtime: Runtime, caller: Caller, slug: str, days: int = 30) -> Analytics:

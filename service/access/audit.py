@@ -1,13 +1,12 @@
 """Writing and reading the audit log."""
 
-from ...core.access import Caller, Scope
-from ...core.audit import AuditEntry
+from ...core.access import AuditEntry, Caller, Scope
 from ...core.clock import now
 from ...core.shape import Json, known
 from ...core.site import Site
-from ..runtime import Runtime
-from ..sites import org_id_of
-from .redaction import redact
+from ..common.redaction import redact
+from ..common.runtime import Runtime
+from ..common.sites import org_id_of
 
 
 def audit(

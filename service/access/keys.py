@@ -1,10 +1,11 @@
-"""Making, checking, listing and revoking keys."""
+"""Making, checking, listing and revoking keys, and the organisations that hold them."""
 
 import secrets
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
+from uuid import uuid4
 
 from pydantic import Field, field_validator
 
@@ -16,13 +17,15 @@ from ...core.site import Site
 from ...core.typed import Line
 from ...core.urls import slugify
 from ...store.organisations import FIRST_ORGANISATION
-from ..runtime import Runtime
-from ..sites import managed_site
+from ..common.runtime import Runtime
+from ..common.sites import managed_site
 from .audit import audit
 from .secret import signature
 
 PREFIX = "al_"
 _FIRST_KEY_ID = "first"
+MAX_SLUG_LENGTH = 30
+"""It begins the slugs of the organisation's sites, and must leave them room."""
 
 
 class NewKey(Input):
@@ -169,3 +172,35 @@ def revoke_key(runtime: Runtime, caller: Caller, key_id: str) -> Key:
     site = runtime.store.sites.find(key.site) if key.site else None
     audit(runtime, caller, "key.revoked", site, target=key.id, org_id=key.org_id)
     return key.replace(revoked_at=at)
+
+
+class NewOrganisation(Input):
+    name: Line = ""
+    slug: Line = ""
+
+
+class FoundedOrganisation(Organisation):
+    admin_key: IssuedKey
+
+
+def create_organisation(
+    runtime: Runtime, caller: Caller, request: NewOrganisation
+) -> FoundedOrganisation:
+    """It comes with an admin key, because no key of another organisation can make it one."""
+    caller.require(Scope.OPERATOR)
+    slug = slugify(request.slug or request.name)
+    if not 0 < len(slug) <= MAX_SLUG_LENGTH:
+        raise InvalidInput(f"An organisation needs a slug of 1 to {MAX_SLUG_LENGTH} characters.")
+    org = Organisation(id=uuid4().hex, slug=slug, name=request.name or slug)
+    runtime.store.organisations.add(org)
+    audit(runtime, caller, "org.created", target=slug)
+    scopes = tuple(widest_scopes(slug, None))
+    key = issue(runtime, caller, NewKey(name="admin", tier=Tier.RESTRICTED, scopes=scopes), org)
+    return FoundedOrganisation(**dict(org), admin_key=key)
+
+
+def list_organisations(runtime: Runtime, caller: Caller) -> list[Organisation]:
+    """The operator sees them all, and anyone else their own."""
+    caller.require(Scope.READ)
+    everyone = runtime.store.organisations.all()
+    return [org for org in everyone if caller.has(Scope.OPERATOR) or org.id == caller.org_id]

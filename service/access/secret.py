@@ -1,8 +1,9 @@
-"""The secret under which keys are stored."""
+"""The installation's secret, and the webhook signing secrets that derive from it."""
 
 import hmac
 import os
 import secrets
+from base64 import b64encode
 from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -32,3 +33,8 @@ def _generated(path: Path) -> str:
     if not secret:
         raise Unavailable(f"{path} is empty. Restore it, or delete it and make new keys.")
     return secret
+
+
+def signing_secret(settings: Settings, signer: str) -> str:
+    """`signer` is the id of a webhook, or of a site."""
+    return "whsec_" + b64encode(bytes.fromhex(signature(settings, f"webhook:{signer}"))).decode()

@@ -12,18 +12,16 @@ from ...core.entities import Entity
 from ...core.shape import Input, Json, Shape, compact_json, known
 from ...core.typed import Line, Offset
 from ...language.lexicon import lexicon_for
-from ...language.text import essence
+from ...language.text import match_key
 from ...publish.items import company, item
-from ..snapshot import Snapshot
-from .action import Action, Call
-from .lookup import named
-from .paging import Listed
+from ..common.snapshot import Snapshot
+from .action import Action, Call, PagedResult, named
 
 MAX_REPLY_CHARACTERS = 40_000
 _COMPARED = ("price", "listPrice", "availability", "brand", "category")
 
 
-class Item(Shape):
+class PublishedItem(Shape):
     """It has the fields of its published file, as far as the site states them."""
 
     model_config = ConfigDict(extra="allow")
@@ -37,8 +35,8 @@ class Company(Shape):
     as_of: datetime
 
 
-class Products(Listed):
-    products: tuple[Item, ...]
+class Products(PagedResult):
+    products: tuple[PublishedItem, ...]
     note: str
     not_found: tuple[str, ...] = ()
     differences: dict[str, Json] = Field(
@@ -46,13 +44,13 @@ class Products(Listed):
     )
 
 
-class Services(Listed):
-    services: tuple[Item, ...]
+class Services(PagedResult):
+    services: tuple[PublishedItem, ...]
     note: str
 
 
-class Policies(Listed):
-    policies: tuple[Item, ...]
+class Policies(PagedResult):
+    policies: tuple[PublishedItem, ...]
     reason: MissReason | None = Field(default=None, description="Why there are none.")
     kinds: tuple[str, ...] = Field(default=(), description="The kinds that the site does have.")
 
@@ -119,24 +117,24 @@ def get_policy(call: Call, wanted: PolicyWanted) -> Policies:
 
 def _of_kind(policies: Sequence[Entity], typed: str, language: str) -> list[Entity]:
     """By the kind, by another word for it (refunds for returns), or by part of a name."""
-    wanted = essence(typed)
+    wanted = match_key(typed)
     kinds = (typed.lower(), lexicon_for(language).label("policy.kind", typed))
     of_that_kind = [policy for policy in policies if policy.text("kind") in kinds]
-    return of_that_kind or [p for p in policies if wanted and wanted in essence(p.name)]
+    return of_that_kind or [p for p in policies if wanted and wanted in match_key(p.name)]
 
 
 def _bounded(
     site: Snapshot, entities: Sequence[Entity], offset: int
-) -> tuple[tuple[Item, ...], int | None]:
+) -> tuple[tuple[PublishedItem, ...], int | None]:
     """As many as fit a reply, and the offset of the rest."""
-    items: list[Item] = []
+    items: list[PublishedItem] = []
     room = MAX_REPLY_CHARACTERS
     for entity in entities[offset:]:
         published = item(entity, site.knowledge)
         room -= len(compact_json(published))
         if items and room < 0:
             return tuple(items), offset + len(items)
-        items.append(Item.model_validate(published))
+        items.append(PublishedItem.model_validate(published))
     return tuple(items), None
 
 

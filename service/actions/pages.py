@@ -10,10 +10,9 @@ from ...core.page import PageRecord, PageType, Section
 from ...core.shape import Input
 from ...core.typed import Offset
 from ...core.urls import MAX_URL_LENGTH
-from ...language.text import essence, shorten
-from ..snapshot import Snapshot
-from .action import Action, Call
-from .paging import Listed
+from ...language.text import match_key, shorten
+from ..common.snapshot import Snapshot
+from .action import Action, Call, PagedResult
 from .retrieval import pages_were_read
 
 MAX_CHARACTERS = 20_000
@@ -28,7 +27,7 @@ class PageWanted(Input):
     offset: Offset = 0
 
 
-class PageText(Listed):
+class PageText(PagedResult):
     url: str
     type: PageType
     title: str = ""
@@ -78,9 +77,9 @@ def _spelling(url: str) -> str:
 
 def _under(sections: tuple[Section, ...], heading: str) -> str:
     """A heading's subsections come with it. Part of a heading counts if no whole one does."""
-    wanted = essence(heading)
-    whole = [section for section in sections if wanted in map(essence, section.trail)]
-    found = whole or [s for s in sections if any(wanted in essence(h) for h in s.trail)]
+    wanted = match_key(heading)
+    whole = [section for section in sections if wanted in map(match_key, section.trail)]
+    found = whole or [s for s in sections if any(wanted in match_key(h) for h in s.trail)]
     return "\n\n".join(section.markdown for section in found) if wanted else ""
 
 

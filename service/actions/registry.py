@@ -1,25 +1,64 @@
 """Every action, which of them a site offers, and the one way to call them."""
 
+from dataclasses import replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from ...core.access import Tier
 from ...core.actions import ActionEvidence, ActionRule, OfferedAction
-from ...core.errors import AgentLayerError, Forbidden, NotFound, Unauthenticated
-from ...core.shape import Json, Shape
+from ...core.errors import AgentLayerError, Denied, Forbidden, NotFound, Unauthenticated
+from ...core.shape import Input, Json, Shape
 from ...core.site import Site
-from ..runtime import Runtime
-from ..snapshot import Snapshot
+from ..access.analytics import record_visit
+from ..access.audit import audit_entry
+from ..common.redaction import REDACTED
+from ..common.runtime import Runtime
+from ..common.snapshot import Snapshot
 from . import changes, facts, pages, requests, retrieval
 from .action import Action, Call
-from .recording import record_failure, record_success
-from .site_links import links_for_people
+from .requests import links_for_people
 
+_IMPERSONAL = ("items", "service")
 ACTIONS: dict[str, Action[Any]] = {
     action.name: action
     for module in (retrieval, pages, facts, changes, requests)
     for action in module.ACTIONS
 }
+
+
+def record_success(call: Call, action: Action[Any], arguments: Input, result: Shape) -> None:
+    sent = arguments.to_json()
+    details: Json = {"arguments": sent}
+    if action.writes:
+        hidden = {name: value if name in _IMPERSONAL else REDACTED for name, value in sent.items()}
+        details = {"arguments": hidden, "submission": getattr(result, "id", "")}
+    _log(call, "action.called", action, details)
+    site, size = call.snapshot.site, len(result.to_bytes())
+    record_visit(call.runtime, call.caller, site, "action", action.name, size, _gap(sent, result))
+    if action.writes:
+        call.runtime.recorder.flush()  # a read's entry may wait a moment; a write's may not
+
+
+def _gap(sent: Json, result: Shape) -> str:
+    """What was asked in vain. Every action that finds nothing gives a `reason`."""
+    if not getattr(result, "reason", None):
+        return ""
+    if sent.get("question") or sent.get("query"):
+        return sent.get("question") or sent["query"]
+    return f"{sent['kind']} policy" if "kind" in sent else ""
+
+
+def record_failure(call: Call, action: Action[Any], error: AgentLayerError) -> None:
+    event = "action.denied" if isinstance(error, Denied) else "action.failed"
+    _log(call, event, action, {"status": error.status})
+
+
+def _log(call: Call, event: str, action: Action[Any], details: Json) -> None:
+    caller, site = call.caller, call.snapshot.site
+    if caller.org_id != site.org_id:
+        caller = replace(caller, key=None)  # another organisation's keys are not this one's to see
+    call.runtime.recorder.note(audit_entry(caller, event, site, action.name, details))
+
 
 _evidence: WeakKeyDictionary[Snapshot, dict[str, list[ActionEvidence]]] = WeakKeyDictionary()
 

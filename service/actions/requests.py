@@ -1,25 +1,26 @@
 """The write actions. Each records a request for the business, and confirms nothing."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from typing import Any, Literal
+from urllib.parse import quote
 
 from pydantic import Field
 
 from ...core.access import Tier
-from ...core.actions import AVAILABILITY_NOTE, ActionEvidence
+from ...core.actions import AVAILABILITY_NOTE, ActionEvidence, OrderedItem, Submission
 from ...core.claims import EntityType
 from ...core.clock import now
+from ...core.entities import Entity, Fact
 from ...core.errors import Clash, InvalidInput
 from ...core.shape import Json, Shape
-from ...core.submissions import OrderedItem, Submission
-from ...core.values import CompanyLink, Statement
-from ..snapshot import Snapshot
+from ...core.values import CompanyLink, Money, Statement, Variant
+from ...language.text import name_key, shorten, squash
+from ..common.snapshot import Snapshot
 from ..webhooks.messages import queue_submission
-from .action import Action, Call
-from .ordered_items import ordered_item
+from .action import Action, Call, named
 from .request_forms import (
     AppointmentRequest,
     Enquiry,
@@ -28,12 +29,76 @@ from .request_forms import (
     QuoteRequest,
     RequestForm,
 )
-from .site_links import EMAIL, link_evidence, links_for_people
 
+EMAIL = "email"
 NOT_CONFIRMED = (
     "This records a request. It is not a confirmed order or booking: nothing is reserved or "
     "charged until the business itself replies."
 )
+
+
+def ordered_item(site: Snapshot, wanted: ItemWanted, to_buy: bool) -> OrderedItem:
+    found = named(site.knowledge.of_type(EntityType.PRODUCT, EntityType.SERVICE), wanted.key)
+    if len(found) != 1:
+        choice = ", ".join(entity.key for entity in found[:10])
+        fault = f"could be any of {choice}" if found else "is not a product or service of this site"
+        raise InvalidInput(f"items: {wanted.key!r} {fault}.")
+    entity = found[0]
+    variant = _variant(entity, wanted.variant, required=to_buy)
+    stated = entity.fact("price")
+    price = stated.value if stated and isinstance(stated.value, Money) else None
+    return OrderedItem(
+        key=entity.key,
+        name=entity.name,
+        url=entity.url,
+        quantity=wanted.quantity,
+        variant=variant.name if variant else wanted.variant,
+        # A variant may differ from its product, so it takes nothing over.
+        sku=variant.sku if variant else entity.text("sku"),
+        price=variant.price if variant else price,
+        availability=variant.availability if variant else entity.text("availability"),
+    )
+
+
+def _variant(entity: Entity, typed: str, required: bool) -> Variant | None:
+    variants = [fact.value for fact in entity.facts if isinstance(fact.value, Variant)]
+    for variant in variants:
+        if name_key(typed) and name_key(typed) in (name_key(variant.name), name_key(variant.sku)):
+            return variant
+    if variants and (typed or (required and len(variants) > 1)):
+        names = "; ".join(variant.name for variant in variants[:30])
+        raise InvalidInput(f"items: the `variant` of {entity.key} must be one of: {names}.")
+    return None
+
+
+def links_for_people(site: Snapshot, kinds: Sequence[str]) -> list[CompanyLink]:
+    found = _links(site)
+    return [found[kind][0] for kind in kinds if kind in found]
+
+
+def link_evidence(site: Snapshot, *kinds: str) -> list[ActionEvidence]:
+    found = _links(site)
+    return [_evidence(*found[kind]) for kind in kinds if kind in found]
+
+
+def _evidence(link: CompanyLink, fact: Fact) -> ActionEvidence:
+    cited = fact.evidence[0]
+    words = shorten(squash(cited.quote), 200)
+    if link.kind == EMAIL:
+        return ActionEvidence(text="The site has an email address.", url=cited.url, quote=words)
+    return ActionEvidence(text=f"The site has a {link.kind} link.", url=link.url, quote=words)
+
+
+def _links(site: Snapshot) -> dict[str, tuple[CompanyLink, Fact]]:
+    owner = site.knowledge.organisation
+    found: dict[str, tuple[CompanyLink, Fact]] = {}
+    for fact in owner.facts if owner else ():
+        if isinstance(fact.value, CompanyLink):
+            found.setdefault(fact.value.kind, (fact.value, fact))
+        elif fact.field == "emails":
+            link = CompanyLink(kind=EMAIL, url=f"mailto:{quote(str(fact.value), safe='@+')}")
+            found.setdefault(EMAIL, (link, fact))
+    return found
 
 
 class Recorded(Shape):

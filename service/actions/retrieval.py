@@ -13,12 +13,11 @@ from ...core.site import AnyCase
 from ...core.typed import Offset
 from ...language.money import read_amount
 from ...publish.items import item
-from ...search.products import Filters, find_products
-from .. import answers
-from ..snapshot import Snapshot
-from .action import Action, Call
-from .facts import Item, has_some
-from .paging import Listed
+from ...search.ranking.products import Filters, find_products
+from ..answers import asking
+from ..common.snapshot import Snapshot
+from .action import Action, Call, PagedResult
+from .facts import PublishedItem, has_some
 
 MAX_RECEIPTS = 50
 _CATEGORIES = 50
@@ -44,7 +43,7 @@ Price = Annotated[
 ]
 
 
-class Search(Input):
+class SearchInput(Input):
     query: str = Field(min_length=1, max_length=MAX_QUERY_LENGTH, description="Words to look for.")
     limit: int = Field(default=5, ge=1, le=50, description="The most results to return.")
     kind: Kind | None = Field(
@@ -52,7 +51,7 @@ class Search(Input):
     )
 
 
-class Question(Input):
+class QuestionInput(Input):
     question: str = Field(
         min_length=1, max_length=MAX_QUERY_LENGTH, description="One question, in plain words."
     )
@@ -78,8 +77,10 @@ class ProductSearch(Input):
         return self
 
 
-class FoundProducts(Listed):
-    products: tuple[Item, ...] = Field(description="Best first. get_products has the details.")
+class FoundProducts(PagedResult):
+    products: tuple[PublishedItem, ...] = Field(
+        description="Best first. get_products has the details."
+    )
     total: int = Field(description="How many match in all.")
     note: str
     reason: MissReason | None = Field(default=None, description="Why there are no products.")
@@ -94,14 +95,14 @@ class Receipts(Input):
     )
 
 
-def search_site(call: Call, arguments: Search) -> SearchResults:
+def search_site(call: Call, arguments: SearchInput) -> SearchResults:
     kinds = (arguments.kind,) if arguments.kind else ()
     settings = call.runtime.settings
-    return answers.search_site(call.snapshot, settings, arguments.query, arguments.limit, kinds)
+    return asking.search_site(call.snapshot, settings, arguments.query, arguments.limit, kinds)
 
 
-def answer_question(call: Call, arguments: Question) -> Answer:
-    return answers.ask(call.snapshot, call.runtime.settings, arguments.question)
+def answer_question(call: Call, arguments: QuestionInput) -> Answer:
+    return asking.ask(call.snapshot, call.runtime.settings, arguments.question)
 
 
 def search_products(call: Call, arguments: ProductSearch) -> FoundProducts:
@@ -115,7 +116,7 @@ def search_products(call: Call, arguments: ProductSearch) -> FoundProducts:
     categories = knowledge.of_type(EntityType.CATEGORY) if arguments.category and not found else []
     return FoundProducts(
         products=tuple(
-            Item(**{k: v for k, v in one.items() if k not in _DETAILS}) for one in items
+            PublishedItem(**{k: v for k, v in one.items() if k not in _DETAILS}) for one in items
         ),
         as_of=call.snapshot.revision.as_of,
         note=AVAILABILITY_NOTE,
@@ -127,7 +128,7 @@ def search_products(call: Call, arguments: ProductSearch) -> FoundProducts:
 
 
 def check_receipts(call: Call, arguments: Receipts) -> ReceiptChecks:
-    checks = answers.check_receipts(call.snapshot, call.runtime.settings, arguments.receipts)
+    checks = asking.check_receipts(call.snapshot, call.runtime.settings, arguments.receipts)
     return ReceiptChecks(results=tuple(checks))
 
 
@@ -142,7 +143,7 @@ ACTIONS: tuple[Action[Any], ...] = (
         description=(
             "Search the site's facts and pages. Returns the best passages, each with its URL."
         ),
-        arguments=Search,
+        arguments=SearchInput,
         result=SearchResults,
         run=search_site,
         evidence=pages_were_read,
@@ -153,7 +154,7 @@ ACTIONS: tuple[Action[Any], ...] = (
             "Answer one question from what the site says, with quotes. When `answered` is false, "
             "no answer was found in the pages that were read: look at `closest`, and do not guess."
         ),
-        arguments=Question,
+        arguments=QuestionInput,
         result=Answer,
         run=answer_question,
         evidence=pages_were_read,

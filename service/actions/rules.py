@@ -8,8 +8,8 @@ from ...core.errors import InvalidInput, NotFound
 from ...core.shape import Input
 from ...core.site import Site
 from ..access.audit import audit
-from ..runtime import Runtime
-from ..sites import managed_site
+from ..common.runtime import Runtime
+from ..common.sites import managed_site
 from .action import Action
 from .registry import ACTIONS, action_name, evidence_for, rules_of
 

@@ -5,13 +5,13 @@ import io
 from collections.abc import Iterable, Iterator
 
 from ...core.access import Caller, Scope
+from ...core.actions import OrderedItem, Submission
 from ...core.clock import rfc3339
-from ...core.submissions import OrderedItem, Submission
 from ...core.urls import slugify
-from ...store.submissions import Submissions
+from ...store.actions import Submissions
 from ..access.audit import audit
-from ..runtime import Runtime
-from ..sites import managed_site
+from ..common.runtime import Runtime
+from ..common.sites import managed_site
 
 _BATCH_SIZE = 500
 _ARGUMENTS = (

@@ -9,8 +9,7 @@ from ...core.changes import Cause, Change, FactStep, Quotes, Severity, Step
 from ...core.corrections import Correction
 from ...core.site import Site
 from ...core.values import value_json
-from ...knowledge.changes.difference import Difference
-from ...knowledge.changes.event import Event
+from ...knowledge.changes.difference import Difference, Event
 from ...knowledge.changes.events import quote_of
 
 

@@ -1,16 +1,19 @@
-"""Reading the change feeds."""
+"""Reading the change feeds and the history of facts."""
 
 from collections import Counter
 
 from ...core.access import Caller, Scope
-from ...core.changes import Change, ChangeFeed, ChangeQuery
+from ...core.changes import Change, ChangeFeed, ChangeQuery, FactStep
 from ...core.errors import Gone, InvalidInput
+from ...core.shape import Json
 from ...core.site import Site
 from ...core.urls import slugify
 from ...store.changes import Changes, Feed
-from ..runtime import Runtime
-from ..sites import org_id_of
-from ..snapshot import Snapshot
+from ..common.runtime import Runtime
+from ..common.sites import org_id_of
+from ..common.snapshot import Snapshot
+
+MAX_STEPS = 50
 
 
 def site_changes(runtime: Runtime, site: Site, query: ChangeQuery) -> ChangeFeed:
@@ -66,3 +69,25 @@ def _range(changes: Changes, feed: Feed, cursor: str) -> tuple[int, int]:
     if not expired <= int(cursor) <= head:
         raise Gone("This cursor has expired. Read the site afresh, and start with no cursor.")
     return int(cursor), head
+
+
+def with_history(runtime: Runtime, site: Site, entities: list[Json]) -> list[Json]:
+    """The same entities, with each fact's latest steps, oldest first."""
+    steps: dict[str, list[FactStep]] = {}
+    for step in runtime.store.history.of(site, [entity["key"] for entity in entities]):
+        steps.setdefault(step.entity, []).append(step)
+    return [
+        entity | {"facts": [_with_steps(fact, own) for fact in entity["facts"]]}
+        if (own := steps.get(entity["key"])) and "facts" in entity
+        else entity
+        for entity in entities
+    ]
+
+
+def _with_steps(fact: Json, newest_first: list[FactStep]) -> Json:
+    part, own = fact.get("part", ""), []
+    for step in newest_first:
+        if (step.field, step.part) == (fact["field"], part):
+            own.append(step.step.to_json())
+            part = step.earlier_part
+    return fact | {"history": own[:MAX_STEPS][::-1]} if own else fact

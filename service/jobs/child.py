@@ -14,13 +14,12 @@ from queue import SimpleQueue
 from threading import Thread
 
 from ...core.errors import AgentLayerError
-from ...core.logs import configure_logs
-from ...core.process import collect_rarely, give_way
+from ...core.process import collect_rarely, configure_logs, give_way
 from ...core.settings import Settings
 from ...core.shape import Json
+from ..common.runtime import Runtime
 from ..pipeline.lease import release_all
 from ..pipeline.run import run_job
-from ..runtime import Runtime
 from .children import STOPPED
 
 _SECONDS_TO_STOP = 5

@@ -9,7 +9,7 @@ from threading import Lock
 from ...core.errors import AgentLayerError
 from ...core.settings import Settings
 from ...core.shape import Json, compact_json
-from ..runtime import Runtime
+from ..common.runtime import Runtime
 
 STOPPED = 75
 """The exit code of a child that was asked to stop. Its job stays queued."""

@@ -8,7 +8,7 @@ from uuid import uuid4
 from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, SetWorkflowID
 
 from ...core.clock import now
-from ..runtime import Runtime
+from ..common.runtime import Runtime
 from ..webhooks.sending import deliver
 from .children import Children
 

@@ -9,11 +9,10 @@ from ...core.progress import OnProgress, ignore_progress
 from ...core.shape import Shape
 from ...core.site import SiteDetails
 from ...core.webhooks import DeliveryStatus
-from ..management import site_details
+from ..common.runtime import Runtime
+from ..operations.management import queue_due_sites, site_details, waiting_jobs
 from ..pipeline.run import run_job
-from ..runtime import Runtime
 from ..webhooks.sending import deliver
-from .schedule import queue_due_sites, waiting_jobs
 
 MAX_DELIVERIES = 10_000
 

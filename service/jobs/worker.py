@@ -7,8 +7,8 @@ from threading import Event, Thread
 from typing import TYPE_CHECKING, Self
 
 from ...core.errors import AgentLayerError
-from ..runtime import Runtime
-from .schedule import queue_due_sites, waiting_jobs
+from ..common.runtime import Runtime
+from ..operations.management import queue_due_sites, waiting_jobs
 
 if TYPE_CHECKING:
     from .engine import Engine

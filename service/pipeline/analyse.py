@@ -9,10 +9,9 @@ from ...core.site import Site, Visibility
 from ...core.urls import slugify, typed_url
 from ...crawler.guard import is_on_private_network
 from ...store.organisations import FIRST_ORGANISATION
-from ..runtime import Runtime
-from ..site_settings import changed_config, new_site
-from ..sites import remove_site
-from ..snapshot import Snapshot
+from ..common.runtime import Runtime
+from ..common.sites import changed_config, new_site, remove_site
+from ..common.snapshot import Snapshot
 from .run import recrawl
 
 

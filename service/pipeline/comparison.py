@@ -5,25 +5,59 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from ...core.claims import ORGANISATION
-from ...core.entities import Knowledge
+from ...core.entities import Knowledge, SiteRecord
 from ...core.page import PageRecord, PageType, Reading
-from ...core.record import SiteRecord
 from ...core.skips import Skip
-from ...crawler.plan import Outcome, Visit
-from ...knowledge.changes.difference import Difference
-from ...knowledge.changes.event import Event
+from ...crawler.plan import FetchResult, Outcome, destination
+from ...knowledge.changes.difference import Difference, Event
 from ...knowledge.changes.events import events_of
-from ...knowledge.changes.proof import Sighting, doubted_sources, settle, sources_of
+from ...knowledge.changes.removals import (
+    Sighting,
+    doubted_sources,
+    is_much,
+    settle,
+    sources_of,
+    vanished_at_once,
+)
 from ...knowledge.changes.renames import keep_keys
-from ...knowledge.changes.vanishing import is_much, vanished_at_once
 from ...knowledge.changes.wording import compare_wording
-from ..snapshot import Snapshot
-from .draft import Draft
-from .fates import PATIENCE, Fates
-from .novelty import new_pages
+from ..common.snapshot import Snapshot
+from .draft import Draft, stored_links
+from .page_status import PATIENCE, PageStatuses
 
+_NEARLY_ALL = 0.8
 _OTHER_PAGES_COMPARED = 20
 _HOLLOW_SHARE = 0.3
+
+
+def new_pages(previous: Snapshot, draft: Draft, visits: Mapping[str, FetchResult]) -> set[str]:
+    """Where in doubt, a page is not new."""
+    before = previous.pages
+    first_read = draft.read.keys() - {page.url for page in before.read}
+    known = {page.url for page in before.skipped}
+    if first_read <= known or not _would_have_seen(previous, draft):
+        return set()
+    known |= {link.url for page in before.read for link in stored_links(draft.blobs, page)}
+    new = first_read - known - {destination(url, visits) for url in known & visits.keys()}
+    # A page that we could not read before may always have led to others.
+    waiting = list(first_read - new)
+    while waiting and new:
+        links = stored_links(draft.blobs, draft.read[waiting.pop()])
+        reached = new & {destination(link.url, visits) for link in links}
+        new -= reached
+        waiting += reached
+    return new
+
+
+def _would_have_seen(previous: Snapshot, draft: Draft) -> bool:
+    """The run before looked where this one did, and knew of nearly all that the site had."""
+    then, coverage = previous.pages.survey, previous.revision.coverage
+    return (
+        previous.revision.scope == draft.scope
+        and then.robots_txt == draft.survey.robots_txt
+        and set(draft.survey.sitemaps) <= set(then.sitemaps)
+        and (then.sitemap_pages > 0 or coverage.pages_read >= _NEARLY_ALL * coverage.pages_known)
+    )
 
 
 @dataclass(frozen=True)
@@ -39,11 +73,11 @@ class Comparison:
         previous: Snapshot,
         record: SiteRecord,
         draft: Draft,
-        fates: Fates,
-        visits: Mapping[str, Visit],
+        statuses: PageStatuses,
+        visits: Mapping[str, FetchResult],
     ) -> None:
         self._previous, self._record, self._draft = previous, record, draft
-        self._fates, self._visits = fates, visits
+        self._fates, self._visits = statuses, visits
         self._before = {page.url: page for page in previous.pages.read}
 
     def findings(self, *, accept_removals: bool) -> Findings:
@@ -53,18 +87,18 @@ class Comparison:
         knowledge = self._merged()
         if not accept_removals and self._keep_what_vanished(knowledge):
             knowledge = self._merged()
-        draft, fates, record = self._draft, self._fates, self._record
+        draft, statuses, record = self._draft, self._fates, self._record
         may_exist = {url for url, page in draft.skipped.items() if page.may_exist}
         seen = Sighting(
             knowledge,
             had_nothing_changed=self._had_nothing_changed(knowledge),
-            unchecked=fates.unchecked,
-            gone=fates.gone,
-            unread=may_exist - draft.read.keys() - fates.gone,
+            unchecked=statuses.unchecked,
+            gone=statuses.gone,
+            unread=may_exist - draft.read.keys() - statuses.gone,
             known_before={page.url for page in self._previous.pages.skipped},
         )
         rewordings, doubted = compare_wording(
-            self._policies_and_others(), record.doubted_wording, fates.unchecked
+            self._policies_and_others(), record.doubted_wording, statuses.unchecked
         )
         settled, found = settle(record, seen, rewordings)
         bodies = {url: page.body_digest for url, page in self._before.items()}
@@ -86,12 +120,14 @@ class Comparison:
         ]
 
     def _had_nothing_changed(self, found: Knowledge) -> Knowledge:
-        draft, fates = self._draft, self._fates
+        draft, statuses = self._draft, self._fates
         arrived = new_pages(self._previous, draft, self._visits)
         # Which of two copies stands for both is our choice, not the site's doing.
-        moved = {u: to for u, to in fates.moved.items() if self._visits[u].reason != Skip.DUPLICATE}
+        moved = {
+            u: to for u, to in statuses.moved.items() if self._visits[u].reason != Skip.DUPLICATE
+        }
         arrived |= set(moved.values()) - self._before.keys()
-        earlier = {url: self._before[url] for url in (*fates.gone, *moved)}
+        earlier = {url: self._before[url] for url in (*statuses.gone, *moved)}
         for old, new in self._reread():
             if draft.claims(old) != draft.claims(new):
                 earlier[old.url] = old.replace(checked_at=new.checked_at)
@@ -134,10 +170,10 @@ class Comparison:
             )
 
     def _keep_what_vanished(self, found: Knowledge) -> bool:
-        draft, fates = self._draft, self._fates
+        draft, statuses = self._draft, self._fates
         withheld = {u for u, visit in self._visits.items() if visit.outcome is Outcome.WITHHELD}
         in_doubt = {url for url, page in self._before.items() if page.missing}
-        missing = {url for url, page in fates.standing.items() if page.missing} - in_doubt
+        missing = {url for url, page in statuses.standing.items() if page.missing} - in_doubt
         lost = vanished_at_once(self._record, found, missing, excused=withheld | in_doubt)
         hollow = {old.url for old, new in self._reread() if self._is_hollowed(old, new)}
         if lost:
@@ -152,8 +188,8 @@ class Comparison:
         sources = sources_of(fact for entity in lost for fact in entity.facts)
         for url in (sources | missing | hollow) & self._before.keys() - withheld - in_doubt:
             draft.read[url] = self._before[url]
-            fates.unchecked.add(url)
-            fates.moved.pop(url, None)
+            statuses.unchecked.add(url)
+            statuses.moved.pop(url, None)
         draft.vanishing_since = since
         draft.warning = f"{what} vanished at once. Their facts are kept."
         return True

@@ -1,27 +1,34 @@
 """Crawling a site, and publishing what is new."""
 
 from collections import Counter
+from dataclasses import replace
+from functools import partial
 
+from ...core.claims import EntityType
 from ...core.clock import now
 from ...core.document import SiteContext
+from ...core.entities import SiteRecord
 from ...core.errors import CrawlFailed
 from ...core.page import PageList, PageRecord
-from ...core.record import SiteRecord
 from ...core.site import Site
 from ...core.skips import IF_YOURS, Skip
-from ...crawler.crawl import crawl
-from ...crawler.plan import CrawlReport, Outcome
-from ...extract.packing import PackedDocument
-from ...extract.policies.pages import superseded
+from ...core.urls import origin_of
+from ...crawler.crawl.run import crawl
+from ...crawler.guard import Guard
+from ...crawler.plan import CrawlPlan, CrawlReport, KnownPage, Outcome
+from ...crawler.transport.credentials import credentials_for
+from ...extract.page.policy_pages import superseded
+from ...extract.pipeline.site_context import learn_context
+from ...extract.reading.packing import PackedDocument
 from ...extract.reading.template import learn_template
-from ...extract.site_context import learn_context
-from ..snapshot import Snapshot
+from ...store.organisations import FIRST_ORGANISATION
+from ..common.runtime import Runtime
+from ..common.snapshot import Snapshot
 from .comparison import Comparison, Findings
-from .crawl_plan import crawl_plan
-from .draft import Draft
-from .fates import fates_of, skipped_pages
+from .draft import Draft, stored_links, stored_page
 from .intake import Intake
 from .lease import Run
+from .page_status import fates_of, skipped_pages
 from .revision import publish
 from .stamps import scope_stamp
 
@@ -31,6 +38,53 @@ _HINTS = {
     Skip.NO_AI_INPUT: IF_YOURS,
     "HTTP 401": "If the site is yours, set AGENTLAYER_SITE_CREDENTIALS.",
 }
+
+
+def crawl_plan(run: Run, previous: Snapshot | None) -> CrawlPlan:
+    runtime, site = run.runtime, run.site
+    settings = runtime.settings
+    plan = CrawlPlan(
+        site.url,
+        site.config,
+        Guard(settings.allow_networks, origin_of(site.url) if site.trusted else ""),
+        workers=run.workers,
+        browser_path=settings.browser_path,
+        credentials=_credentials(runtime, site),
+    )
+    if not previous:
+        return plan
+    blobs, with_facts = runtime.store.blobs(site), _pages_with_facts(previous)
+    # Under other rules, a 304 would not say whether the page may still be kept.
+    fetch_anew = previous.revision.scope != scope_stamp(site)
+    known = {
+        page.url: KnownPage(
+            page.replace(etag="", last_modified="") if fetch_anew else page,
+            partial(stored_links, blobs, page),
+            holds_facts=page.url in with_facts,
+            stored=partial(stored_page, blobs, page),
+        )
+        for page in previous.pages.read
+    }
+    skips = {page.url: page.reason for page in previous.pages.skipped}
+    return replace(plan, known=known, earlier_skips=skips, earlier_survey=previous.pages.survey)
+
+
+def _credentials(runtime: Runtime, site: Site) -> dict[str, str]:
+    """They are the operator's: another organisation must not get in by naming the same host."""
+    headers = credentials_for(site.url, runtime.settings.site_credentials)
+    if not headers or site.trusted:
+        return headers
+    return headers if site.org_id == runtime.store.organisations.id_of(FIRST_ORGANISATION) else {}
+
+
+def _pages_with_facts(snapshot: Snapshot) -> set[str]:
+    """A footer repeats the company's facts on every page, so only their best source counts."""
+    return {
+        evidence.url
+        for entity in snapshot.knowledge.entities
+        for fact in entity.facts
+        for evidence in fact.evidence[: 1 if entity.type is EntityType.ORGANISATION else 3]
+    }
 
 
 def crawl_and_compare(run: Run, previous: Snapshot | None, *, accept_removals: bool) -> Snapshot:
@@ -50,9 +104,9 @@ def crawl_and_compare(run: Run, previous: Snapshot | None, *, accept_removals: b
     draft.skipped = skipped_pages(before, report.visits)
     intake.read_into(draft, lambda _: draft.as_of, run)
     if previous:
-        fates = fates_of(before, report.visits, draft.read, draft.as_of)
-        draft.read |= fates.standing
-        comparison = Comparison(previous, previous.record(), draft, fates, report.visits)
+        statuses = fates_of(before, report.visits, draft.read, draft.as_of)
+        draft.read |= statuses.standing
+        comparison = Comparison(previous, previous.record(), draft, statuses, report.visits)
         findings = comparison.findings(accept_removals=accept_removals)
     else:
         findings = Findings(SiteRecord(knowledge=draft.merge(draft.read.values(), {})))

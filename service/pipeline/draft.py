@@ -8,17 +8,20 @@ from ...core.claims import Claim
 from ...core.document import SiteContext
 from ...core.entities import Knowledge
 from ...core.page import (
+    Link,
+    Page,
+    PageLinks,
     PageList,
     PageRecord,
     PageType,
     Reading,
     Section,
+    SiteSurvey,
     SkippedPage,
 )
-from ...core.survey import SiteSurvey
 from ...knowledge.build import build_knowledge
 from ...store.blobs import Blobs
-from ..gaps.filler import GapFiller
+from .gap_filler import GapFiller
 
 _WEIGHT = {page_type: rank for rank, page_type in enumerate(PageType)}
 
@@ -89,3 +92,13 @@ class Draft:
 def _in_order(pages: Iterable[PageRecord]) -> list[PageRecord]:
     """A fixed order, so that the order of fetching cannot change the result."""
     return sorted(pages, key=lambda page: (_WEIGHT[page.type], len(page.url), page.url))
+
+
+def stored_page(blobs: Blobs, record: PageRecord) -> Page:
+    headers = {"etag": record.etag, "last-modified": record.last_modified}
+    body = blobs.get(record.body_digest)
+    return Page(record.url, body, record.content_type, record.group, headers)
+
+
+def stored_links(blobs: Blobs, record: PageRecord) -> tuple[Link, ...]:
+    return blobs.load(record.links_digest, PageLinks).links

@@ -9,12 +9,11 @@ from ...core.digest import digest
 from ...core.errors import Unreadable
 from ...core.page import Link, Page, PageLinks, PageRecord, SkippedPage
 from ...core.progress import Progress
-from ...extract.interpret import interpret_packed
-from ...extract.packing import PackedDocument, parse_packed
+from ...extract.pipeline.interpret import interpret_packed
+from ...extract.reading.packing import PackedDocument, parse_packed
 from ...store.blobs import Blobs
-from .draft import Draft
+from .draft import Draft, stored_page
 from .lease import Run
-from .stored_pages import stored_page
 
 
 class Intake:

@@ -13,8 +13,8 @@ from ...core.progress import OnProgress, Progress
 from ...core.site import Site
 from ...core.workers import Workers
 from ...store.runs import Lease, Runs
-from ..gaps.filler import GapFiller
-from ..runtime import Runtime
+from ..common.runtime import Runtime
+from .gap_filler import GapFiller
 
 RENEW_SECONDS = 1
 _RETRY_SECONDS = 0.25

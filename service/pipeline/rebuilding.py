@@ -1,9 +1,9 @@
 """Deriving a revision again from its stored pages. It makes no events."""
 
-from ...extract.site_context import learn_context
-from ...knowledge.changes.proof import rederived
+from ...extract.pipeline.site_context import learn_context
+from ...knowledge.changes.removals import rederived
 from ...knowledge.changes.renames import keep_keys
-from ..snapshot import Snapshot
+from ..common.snapshot import Snapshot
 from .comparison import Findings
 from .draft import Draft
 from .intake import Intake

@@ -1,23 +1,66 @@
-"""Turning a run's draft into a revision."""
+"""Turning a draft into a revision, and publishing it in one transaction."""
 
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
-from ...core.changes import Cause
+from ...core.changes import Cause, Change, FactStep
 from ...core.clock import now
+from ...core.entities import Knowledge
 from ...core.errors import CrawlFailed
 from ...core.page import PageList
 from ...core.progress import Progress
-from ...core.site import Coverage, Revision
+from ...core.site import Coverage, Revision, Site
+from ...core.urls import host_of
 from ...knowledge.corrections import apply_corrections
+from ...store.blobs import Blobs
 from ...store.revisions import Overtaken
 from ..changes.entries import beneath_corrections, changes_of, steps_of
-from ..snapshot import Snapshot
-from ..webhooks.messages import queue_failure
-from .commit import committing, next_revision
+from ..common.runtime import Runtime
+from ..common.snapshot import Snapshot
+from ..readiness.scores import record_score
+from ..webhooks.messages import queue_changes, queue_failure
 from .comparison import Findings
 from .draft import Draft
 from .lease import Run
 from .stamps import extraction_stamp
+
+
+def next_revision(
+    site: Site, revision: Revision, knowledge: Knowledge, pages: PageList, blobs: Blobs
+) -> Revision:
+    owner = knowledge.organisation
+    return revision.replace(
+        number=site.revision + 1,
+        name=(owner and owner.name) or pages.read[0].title or host_of(site.url),
+        counts=dict(Counter(entity.type.value for entity in knowledge.entities)),
+        knowledge_digest=blobs.put(knowledge),
+    )
+
+
+@contextmanager
+def committing(
+    runtime: Runtime,
+    site: Site,
+    revision: Revision,
+    blobs: Blobs,
+    changes: Sequence[Change],
+    steps: Sequence[FactStep],
+) -> Iterator[None]:
+    """Raises Overtaken if `site` is no longer at its revision."""
+    with runtime.store.transaction():
+        runtime.store.revisions.publish(site, revision)
+        yield
+        blobs.flush()
+        runtime.store.changes.add(site, changes)
+        runtime.store.history.add(site, revision.number, steps)
+        queue_changes(runtime, site, revision.number, changes)
+
+
+def prepare(runtime: Runtime, snapshot: Snapshot) -> None:
+    """Derive now what the first reader would otherwise wait for."""
+    snapshot.prepare(runtime.settings)
+    record_score(runtime, snapshot)
 
 
 def publish(run: Run, draft: Draft, findings: Findings, *, crawled: bool, last: bool) -> Snapshot:

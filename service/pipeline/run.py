@@ -4,23 +4,56 @@ import logging
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from datetime import timedelta
 
+from ...core.clock import now
 from ...core.errors import AgentLayerError
+from ...core.page import PageList
 from ...core.progress import OnProgress, ignore_progress
 from ...core.site import Revision, Site
+from ...store.blobs import Blobs
 from ..changes.feed import alerts_of_run
-from ..runtime import Runtime
-from ..snapshot import Snapshot
+from ..common.runtime import Runtime
+from ..common.snapshot import Snapshot
 from ..webhooks.messages import queue_failure
-from .commit import prepare
 from .lease import Run, holding
 from .rebuilding import rederive
-from .retention import apply_retention
+from .revision import prepare
 from .stamps import extraction_stamp
 
+KEPT_REVISIONS = 3
+"""Only the newest is served. The others are for requests that began before it came."""
 _ENOUGH_FOR_A_TEMPLATE = 30
-
 log = logging.getLogger(__name__)
+
+
+def apply_retention(run: Run) -> None:
+    """Under the lease, because a run's content is stored before any revision names it."""
+    store, site = run.runtime.store, run.current_site()
+    oldest = now() - timedelta(days=run.runtime.settings.retention_days)
+    for log in (store.changes, store.history, store.outbox):
+        log.expire(site, oldest)
+    revisions = store.revisions.all(site)
+    if len(revisions) <= KEPT_REVISIONS:
+        return
+    kept, blobs = revisions[:KEPT_REVISIONS], store.blobs(site)
+    store.revisions.drop_before(site, kept[-1].number)
+    wanted = {name for revision in kept for name in _content_of(revision, blobs)}
+    blobs.keep_only(wanted, kept[0].number)
+
+
+def _content_of(revision: Revision, blobs: Blobs) -> list[str]:
+    pages = blobs.load(revision.pages_digest, PageList).read
+    return [
+        revision.pages_digest,
+        revision.knowledge_digest,
+        revision.context_digest,
+        revision.record_digest,
+        *revision.earlier_bodies.values(),
+        *(page.body_digest for page in pages),
+        *(page.reading_digest for page in pages),
+        *(page.links_digest for page in pages),
+    ]
 
 
 def recrawl(

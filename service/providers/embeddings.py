@@ -10,7 +10,7 @@ import numpy as np
 
 from ...core.errors import Unavailable
 from ...core.settings import Settings
-from ...search.meaning import Embedder
+from ...search.index.embeddings import Embedder
 from .hosted import Hosted, hosted_from, named_in, require
 
 PROVIDERS = ("local", "openai", "voyage", "ollama")

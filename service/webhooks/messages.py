@@ -6,7 +6,7 @@ from ...core.changes import Change
 from ...core.shape import Json, known
 from ...core.site import Site
 from ...core.webhooks import Message
-from ..runtime import Runtime
+from ..common.runtime import Runtime
 
 MAX_CHANGES = 500
 """In one message. The gravest come first, and the feed has the rest."""

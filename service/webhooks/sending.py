@@ -16,9 +16,9 @@ from ...core.settings import Settings
 from ...core.webhooks import Attempt, DeliveryStatus
 from ...crawler.guard import Guard
 from ...crawler.retry_after import retry_after
-from ...store.outbox import Parcel
-from ..runtime import Runtime
-from .signing import signing_secret
+from ...store.webhooks import Parcel
+from ..access.secret import signing_secret
+from ..common.runtime import Runtime
 
 TIMEOUT_SECONDS = 15
 _HOUR = 3600

@@ -8,10 +8,9 @@ from ...core.errors import InvalidInput, NotFound
 from ...core.urls import origin_of
 from ...core.webhooks import Delivery, NewWebhook, Webhook
 from ..access.audit import audit
-from ..runtime import Runtime
-from ..site_settings import require_reachable, require_whole_organisation
-from ..sites import managed_site, org_id_of
-from .signing import signing_secret
+from ..access.secret import signing_secret
+from ..common.runtime import Runtime
+from ..common.sites import managed_site, org_id_of, require_reachable, require_whole_organisation
 
 MAX_WEBHOOKS = 100
 """For each organisation."""

@@ -12,8 +12,8 @@ from agentlayer.api.dashboard.wording import editable
 from agentlayer.core.access import LOCAL
 from agentlayer.core.corrections import NewCorrection
 from agentlayer.service.access.keys import revoke_key
-from agentlayer.service.changes.targets import correction_for
-from agentlayer.service.sites import open_site
+from agentlayer.service.common.sites import open_site
+from agentlayer.service.corrections.targets import correction_for
 from support.html import PROSE, json_ld, links, page
 from support.installation import BASE_URL, Installation
 from support.keys import caller_with, make_key, make_tenant

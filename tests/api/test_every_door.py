@@ -13,9 +13,9 @@ from agentlayer.core.clock import now
 from agentlayer.core.errors import Forbidden
 from agentlayer.service.access.audit import audit_entries
 from agentlayer.service.access.keys import revoke_key
+from agentlayer.service.access.sessions import form_token, open_session
 from agentlayer.service.actions.registry import ACTIONS
-from agentlayer.service.sessions import form_token, open_session
-from agentlayer.store.keys import keys
+from agentlayer.store.access import keys
 from support.business import ARGUMENTS, TIERS, act, business
 from support.installation import Installation
 from support.keys import bearer, caller_with, make_key, make_tenant

@@ -1,7 +1,7 @@
-from agentlayer.api.rest import file_cache
+from agentlayer.api.server import file_cache
 from agentlayer.core.actions import ActionRule
 from agentlayer.core.site import Visibility
-from agentlayer.service.editions import Editions
+from agentlayer.service.publishing.editions import Editions
 from support.html import page
 from support.installation import Installation
 from support.keys import bearer, make_key

@@ -5,8 +5,8 @@ from uuid import uuid4
 import pytest
 from fastapi.testclient import TestClient
 
-from agentlayer.api.rest.app import create_app
-from agentlayer.api.rest.sizes import MAX_BODY_BYTES, MAX_URL_BYTES
+from agentlayer.api.server.app import create_app
+from agentlayer.api.server.middleware import MAX_BODY_BYTES, MAX_URL_BYTES
 from support.installation import BASE_URL, Installation
 from support.keys import bearer, make_key
 

@@ -13,7 +13,7 @@ from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
 
 from agentlayer.api.mcp import resources, server
 from agentlayer.service.actions.registry import ACTIONS
-from agentlayer.service.publishing import FILE_NAMES
+from agentlayer.service.publishing.files import FILE_NAMES
 from support.business import ARGUMENTS
 from support.installation import COMMAND
 

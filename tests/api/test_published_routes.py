@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from agentlayer.service.publishing import FILE_NAMES
+from agentlayer.service.publishing.files import FILE_NAMES
 
 
 @pytest.mark.parametrize("name", [*FILE_NAMES, "pages", "entities", "graph", "search?q=pump"])

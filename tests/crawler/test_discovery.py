@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from agentlayer.core.site import CrawlConfig
 from agentlayer.core.urls import normal_url
-from agentlayer.crawler.discovery.sitemap_formats import parse_sitemap
+from agentlayer.crawler.discovery.sitemaps import parse_sitemap
 from agentlayer.crawler.guard import Guard
-from agentlayer.crawler.selection.scope import Scope
+from agentlayer.crawler.selection.scope import CrawlScope
 from agentlayer.extract.reading.links import resolve
 from agentlayer.extract.reading.parse import parse
 from support.crawling import crawled, redirect, text
@@ -67,7 +67,7 @@ def test_sitemaps_as_sites_really_write_them(body):
 )
 def test_pages_whose_names_look_like_files(path, is_page):
     home = "https://larch.example"
-    assert Scope(home, "", CrawlConfig()).is_page(home + path) == is_page
+    assert CrawlScope(home, "", CrawlConfig()).is_page(home + path) == is_page
 
 
 def test_a_sitemap_is_looked_for_when_the_named_one_is_lost(serve):
@@ -156,12 +156,14 @@ def test_a_redirect_of_the_start_moves_the_site_and_an_inner_one_does_not(serve)
     ],
 )
 def test_only_a_typed_path_narrows_the_site(typed, landed, folder):
-    scope = Scope.of(f"http://a.example{typed}", f"https://www.a.example{landed}", CrawlConfig())
+    scope = CrawlScope.of(
+        f"http://a.example{typed}", f"https://www.a.example{landed}", CrawlConfig()
+    )
     assert (scope.origin, scope.folder) == ("https://www.a.example", folder)
 
 
 def test_links_with_or_without_www_and_https_are_the_sites_own():
-    scope = Scope("https://www.a.example", "", CrawlConfig())
+    scope = CrawlScope("https://www.a.example", "", CrawlConfig())
     assert scope.own_spelling("http://a.example/x?y") == "https://www.a.example/x?y"
     for other in ("https://shop.a.example/", "https://a.example:8443/", "https://www.a.example.b/"):
         assert not scope.holds(scope.own_spelling(other))

@@ -6,16 +6,15 @@ from hypothesis import strategies as st
 
 from agentlayer.core.page import Link
 from agentlayer.core.site import CrawlConfig
-from agentlayer.crawler.account import Account
 from agentlayer.crawler.discovery.robots import Robots
 from agentlayer.crawler.guard import Guard
 from agentlayer.crawler.plan import CrawlPlan
-from agentlayer.crawler.selection.agenda import Agenda
 from agentlayer.crawler.selection.picker import Picker
-from agentlayer.crawler.selection.scope import Scope
-from agentlayer.crawler.selection.side_effects import has_side_effect
+from agentlayer.crawler.selection.scope import CrawlScope, has_side_effect
 from agentlayer.crawler.selection.translations import Translations
-from agentlayer.extract.page_names import type_by_path
+from agentlayer.crawler.selection.url_registry import UrlRegistry
+from agentlayer.crawler.selection.visit_log import VisitLog
+from agentlayer.extract.page.names import type_by_path
 from agentlayer.extract.reading.links import resolve
 from support.crawling import canonical, crawled, redirect
 from support.html import PROSE, links, page, product, sitemap
@@ -224,12 +223,12 @@ PIECES = ["/", "//", "[", "%5B", "%2F", "%ff", "?", "&", "=", ";sid=1", "+", "..
 def test_any_links_end_with_each_taken_once_or_given_a_reason(hrefs):
     home = "https://larch.example/"
     plan = CrawlPlan(home, CrawlConfig(), Guard())
-    scope, account = Scope.of(home, home, plan.config), Account(home, ())
+    scope, account = CrawlScope.of(home, home, plan.config), VisitLog(home, ())
     picker = Picker(plan, account, Translations(scope, home))
-    agenda = Agenda(plan, scope, Robots(home, "").objection, account, picker)
+    agenda = UrlRegistry(plan, scope, Robots(home, "").objection, account, picker)
     urls = [resolve(home, home + href) for href in hrefs]
     agenda.follow(agenda.claim(home, 0), [Link(url, "") for url in urls])
-    taken = [home] + [turn.lead.url for _ in range(5) if (turn := picker.take(spare=True))]
+    taken = [home] + [fetch.candidate.url for _ in range(5) if (fetch := picker.take(spare=True))]
     picker.close("over the page budget")
     assert len(taken) == len(set(taken))
     assert set(filter(None, urls)) <= {*taken, *account.visits()}

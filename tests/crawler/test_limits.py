@@ -11,7 +11,7 @@ from itertools import repeat
 import pytest
 
 from agentlayer.core.errors import CrawlFailed, Unreadable
-from agentlayer.service.single_pages import page_from_file
+from agentlayer.service.pipeline.single_pages import page_from_file
 from support.crawling import crawled, raw_site
 from support.html import links, page
 from support.origin import Origin, Reply
@@ -107,7 +107,7 @@ def test_a_page_has_a_time_limit():
 
 
 def test_a_run_has_a_time_limit(serve, monkeypatch):
-    monkeypatch.setattr("agentlayer.crawler.spider.max_run_seconds", lambda _: 90)
+    monkeypatch.setattr("agentlayer.crawler.crawl.spider.max_run_seconds", lambda _: 90)
     site = serve({f"/{n}": page(f"Page {n}") for n in range(90)})
     site.routes["/1"] = Reply("", 429, headers={"Retry-After": "100"})  # past the limit
     result = crawled(site, concurrency=1)

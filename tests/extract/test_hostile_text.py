@@ -4,9 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agentlayer.core.page import Page, PageType
-from agentlayer.extract.claims.registry import claims_of
+from agentlayer.extract.page.view import PageView
+from agentlayer.extract.pipeline.interpret import claims_of
+from agentlayer.extract.pipeline.site_context import context_of
 from agentlayer.extract.reading.parse import parse
-from agentlayer.extract.site_context import context_of
 from support.html import page
 
 HOME = "https://larch.co.uk/"
@@ -83,6 +84,6 @@ def test_every_quote_is_on_the_page(body, lang, page_type):
     document = parse(Page(HOME + "returns", page("Returns", body, lang=lang).encode()))
     document.type = page_type
     text = " ".join(" ".join(block.text for block in document.blocks).split())
-    for claim in claims_of(document, context_of(HOME, [document])):
+    for claim in claims_of(PageView(document, context_of(HOME, [document]))):
         assert claim.quote
         assert " ".join(claim.quote.split()) in text

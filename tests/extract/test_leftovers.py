@@ -1,9 +1,9 @@
 import pytest
 
 from agentlayer.core.page import Page
-from agentlayer.extract.interpret import interpret
-from agentlayer.extract.packing import parse_packed
-from agentlayer.extract.site_context import learn_context
+from agentlayer.extract.pipeline.interpret import interpret
+from agentlayer.extract.pipeline.site_context import learn_context
+from agentlayer.extract.reading.packing import parse_packed
 
 HOME = "https://alerce.es/"
 FRAME = (

@@ -1,7 +1,9 @@
 import pytest
 
+from agentlayer.core.document import SiteContext
 from agentlayer.core.page import Page
-from agentlayer.extract.page_types import type_of
+from agentlayer.extract.page.view import PageView
+from agentlayer.extract.pipeline.page_types import type_of
 from agentlayer.extract.reading.parse import parse
 from support.html import page, product
 
@@ -26,4 +28,5 @@ HOME = "https://larch.example/"
     ],
 )
 def test_page_types(path, html, group, expected):
-    assert type_of(parse(Page(HOME + path, html.encode(), group=group)), HOME) == expected
+    document = parse(Page(HOME + path, html.encode(), group=group))
+    assert type_of(PageView(document, SiteContext(url=HOME))) == expected

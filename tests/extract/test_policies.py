@@ -3,10 +3,10 @@ import random
 import pytest
 
 from agentlayer.core.page import Page
-from agentlayer.extract.interpret import interpret, interpret_alone
-from agentlayer.extract.packing import PackedDocument
+from agentlayer.extract.pipeline.interpret import interpret, interpret_alone
+from agentlayer.extract.pipeline.site_context import learn_context
+from agentlayer.extract.reading.packing import PackedDocument
 from agentlayer.extract.reading.parse import parse
-from agentlayer.extract.site_context import learn_context
 from support.html import extracted, json_ld, page
 
 HOME = "https://larch.example/"

@@ -1,8 +1,8 @@
 import pytest
 
 from agentlayer.core.page import Page
+from agentlayer.extract.pipeline.site_context import context_of
 from agentlayer.extract.reading.parse import parse
-from agentlayer.extract.site_context import context_of
 from support.html import page
 
 GERMAN = "Wir bauen die Räder von Hand, und das ist für uns nicht nur ein Beruf mit Stahl."

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from agentlayer.core.document import SiteContext
 from agentlayer.core.errors import Unreadable
 from agentlayer.core.page import Page, Reading
-from agentlayer.extract.interpret import interpret_packed
-from agentlayer.extract.packing import parse_packed
+from agentlayer.extract.pipeline.interpret import interpret_packed
+from agentlayer.extract.reading.packing import parse_packed
 
 URL = "https://larch.example/products/bell"
 FRAME = ["html", "head", "body", "main", "nav", "footer", "noscript", "template", "style", "div"]

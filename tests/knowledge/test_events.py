@@ -2,11 +2,10 @@
 
 from datetime import UTC, datetime
 
-from agentlayer.core.entities import Entity, Evidence, Fact, Knowledge
-from agentlayer.core.record import SiteRecord
+from agentlayer.core.entities import Entity, Evidence, Fact, Knowledge, SiteRecord
 from agentlayer.core.values import Limit, Money, Variant
 from agentlayer.knowledge.changes.events import events_of
-from agentlayer.knowledge.changes.proof import Sighting, settle
+from agentlayer.knowledge.changes.removals import Sighting, settle
 from agentlayer.knowledge.changes.renames import keep_keys
 
 URL = "https://larch.example/page"

@@ -3,9 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from agentlayer.core.errors import CrawlFailed
-from agentlayer.library.freshness import is_due
 from agentlayer.library.requests import Get, Read, Search
-from agentlayer.library.sources import Source
+from agentlayer.library.sources import Source, is_due
 from support.html import PROSE, links, page
 from support.origin import Reply
 

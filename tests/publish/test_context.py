@@ -4,8 +4,8 @@ import pytest
 
 from agentlayer.publish.context import context
 from agentlayer.publish.evidence import conflict
-from agentlayer.publish.short_forms import distinct_limits
-from agentlayer.service.publishing import publication_of
+from agentlayer.publish.items import distinct_limits
+from agentlayer.service.publishing.files import publication_of
 
 
 @pytest.fixture(scope="module")

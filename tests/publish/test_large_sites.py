@@ -10,7 +10,7 @@ from agentlayer.core.shape import compact_json
 from agentlayer.publish.context import BYTES_PER_TOKEN, context
 from agentlayer.publish.files import JSON_FILES
 from agentlayer.publish.llms_txt import llms_txt
-from agentlayer.service.publishing import publication_of
+from agentlayer.service.publishing.files import publication_of
 
 
 @pytest.fixture(scope="module")

@@ -4,11 +4,11 @@ from agentlayer.core.claims import Method
 from agentlayer.core.clock import now
 from agentlayer.core.entities import Entity, Evidence, Fact, Knowledge
 from agentlayer.core.values import Money
-from agentlayer.search.answering import find_answer
-from agentlayer.search.chunks import card
-from agentlayer.search.corpus import Corpus
-from agentlayer.search.index import cached_index
-from agentlayer.search.question import read_question
+from agentlayer.search.answers.answering import find_answer
+from agentlayer.search.index.chunks import card
+from agentlayer.search.index.fts import cached_index
+from agentlayer.search.query.question import read_question
+from agentlayer.search.ranking.corpus import Corpus
 from support.html import json_ld, page, product
 
 

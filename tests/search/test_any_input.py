@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from agentlayer.core.answers import MAX_QUERY_LENGTH
 from agentlayer.language.text import squash
-from agentlayer.search.finding import MAX_ANSWER_LENGTH
-from agentlayer.search.products import Filters, find_products
-from agentlayer.search.receipts import read_receipt
-from agentlayer.service import answers
+from agentlayer.search.answers.receipts import read_receipt
+from agentlayer.search.ranking.excerpts import MAX_ANSWER_LENGTH
+from agentlayer.search.ranking.products import Filters, find_products
+from agentlayer.service.answers import asking
 
 PIECES = [
     *["how much is", "how long", "when", "do you sell", "phone", "open", "¿", "?", ",", "wie viel"],
@@ -31,15 +31,15 @@ def site(shop):
 
 @given(TEXTS.filter(str.strip))
 def test_any_question_gets_a_short_cited_reply_whose_receipt_holds(shop, site, text):
-    reply = answers.ask(site, shop.runtime.settings, text)
+    reply = asking.ask(site, shop.runtime.settings, text)
     assert len(reply.answer) <= MAX_ANSWER_LENGTH
     assert reply.answered == bool(reply.citations) != bool(reply.reason)
-    assert answers.check_receipts(site, shop.runtime.settings, [reply.receipt])[0].holds
+    assert asking.check_receipts(site, shop.runtime.settings, [reply.receipt])[0].holds
 
 
 @given(TEXTS)
 def test_any_text_is_a_safe_query(shop, site, text):
-    found = answers.search_site(site, shop.runtime.settings, text, 5)
+    found = asking.search_site(site, shop.runtime.settings, text, 5)
     assert bool(found.results) != bool(found.reason)
     products = find_products(text, Filters(category=text[::2]), site.index, site.knowledge)
     assert all(product.type == "product" for product in products)

@@ -2,9 +2,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agentlayer.core.page import Section
-from agentlayer.search.chunks import MAX_LENGTH, Chunk, page_chunks
-from agentlayer.search.index import cached_index
-from agentlayer.search.tokens import phrase, terms
+from agentlayer.search.index.chunks import MAX_LENGTH, Chunk, page_chunks
+from agentlayer.search.index.fts import cached_index
+from agentlayer.search.index.terms import phrase, terms
 from support.html import product
 
 

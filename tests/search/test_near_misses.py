@@ -4,7 +4,7 @@ import pytest
 
 from agentlayer.core.access import LOCAL
 from agentlayer.core.corrections import NewCorrection
-from agentlayer.service.changes.corrections import correct
+from agentlayer.service.corrections.corrections import correct
 from support.html import PROSE, links, page
 from support.installation import Installation
 from support.origin import Origin

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from agentlayer.core.access import LOCAL
 from agentlayer.core.corrections import NewCorrection
-from agentlayer.search.receipts import MAX_LENGTH, Receipt, read_receipt
-from agentlayer.service.changes.corrections import correct
+from agentlayer.search.answers.receipts import MAX_LENGTH, Receipt, read_receipt
+from agentlayer.service.corrections.corrections import correct
 from support.html import page, product
 from support.origin import Reply
 

@@ -3,7 +3,7 @@ import subprocess
 import pytest
 
 from agentlayer.core.errors import Clash
-from agentlayer.service.backup import back_up
+from agentlayer.service.operations.backup import back_up
 from support.html import product
 from support.installation import Installation
 from support.postgres import new_database

@@ -5,8 +5,8 @@ from agentlayer.core.corrections import NewCorrection
 from agentlayer.core.document import SiteContext
 from agentlayer.core.errors import InvalidInput, NotFound
 from agentlayer.core.values import Limit, Money
-from agentlayer.service.changes.corrections import correct, list_corrections, undo_matching
-from agentlayer.service.changes.typed_values import typed_value
+from agentlayer.service.corrections.corrections import correct, list_corrections, undo_matching
+from agentlayer.service.corrections.typed_values import typed_value
 from agentlayer.service.pipeline.run import rebuild
 from support.html import product
 from support.shop import alerts, brief, prices, returns, stock

@@ -1,7 +1,7 @@
 import html
 import re
 
-from agentlayer.language.text import essence
+from agentlayer.language.text import match_key
 
 
 def test_the_traps_in_the_catalogue(demo):
@@ -29,7 +29,7 @@ def test_every_fact_has_a_quote_that_is_on_its_page(demo, demo_site):
     for evidence in (evidence for fact in facts for evidence in fact["evidence"]):
         _, source = demo_site.files[evidence["url"].removeprefix(demo_site.url)]
         forms = (html.unescape(form) for form in (source, re.sub("<[^>]*>", " ", source)))
-        assert any(essence(evidence["quote"]) in essence(form) for form in forms), evidence
+        assert any(match_key(evidence["quote"]) in match_key(form) for form in forms), evidence
 
 
 def test_the_graph_has_typed_edges(demo):

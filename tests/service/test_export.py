@@ -10,7 +10,7 @@ from agentlayer.core.clock import now
 from agentlayer.core.errors import Clash, Unavailable
 from agentlayer.core.page import PageRecord
 from agentlayer.publish.static_links import twin_paths
-from agentlayer.service.export import export_site
+from agentlayer.service.publishing.export import export_site
 from support.command import command
 from support.html import json_ld, page
 from support.installation import Installation

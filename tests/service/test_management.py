@@ -3,10 +3,10 @@ import pytest
 from agentlayer.core.access import LOCAL
 from agentlayer.core.corrections import NewCorrection
 from agentlayer.core.errors import Clash
-from agentlayer.service.changes.corrections import correct
+from agentlayer.service.common.sites import new_site
+from agentlayer.service.corrections.corrections import correct
 from agentlayer.service.jobs.sweep import sweep
-from agentlayer.service.management import SiteChange, update_site
-from agentlayer.service.site_settings import new_site
+from agentlayer.service.operations.management import SiteChange, update_site
 from support.html import product
 from support.installation import Installation
 from support.keys import make_tenant

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from agentlayer.core.access import LOCAL
 from agentlayer.core.corrections import NewCorrection
 from agentlayer.publish.readiness.scoring import PILLARS, total_of
-from agentlayer.service.changes.corrections import correct
-from agentlayer.service.readiness import readiness_of
-from agentlayer.service.sites import open_site
+from agentlayer.service.common.sites import open_site
+from agentlayer.service.corrections.corrections import correct
+from agentlayer.service.readiness.scores import readiness_of
 from support.command import command
 from support.demo_copy import copy_of_demo
 from support.html import PROSE, json_ld, links, page, product

@@ -2,7 +2,7 @@ import gc
 
 import psutil
 
-from agentlayer.service import runtime
+from agentlayer.service.common import runtime
 
 
 def test_only_the_latest_revisions_of_a_few_sites_stay_open(layer, serve, monkeypatch):

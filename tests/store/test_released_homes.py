@@ -8,10 +8,9 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from agentlayer.core.document import SiteContext
-from agentlayer.core.entities import Knowledge
+from agentlayer.core.entities import Knowledge, SiteRecord
 from agentlayer.core.page import PageLinks, PageList, Reading
-from agentlayer.core.record import SiteRecord
-from agentlayer.service.jobs.schedule import waiting_jobs
+from agentlayer.service.operations.management import waiting_jobs
 from agentlayer.service.pipeline.run import run_job
 from agentlayer.store.database import metadata
 from agentlayer.store.schema import FORMAT_TABLE

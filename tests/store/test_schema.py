@@ -12,7 +12,7 @@ from agentlayer.core.errors import Unavailable
 from agentlayer.core.settings import Settings
 from agentlayer.store import migrations
 from agentlayer.store.database import Database, metadata
-from agentlayer.store.schema import FORMAT, FORMAT_TABLE, Part, migrate
+from agentlayer.store.schema import FORMAT, FORMAT_TABLE, DatabaseRole, migrate
 from agentlayer.store.store import Store
 from agentlayer.store.traffic import analytics_metadata
 
@@ -24,7 +24,7 @@ def test_the_format_is_that_of_the_latest_migration():
 def test_the_migrations_make_the_tables_that_the_code_declares(tmp_path, database):
     settings = Settings(_env_file=None, home=tmp_path, **database)
     with closing(Database(settings.database)) as empty:
-        migrate(empty, set(Part))
+        migrate(empty, set(DatabaseRole))
         with empty.read() as connection:
             context = MigrationContext.configure(connection, opts={"version_table": FORMAT_TABLE})
             assert compare_metadata(context, [metadata, analytics_metadata]) == []

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from agentlayer.core.errors import Clash
-from agentlayer.service.site_settings import new_site
+from agentlayer.service.common.sites import new_site
 
 
 def site(layer, slug):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from agentlayer.core.site import CrawlConfig
 from agentlayer.core.urls import origin_of
-from agentlayer.crawler.crawl import crawl
+from agentlayer.crawler.crawl.run import crawl
 from agentlayer.crawler.guard import Guard
 from agentlayer.crawler.plan import CrawlPlan, CrawlReport
 

@@ -3,7 +3,7 @@
 import json
 
 from agentlayer.core.page import Page
-from agentlayer.service.single_pages import extract_page
+from agentlayer.service.pipeline.single_pages import extract_page
 
 PROSE = "<p>Larch Cycles has built touring bicycles by hand since 1991.</p>"
 

@@ -9,11 +9,10 @@ from functools import cached_property
 
 from fastapi.testclient import TestClient
 
-from agentlayer.api.rest.app import create_app
-from agentlayer.api.rest.server import Server
+from agentlayer.api.server.app import Server, create_app
 from agentlayer.core.settings import Settings
+from agentlayer.service.common.runtime import Runtime
 from agentlayer.service.pipeline.analyse import Analysis, analyse
-from agentlayer.service.runtime import Runtime
 
 BASE_URL = "http://localhost:8787"
 COMMAND = [sys.executable, "-m", "agentlayer"]

@@ -1,8 +1,13 @@
 """Keys and tenants for tests."""
 
 from agentlayer.core.access import LOCAL
-from agentlayer.service.access.keys import NewKey, authenticate, create_key
-from agentlayer.service.access.organisations import NewOrganisation, create_organisation
+from agentlayer.service.access.keys import (
+    NewKey,
+    NewOrganisation,
+    authenticate,
+    create_key,
+    create_organisation,
+)
 
 
 def make_key(layer, *scopes, tier="restricted", org=None, **bounds):

@@ -4,8 +4,9 @@ from datetime import UTC, datetime
 
 from agentlayer.core.document import SiteContext
 from agentlayer.core.page import Page
-from agentlayer.extract.claims.offers import extract
-from agentlayer.extract.page_types import type_of
+from agentlayer.extract.offers.claims import offer_claims
+from agentlayer.extract.page.view import PageView
+from agentlayer.extract.pipeline.page_types import type_of
 from agentlayer.extract.reading.parse import parse
 from agentlayer.knowledge.build import build_knowledge
 
@@ -17,8 +18,9 @@ def claims_of(pages, country=""):
     claims = []
     for path, html in pages.items():
         document = parse(Page(HOME + path.lstrip("/"), html.encode()))
-        document.type = type_of(document, HOME)
-        claims += extract(document, SiteContext(url=HOME, country=country))
+        view = PageView(document, SiteContext(url=HOME, country=country))
+        document.type = type_of(view)
+        claims += offer_claims(view)
     return claims
 
 

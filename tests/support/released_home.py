@@ -11,8 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from agentlayer.core.product import VERSION
-from agentlayer.service.backup import back_up
 from agentlayer.service.jobs.sweep import sweep
+from agentlayer.service.operations.backup import back_up
 from support.business import act, business
 from support.command import command
 from support.html import json_ld, links, page, product

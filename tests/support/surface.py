@@ -10,11 +10,10 @@ from agentlayer.api.mcp import library, resources
 from agentlayer.core.access import LOCAL
 from agentlayer.core.site import CrawlConfig
 from agentlayer.core.values import FIELDS
-from agentlayer.service.actions.action import Call
+from agentlayer.service.actions.action import Call, input_schema
 from agentlayer.service.actions.registry import ACTIONS
-from agentlayer.service.actions.schemas import input_schema
-from agentlayer.service.reads import Reader
-from agentlayer.service.sites import open_site
+from agentlayer.service.common.sites import open_site
+from agentlayer.service.publishing.reads import SiteReader
 
 NEEDS = "needs"
 _WITHOUT_SCHEMAS = [
@@ -86,7 +85,7 @@ def _tools():
 
 
 def _resources(demo):
-    site = Reader(Call(demo.runtime, LOCAL, open_site(demo.runtime, LOCAL, "site")), "")
+    site = SiteReader(Call(demo.runtime, LOCAL, open_site(demo.runtime, LOCAL, "site")), "")
     yield from (("MCP resources", resource.uri) for resource in resources.list_resources(site))
     yield "MCP resources", resources.entity_template(site).uri_template
 

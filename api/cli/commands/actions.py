@@ -50,7 +50,7 @@ def actions(
 
 def _list_actions(site: str, as_json: bool) -> None:
     from ....publish.files import JSON_FILES
-    from ....service.publishing import publication_of
+    from ....service.publishing.files import publication_of
 
     opened = local_call(site)
     published = publication_of(opened.runtime, opened.snapshot, opened.runtime.settings.base_url)

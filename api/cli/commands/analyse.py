@@ -100,8 +100,8 @@ def rebuild(site: Slug, as_json: AsJson = False) -> None:
 
     No request goes to the site.
     """
+    from ....service.common.sites import find_site
     from ....service.pipeline.run import rebuild
-    from ....service.sites import find_site
     from ..run_summary import report_run
 
     runtime = open_runtime()

@@ -21,7 +21,7 @@ def backup(
     as_json: AsJson = False,
 ) -> None:
     """Make a consistent copy of the data. The server may keep running."""
-    from ....service.backup import back_up
+    from ....service.operations.backup import back_up
 
     target = typed_path(folder or f"agentlayer-backup-{now():%Y%m%d-%H%M%S}").resolve()
     files = back_up(open_runtime(), target)

@@ -39,9 +39,9 @@ def changes(
 ) -> None:
     """List what has changed, oldest first."""
     from ....core.changes import ChangeFeed, ChangeQuery
-    from ....publish.headlines import headline
+    from ....publish.changes import headline
     from ....service.changes.feed import own_changes, site_changes
-    from ....service.sites import find_site
+    from ....service.common.sites import find_site
 
     filters = {"severity": severity, "entity": entity, "since": since, "until": until}
     query = ChangeQuery.parse(known(filters | {"after": after, "limit": _PAGE}))

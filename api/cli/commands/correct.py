@@ -38,7 +38,7 @@ def correct(
     A correction outlasts recrawls. `show` gives the keys and fields.
     """
     from ....core.corrections import NewCorrection
-    from ....service.changes import corrections
+    from ....service.corrections import corrections
 
     if hide and undo:
         raise InvalidInput("Choose one of --hide and --undo.")
@@ -64,7 +64,7 @@ def correct(
 
 
 def _show(reports: list["CorrectionReport"], as_json: bool) -> None:
-    from ....publish.headlines import in_words
+    from ....publish.changes import in_words
 
     if as_json:
         say_json({"corrections": [report.to_json() for report in reports]})

@@ -30,7 +30,7 @@ def export(
 
     They are llms.txt, llms-full.txt, the JSON files and each page's Markdown.
     """
-    from ....service.export import export_site
+    from ....service.publishing.export import export_site
 
     call = local_call(site)
     done = export_site(call.runtime, call.snapshot, typed_path(folder), base_url, force)

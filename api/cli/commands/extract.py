@@ -83,7 +83,7 @@ def _extract_listed(listing: Path) -> Iterator[Json]:
 
 def _extract(wanted: _Wanted) -> Json:
     from ....core.settings import Settings
-    from ....service.single_pages import extract_page, page_from_file, page_from_web
+    from ....service.pipeline.single_pages import extract_page, page_from_file, page_from_web
 
     try:
         if wanted.file:

@@ -127,7 +127,7 @@ def create_org(
     as_json: AsJson = False,
 ) -> None:
     """Make an organisation, and print its first admin key."""
-    from ....service.access.organisations import NewOrganisation, create_organisation
+    from ....service.access.keys import NewOrganisation, create_organisation
 
     request = NewOrganisation.parse({"name": name, "slug": slug})
     org = create_organisation(open_runtime(), LOCAL, request)
@@ -141,7 +141,7 @@ def create_org(
 @orgs.command("list")
 def list_orgs(as_json: AsJson = False) -> None:
     """List the organisations."""
-    from ....service.access.organisations import list_organisations
+    from ....service.access.keys import list_organisations
 
     found = list_organisations(open_runtime(), LOCAL)
     if as_json:

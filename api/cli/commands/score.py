@@ -28,7 +28,7 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Score a site's readiness for agents, and rank the fixes."""
-    from ....service.readiness import readiness_of
+    from ....service.readiness.scores import readiness_of
 
     floor = _floor(minimum)
     call = local_call(site)

@@ -9,11 +9,10 @@ from typer import Argument, Option
 
 from ....core.shape import known
 from ..common import AsJson, open_runtime
-from ..output import progress_bar, say, say_json
-from ..stopping import sigterm_as_ctrl_c
+from ..output import progress_bar, say, say_json, sigterm_as_ctrl_c
 
 if TYPE_CHECKING:
-    from ....service.runtime import Runtime
+    from ....service.common.runtime import Runtime
 
 app = typer.Typer()
 
@@ -33,7 +32,7 @@ def serve(
     """Serve the dashboard and every site over HTTP and MCP."""
     from ....service.access.keys import first_admin_key
     from ....service.jobs.worker import Worker
-    from ...rest.server import Server
+    from ...server.app import Server
 
     runtime = open_runtime(port=port)
     server, first = Server(runtime, host), first_admin_key(runtime)
@@ -72,10 +71,10 @@ def demo(
 ) -> None:
     """Analyse the bundled shop, or URL, and serve it."""
     from ....publish.publication import Links
-    from ....service.demo import demo_analysis, demo_key
     from ....service.jobs.worker import Worker
+    from ....service.operations.demo import demo_analysis, demo_key
     from ....service.pipeline.analyse import Analysis, analyse
-    from ...rest.server import Server
+    from ...server.app import Server
     from ..run_summary import report_run
 
     runtime = open_runtime(port=port)
@@ -104,7 +103,7 @@ def demo(
 @contextmanager
 def _until_stopped(runtime: "Runtime") -> Iterator[None]:
     """On Ctrl-C or SIGTERM, requests are finished and jobs are handed back."""
-    from ....core.logs import configure_logs
+    from ....core.process import configure_logs
 
     configure_logs(runtime.settings)
     with sigterm_as_ctrl_c(), suppress(KeyboardInterrupt):

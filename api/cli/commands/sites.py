@@ -1,13 +1,35 @@
 """Commands that show what is stored."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ....core.access import LOCAL
+from ....core.claims import EntityType
+from ....core.entities import Knowledge
 from ....core.shape import known
+from ....core.values import FIELDS, Holds, value_text
+from ....language.text import shorten, squash
 from ..common import AsJson, Slug, local_call, open_runtime
 from ..output import note, plain, say, say_json, say_table
+
+_WIDTH = 110
+
+
+def tree_lines(name: str, knowledge: Knowledge) -> Iterator[str]:
+    yield name
+    for entity_type in EntityType:
+        if entities := knowledge.of_type(entity_type):
+            yield f"├─ {entity_type} ({len(entities)})"
+        for entity in entities:
+            yield f"│  ├─ {entity.key}"
+            for fact in entity.facts:
+                named = FIELDS[fact.field].holds is Holds.MAP
+                label = f"{fact.field} {fact.part}" if named else fact.field
+                value = shorten(squash(value_text(fact.value)), _WIDTH)
+                yield f"│  │    {label}: {value}{' (disputed)' if fact.rivals else ''}"
+
 
 if TYPE_CHECKING:
     from ....core.site import SiteDetails
@@ -19,7 +41,7 @@ app = typer.Typer()
 def list_(as_json: AsJson = False) -> None:
     """List the sites, with their scores."""
     from ....core.site import SiteSummary
-    from ....service.management import all_site_details
+    from ....service.operations.management import all_site_details
 
     sites = all_site_details(open_runtime(), LOCAL)
     if as_json:
@@ -47,7 +69,6 @@ def _row(site: "SiteDetails") -> tuple[object, ...]:
 @app.command()
 def show(site: Slug, as_json: AsJson = False) -> None:
     """Show a site's knowledge graph as a tree."""
-    from ..tree import tree_lines
 
     snapshot = local_call(site).snapshot
     if as_json:
@@ -66,7 +87,7 @@ def show(site: Slug, as_json: AsJson = False) -> None:
 def pages(site: Slug, as_json: AsJson = False) -> None:
     """List the pages read, and why others were skipped."""
     from ....publish.files import page_entry
-    from ....service.publishing import publication_of
+    from ....service.publishing.files import publication_of
 
     call = local_call(site)
     published = publication_of(call.runtime, call.snapshot, call.runtime.settings.base_url)
@@ -97,7 +118,7 @@ def context(
     as_json: AsJson = False,
 ) -> None:
     """Print a published file."""
-    from ....service.publishing import FILE_NAMES, file_text, publication_of
+    from ....service.publishing.files import FILE_NAMES, file_text, publication_of
 
     typed = file.strip().lower()
     name = next((n for n in FILE_NAMES if typed == n.partition(".")[0]), typed)
@@ -114,7 +135,7 @@ def context(
 @app.command()
 def remove(site: Slug, as_json: AsJson = False) -> None:
     """Delete a site and all that is stored about it."""
-    from ....service.sites import find_site, remove_site
+    from ....service.common.sites import find_site, remove_site
 
     runtime = open_runtime()
     found = find_site(runtime, LOCAL, site)

@@ -5,7 +5,7 @@ from starlette.responses import Response
 from ....core.access import IssuedKey, Key
 from ....service.access.audit import audit_entries
 from ....service.access.keys import NewKey, create_key, list_keys, revoke_key
-from ....service.sites import managed_sites
+from ....service.common.sites import managed_sites
 from ..paging import ROWS, newest_part, part_of, whole_number
 from ..rendering import render
 from ..routing import page_router, redirect, submit

@@ -7,8 +7,8 @@ from ....core.corrections import NewCorrection
 from ....core.entities import Entity
 from ....core.errors import NotFound
 from ....language.text import fold
-from ....service.changes.corrections import correct, list_corrections, undo_correction
-from ....service.changes.history import with_history
+from ....service.changes.feed import with_history
+from ....service.corrections.corrections import correct, list_corrections, undo_correction
 from ..paging import part_of
 from ..picture import picture_of
 from ..routing import page_router, submit

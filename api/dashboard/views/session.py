@@ -6,7 +6,7 @@ from contextlib import suppress
 from starlette.responses import Response
 
 from ....core.errors import Unauthenticated
-from ....service.sessions import LIFETIME, caller_in, close_session, open_session
+from ....service.access.sessions import LIFETIME, caller_in, close_session, open_session
 from ...rest.dependencies import base_url_of
 from ..rendering import render
 from ..routing import page_router, redirect, submit

@@ -10,7 +10,7 @@ from ....core.errors import InvalidInput
 from ....core.shape import Json
 from ....core.webhooks import NewWebhook, Webhook
 from ....service.actions.rules import action_settings
-from ....service.management import SiteChange, delete_site, update_site
+from ....service.operations.management import SiteChange, delete_site, update_site
 from ....service.webhooks.subscriptions import (
     create_webhook,
     delete_webhook,

@@ -5,9 +5,15 @@ from starlette.responses import Response
 from ....core.changes import Change, ChangeQuery, Severity
 from ....core.site import CrawlConfig
 from ....service.changes.feed import latest_site_changes
-from ....service.management import RunRequest, SiteChange, all_site_details, create_site, start_run
-from ....service.readiness import readiness_of
-from ....service.sites import find_site
+from ....service.common.sites import find_site
+from ....service.operations.management import (
+    RunRequest,
+    SiteChange,
+    all_site_details,
+    create_site,
+    start_run,
+)
+from ....service.readiness.scores import readiness_of
 from ..paging import part_of
 from ..rendering import render, site_path
 from ..routing import page_router, redirect, submit

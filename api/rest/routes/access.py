@@ -4,18 +4,15 @@ from typing import Annotated
 
 from fastapi import Query, Request
 
-from ....core.access import IssuedKey, Key, Organisation
-from ....core.audit import AuditEntry
+from ....core.access import AuditEntry, IssuedKey, Key, Organisation
 from ....core.shape import Json
 from ....core.typed import Line
-from ....publish.listing import PAGE_SIZE
-from ....service.access import keys, organisations
+from ....publish.publication import PAGE_SIZE
+from ....service.access import keys
 from ....service.access.audit import audit_entries
-from ....service.access.keys import NewKey
-from ....service.access.organisations import FoundedOrganisation, NewOrganisation
-from ..dependencies import KeyHolder, TheRuntime
+from ....service.access.keys import FoundedOrganisation, NewKey, NewOrganisation
+from ..dependencies import KeyHolder, ReadRouter, TheRuntime
 from ..paging import Offset, newest_first, page_from, page_shape
-from ..read_router import ReadRouter
 
 router = ReadRouter(prefix="/api/v1", tags=["management"])
 
@@ -42,13 +39,13 @@ def revoke_key(runtime: TheRuntime, caller: KeyHolder, key: str) -> None:
 
 @router.get("/orgs", response_model=page_shape("orgs", Organisation))
 def list_orgs(request: Request, runtime: TheRuntime, caller: KeyHolder, offset: Offset = 0) -> Json:
-    found = organisations.list_organisations(runtime, caller)
+    found = keys.list_organisations(runtime, caller)
     return page_from(request, "orgs", found[offset:], offset)
 
 
 @router.post("/orgs", status_code=201)
 def create_org(runtime: TheRuntime, caller: KeyHolder, org: NewOrganisation) -> FoundedOrganisation:
-    return organisations.create_organisation(runtime, caller, org)
+    return keys.create_organisation(runtime, caller, org)
 
 
 @router.get("/audit", response_model=page_shape("entries", AuditEntry))

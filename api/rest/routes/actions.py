@@ -9,8 +9,7 @@ from ....core.answers import ReceiptCheck, SearchResults
 from ....core.errors import InvalidInput
 from ....core.shape import Json
 from ....service.actions.registry import ACTIONS, action_name, perform
-from ..dependencies import SiteCall
-from ..read_router import ReadRouter
+from ..dependencies import ReadRouter, SiteCall
 from ..replies import json_reply
 
 router = ReadRouter(prefix="/ai/{site}", tags=["actions"])

@@ -6,11 +6,10 @@ from fastapi import Query, Request, Response
 from pydantic import ConfigDict, Field
 
 from ....core.changes import ChangeFeed, ChangeQuery
-from ....publish.atom import atom
+from ....publish.changes import atom
 from ....service.changes.feed import latest_site_changes, own_changes, site_changes
-from ..dependencies import KeyHolder, SiteReader, TheRuntime
+from ..dependencies import KeyHolder, ReadRouter, TheReader, TheRuntime
 from ..paging import own_url
-from ..read_router import ReadRouter
 from ..replies import AtomResponse, json_reply, text_reply
 
 router = ReadRouter()
@@ -28,13 +27,13 @@ Filters = Annotated[FeedQuery, Query()]
 
 
 @router.get("/ai/{site}/changes", tags=["published"], response_model=ChangePage)
-def list_changes(request: Request, reader: SiteReader, query: Filters) -> Response:
+def list_changes(request: Request, reader: TheReader, query: Filters) -> Response:
     feed = site_changes(reader.call.runtime, reader.call.snapshot.site, query)
     return json_reply(request, _page(request, feed).to_json())
 
 
 @router.get("/ai/{site}/changes.atom", tags=["published"], response_class=AtomResponse)
-def get_changes_atom(request: Request, reader: SiteReader, query: Filters) -> Response:
+def get_changes_atom(request: Request, reader: TheReader, query: Filters) -> Response:
     site, revision = reader.call.snapshot.site, reader.call.snapshot.revision
     latest = latest_site_changes(reader.call.runtime, site, query)
     text = atom(site, site.name or revision.name, own_url(request), latest)

@@ -11,20 +11,19 @@ from ....core.product import VERSION
 from ....core.typed import AnyCase
 from ....publish import files
 from ....publish.items import LISTS
-from ....service.publishing import FILE_DESCRIPTIONS, file_text
-from ..dependencies import PageState, SiteReader
+from ....service.publishing.files import FILE_DESCRIPTIONS, file_text
+from ..dependencies import PageState, ReadRouter, TheReader
 from ..paging import Offset
-from ..read_router import ReadRouter
 from ..replies import MarkdownResponse, json_reply, stream_reply, text_reply, wants_markdown
 
 router = ReadRouter(prefix="/ai/{site}", tags=["published"])
 
 
 def _json_file(name: str) -> Callable[..., Response]:
-    def in_pages(request: Request, reader: SiteReader, offset: Offset = 0) -> Response:
+    def in_pages(request: Request, reader: TheReader, offset: Offset = 0) -> Response:
         return json_reply(request, files.JSON_FILES[name](reader.published, offset))
 
-    def whole(request: Request, reader: SiteReader) -> Response:
+    def whole(request: Request, reader: TheReader) -> Response:
         return in_pages(request, reader)
 
     return in_pages if name.removesuffix(".json") in LISTS else whole
@@ -38,13 +37,13 @@ for _name in files.JSON_FILES:
 
 
 @router.get("/llms.txt", response_class=PlainTextResponse)
-def get_llms_txt(request: Request, reader: SiteReader) -> Response:
+def get_llms_txt(request: Request, reader: TheReader) -> Response:
     text = "".join(file_text(reader.call.snapshot, reader.published, "llms.txt"))
     return text_reply(request, text, _text_form(request))
 
 
 @router.get("/llms-full.txt", response_class=PlainTextResponse)
-def get_llms_full_txt(request: Request, reader: SiteReader) -> Response:
+def get_llms_full_txt(request: Request, reader: TheReader) -> Response:
     pieces = file_text(reader.call.snapshot, reader.published, "llms-full.txt")
     version = VERSION + reader.published.revision.model_dump_json()
     return stream_reply(request, pieces, _text_form(request), version)
@@ -52,21 +51,21 @@ def get_llms_full_txt(request: Request, reader: SiteReader) -> Response:
 
 @router.get("/pages")
 def list_pages(
-    request: Request, reader: SiteReader, state: PageState = "read", offset: Offset = 0
+    request: Request, reader: TheReader, state: PageState = "read", offset: Offset = 0
 ) -> Response:
     listing = files.pages_read if state == "read" else files.pages_skipped
     return json_reply(request, listing(reader.published, offset))
 
 
 @router.get("/pages/{page}.md", response_class=MarkdownResponse)
-def get_page_markdown(request: Request, reader: SiteReader, page: str) -> Response:
+def get_page_markdown(request: Request, reader: TheReader, page: str) -> Response:
     return text_reply(request, reader.page_markdown(page), MarkdownResponse)
 
 
 @router.get("/entities")
 def list_entities(
     request: Request,
-    reader: SiteReader,
+    reader: TheReader,
     entity_type: Annotated[EntityType | None, AnyCase, Query(alias="type")] = None,
     offset: Offset = 0,
 ) -> Response:
@@ -74,17 +73,17 @@ def list_entities(
 
 
 @router.get("/entities/{key:path}")
-def get_entity(request: Request, reader: SiteReader, key: str) -> Response:
+def get_entity(request: Request, reader: TheReader, key: str) -> Response:
     return json_reply(request, reader.entity(key))
 
 
 @router.get("/conflicts")
-def list_conflicts(request: Request, reader: SiteReader, offset: Offset = 0) -> Response:
+def list_conflicts(request: Request, reader: TheReader, offset: Offset = 0) -> Response:
     return json_reply(request, files.conflicts(reader.published, offset))
 
 
 @router.get("/graph")
-def get_graph(request: Request, reader: SiteReader) -> Response:
+def get_graph(request: Request, reader: TheReader) -> Response:
     return json_reply(request, files.graph(reader.published))
 
 

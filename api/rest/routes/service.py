@@ -5,11 +5,10 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from ....core.shape import Json
-from ....publish.listing import PAGE_SIZE
-from ....service.directory import PublicSite, public_sites
-from ..dependencies import TheRuntime, base_url_of
+from ....publish.publication import PAGE_SIZE
+from ....service.publishing.files import PublicSite, public_sites
+from ..dependencies import ReadRouter, TheRuntime, base_url_of
 from ..paging import Offset, page_from, page_shape
-from ..read_router import ReadRouter
 from ..replies import json_reply
 
 router = ReadRouter(tags=["service"])

@@ -6,21 +6,19 @@ from fastapi import Query, Request, Response
 from fastapi.responses import StreamingResponse
 
 from ....core.access import Scope
-from ....core.actions import ActionSetting
+from ....core.actions import ActionSetting, Submission
 from ....core.analytics import Analytics
 from ....core.readiness import Readiness
 from ....core.shape import Json
-from ....core.submissions import Submission
 from ....core.typed import AnyCase, Line
-from ....publish.listing import PAGE_SIZE
+from ....publish.publication import PAGE_SIZE
 from ....service.access.analytics import site_analytics
 from ....service.actions import submissions
 from ....service.actions.rules import RuleChange, action_setting, action_settings, set_action_rule
-from ....service.readiness import readiness_of
-from ....service.sites import managed_site
-from ..dependencies import KeyHolder, TheRuntime
+from ....service.common.sites import managed_site
+from ....service.readiness.scores import readiness_of
+from ..dependencies import KeyHolder, ReadRouter, TheRuntime
 from ..paging import newest_first, page_shape
-from ..read_router import ReadRouter
 
 router = ReadRouter(prefix="/api/v1/sites/{site}", tags=["management"])
 

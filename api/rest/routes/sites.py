@@ -12,14 +12,13 @@ from ....core.page import PageList, PageType
 from ....core.progress import Progress
 from ....core.shape import Json, Shape
 from ....core.site import SiteDetails, SiteStatus
-from ....publish.listing import PAGE_SIZE
-from ....service import management
-from ....service.changes import corrections
-from ....service.management import RunRequest, SiteChange
-from ....service.sites import managed_site
-from ..dependencies import KeyHolder, PageState, TheRuntime, base_url_of
+from ....publish.publication import PAGE_SIZE
+from ....service.common.sites import managed_site
+from ....service.corrections import corrections
+from ....service.operations import management
+from ....service.operations.management import RunRequest, SiteChange
+from ..dependencies import KeyHolder, PageState, ReadRouter, TheRuntime, base_url_of
 from ..paging import Offset, page_from, page_shape
-from ..read_router import ReadRouter
 
 router = ReadRouter(prefix="/api/v1/sites", tags=["management"])
 

@@ -4,11 +4,10 @@ from fastapi import Request
 
 from ....core.shape import Json
 from ....core.webhooks import Delivery, NewWebhook, Webhook
-from ....publish.listing import PAGE_SIZE
+from ....publish.publication import PAGE_SIZE
 from ....service.webhooks import subscriptions
-from ..dependencies import KeyHolder, TheRuntime
+from ..dependencies import KeyHolder, ReadRouter, TheRuntime
 from ..paging import Offset, page_from, page_shape
-from ..read_router import ReadRouter
 
 router = ReadRouter(prefix="/api/v1/webhooks", tags=["management"])
 

@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agentlayer.core.access import LOCAL
-from agentlayer.core.analytics import Visit
+from agentlayer.core.analytics import AgentRequest
 from agentlayer.core.clock import now
-from agentlayer.service.access.agents import agent_name
 from agentlayer.service.access.analytics import site_analytics
-from agentlayer.service.access.redaction import redact_text
-from agentlayer.service.sites import remove_site
+from agentlayer.service.common.recorder import agent_name
+from agentlayer.service.common.redaction import redact_text
+from agentlayer.service.common.sites import remove_site
 from support.business import act
 from support.command import command
 from support.keys import bearer, caller_with, make_key, make_tenant
@@ -64,7 +64,7 @@ def test_a_command_records_before_it_exits(layer, site):
 def test_old_traffic_and_a_removed_sites_are_forgotten(layer, site):
     recorder = layer.runtime.recorder
     for age in (0, 400):
-        recorder.note(Visit(site.id, now() - timedelta(days=age), "", "file", "llms.txt", 1))
+        recorder.note(AgentRequest(site.id, now() - timedelta(days=age), "", "file", "llms.txt", 1))
     assert site_analytics(layer.runtime, LOCAL, "site", days=1000).requests == 1
     remove_site(layer.runtime, site)
     assert layer.runtime.store.traffic.requests_by("name", site.id, now().date()) == []

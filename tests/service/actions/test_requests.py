@@ -10,7 +10,7 @@ from agentlayer.api.rest import paging
 from agentlayer.api.rest.routes import site_owner
 from agentlayer.core.errors import InvalidInput
 from agentlayer.service.actions.request_forms import AppointmentRequest, Enquiry
-from agentlayer.store.outbox import deliveries
+from agentlayer.store.webhooks import deliveries
 from support.business import ARGUMENTS, PERSON, act, business
 from support.command import command
 from support.html import json_ld, page

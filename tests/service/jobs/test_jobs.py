@@ -13,19 +13,18 @@ from agentlayer.core.clock import now
 from agentlayer.core.errors import Clash
 from agentlayer.core.progress import ignore_progress
 from agentlayer.core.webhooks import NewWebhook
-from agentlayer.service.jobs import schedule
 from agentlayer.service.jobs.children import Children
 from agentlayer.service.jobs.sweep import sweep
-from agentlayer.service.management import RunRequest, site_details, start_run
-from agentlayer.service.pipeline import retention
+from agentlayer.service.operations import management
+from agentlayer.service.operations.management import RunRequest, site_details, start_run
 from agentlayer.service.pipeline.lease import holding
 from agentlayer.service.pipeline.run import rebuild
 from agentlayer.service.webhooks.subscriptions import create_webhook, delivery_log
 from agentlayer.store import runs
 from agentlayer.store.blobs import blobs
-from agentlayer.store.outbox import deliveries
+from agentlayer.store.runs import workers
 from agentlayer.store.sites import site_runs
-from agentlayer.store.workers import workers
+from agentlayer.store.webhooks import deliveries
 from support.html import page, product
 from support.installation import COMMAND
 from support.origin import Reply
@@ -117,7 +116,7 @@ def test_a_worker_that_is_asked_to_stop_hands_its_job_back(layer, shop):
 def test_a_child_does_job_after_job_and_a_job_that_kills_two_is_given_up(layer, shop):
     def run_in(children):
         start_run(layer.runtime, LOCAL, "site", RunRequest())
-        children.run(*schedule.waiting_jobs(layer.runtime)[0])
+        children.run(*management.waiting_jobs(layer.runtime)[0])
 
     def ours():
         return [p for p in psutil.Process().children() if "jobs.child" in " ".join(p.cmdline())]
@@ -146,7 +145,7 @@ def test_each_site_is_recrawled_on_its_own_interval(layer, shop, serve, monkeypa
     layer.analyse(serve({}).url, "hourly", recrawl_interval_ms=3_600_000)
     assert sweep(layer.runtime).sites == ()
     for hours, due in ((2, ["hourly"]), (7, ["hourly", "site"])):
-        monkeypatch.setattr(schedule, "now", lambda hours=hours: now() + timedelta(hours=hours))
+        monkeypatch.setattr(management, "now", lambda hours=hours: now() + timedelta(hours=hours))
         assert [site.slug for site in sweep(layer.runtime).sites] == due
 
 
@@ -190,7 +189,7 @@ def test_retention_bounds_the_store_and_keeps_what_backs_a_fact(layer, shop, mon
     assert sizes[-1] == sizes[-3]
     shop.routes["/p/spoke-2"] = page("Our story")
     snapshot = layer.analyse(shop.url)
-    monkeypatch.setattr(retention, "now", lambda: now() + timedelta(days=91))
+    monkeypatch.setattr("agentlayer.service.pipeline.run.now", lambda: now() + timedelta(days=91))
     for _ in range(4):
         snapshot = rebuild(layer.runtime, snapshot.site)
     assert {"Spoke 1", "Spoke 2"} <= prices(layer).keys()

@@ -9,7 +9,7 @@ from agentlayer.core.clock import now
 from agentlayer.core.errors import CrawlFailed, InvalidInput
 from agentlayer.core.webhooks import Message, NewWebhook
 from agentlayer.service.jobs.sweep import sweep
-from agentlayer.service.pipeline import commit
+from agentlayer.service.pipeline import revision
 from agentlayer.service.webhooks import sending
 from agentlayer.service.webhooks.subscriptions import (
     create_webhook,
@@ -17,7 +17,7 @@ from agentlayer.service.webhooks.subscriptions import (
     delivery_log,
     list_webhooks,
 )
-from agentlayer.store import outbox
+from agentlayer.store import webhooks
 from support.html import product
 from support.installation import Installation
 from support.origin import Reply
@@ -79,7 +79,7 @@ def test_a_change_is_not_published_without_its_webhook(layer, shop, monkeypatch)
     def full_disk(*_):
         raise OSError("No space left on device")
 
-    monkeypatch.setattr(commit, "queue_changes", full_disk)
+    monkeypatch.setattr(revision, "queue_changes", full_disk)
     with pytest.raises(OSError):
         raise_price(layer, shop)
     assert (layer.get("changes")["changes"], prices(layer)["Bell"]) == ([], "9.00")
@@ -90,7 +90,7 @@ def test_failures_are_retried_with_backoff_and_then_given_up(layer, shop, receiv
     subscribe(layer, f"{receiver.url}/hook")
     raise_price(layer, shop)
     clock = [now()]
-    for module in (sending, outbox):
+    for module in (sending, webhooks):
         monkeypatch.setattr(module, "now", lambda: clock[0])
     for wait in (0, *sending.BACKOFF_SECONDS):
         clock[0] += timedelta(seconds=wait * (1 + sending.JITTER))

@@ -1,0 +1,1 @@
+"""One crawl, from its start page to its report."""

@@ -1,0 +1,141 @@
+"""From one reply to a page that is worth keeping, or to the reason why it is not."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+from scrapy.http import Response
+
+from ...core.errors import Unreadable
+from ...core.page import Page
+from ...core.skips import Skip
+from ...extract.reading.parse import is_html
+from ...extract.reading.pdf import is_pdf
+from ..discovery.robots import AI_INPUT
+from ..plan import CrawlPlan, FetchResult, Outcome
+from ..transport.browser import Browser, NoBrowser
+from ..transport.browser_requests import Resources
+from ..transport.fetching import page_of
+from ..transport.rechecks import was_rendered
+from .markers import Markers
+from .page_summary import PageSignature, PageSummary, examine
+from .pdf_trial import is_harmless
+from .script_only import ScriptOnlyPage
+from .soft_errors import is_challenge
+
+HAS_CONTENT = (200, 203)
+
+
+@dataclass
+class Verdict:
+    visit: FetchResult
+    page: Page
+    summary: PageSummary | None = None
+    """Present if the page's links may be followed."""
+    markers: Markers = field(default_factory=Markers)
+    needs_javascript: bool = False
+    not_rendered: bool = False
+
+
+class ResponseJudge:
+    def __init__(self, plan: CrawlPlan, browser: Browser, resources: Resources) -> None:
+        self._plan, self._browser, self._resources = plan, browser, resources
+        self._missing_page = ""
+
+    async def learn_missing_page(self, page: Page) -> None:
+        """From what the site shows, with status 200, at a URL that cannot exist."""
+        if is_html(page) and (likeness := await self.likeness_of(page)):
+            self._missing_page = likeness.signature
+
+    async def likeness_of(self, page: Page) -> PageSignature | None:
+        try:
+            _, summary = await self._examine(page)
+        except Unreadable:
+            return None
+        return summary and summary.likeness
+
+    async def read(self, url: str, response: Response, group: str, *, is_home: bool) -> Verdict:
+        page = page_of(url, response, group)
+        if response.status == 304 and url in self._plan.known:
+            return Verdict(FetchResult(Outcome.UNCHANGED), page)
+        if response.status in (404, 410):
+            return Verdict(FetchResult(Outcome.GONE, f"HTTP {response.status}"), page)
+        if response.status not in HAS_CONTENT:
+            return _failed(
+                page, Skip.BOT_CHECK if is_challenge(page) else f"HTTP {response.status}"
+            )
+        try:
+            verdict = await self._with_scripts(await self._as_it_is(page))
+        except Unreadable as error:
+            return _failed(page, str(error))
+        if verdict.visit.succeeded and verdict.summary:
+            verdict.visit = self._last_word(verdict, verdict.summary, is_home)
+        return verdict
+
+    async def _as_it_is(self, page: Page) -> Verdict:
+        if is_pdf(page) and not await is_harmless(page.body):
+            raise Unreadable(Skip.PDF_BOMB)
+        markers, summary = await self._examine(page)
+        if not summary:
+            return Verdict(FetchResult(Outcome.MOVED, Skip.REDIRECT, markers.refresh), page)
+        if summary.failure:  # before any rendering: the browser is not for getting past a bot check
+            return _failed(page, summary.failure)
+        return Verdict(FetchResult(Outcome.READ), page, summary, markers)
+
+    async def _examine(self, page: Page) -> tuple[Markers, PageSummary | None]:
+        return await self._plan.workers.call(partial(examine, page, self._plan.parse_text))
+
+    async def _with_scripts(self, raw: Verdict) -> Verdict:
+        mode, url = self._plan.config.render, raw.page.url
+        if not raw.summary or not is_html(raw.page):
+            return raw
+        raw.needs_javascript = raw.summary.shell is not None
+        if mode != "always" and not raw.needs_javascript:
+            return raw
+        reason: str = Skip.NEEDS_JAVASCRIPT
+        if mode != "never":
+            try:
+                with suppress(NoBrowser):
+                    return await self._rendered(raw, raw.summary)
+            except Unreadable as error:
+                reason = str(error)
+        raw.not_rendered = True
+        would_lose_text = mode != "never" and was_rendered(self._plan, url)
+        if would_lose_text or raw.summary.shell is ScriptOnlyPage.BARE:
+            raw.visit = FetchResult(Outcome.FAILED, reason)
+        return raw
+
+    async def _rendered(self, raw: Verdict, before: PageSummary) -> Verdict:
+        rendered = await self._browser.render(raw.page, self._resources)
+        if rendered.moved_to:
+            visit = FetchResult(Outcome.MOVED, Skip.TEMPORARY_REDIRECT, rendered.moved_to)
+            return Verdict(visit, raw.page)
+        if raw.needs_javascript and not rendered.whole and raw.page.url in self._plan.known:
+            raise Unreadable("its scripts could not load their data")
+        verdict = await self._as_it_is(rendered.page)
+        if verdict.summary:
+            gained = verdict.summary.own_text_length > before.own_text_length
+            verdict.needs_javascript = raw.needs_javascript and gained
+            if before.shell is ScriptOnlyPage.BARE and not gained:
+                verdict.visit = FetchResult(Outcome.FAILED, "no text, even in a browser")
+        return verdict
+
+    def _last_word(self, verdict: Verdict, summary: PageSummary, is_home: bool) -> FetchResult:
+        """Failures come first: a maintenance page says noindex, but not of the page it hides."""
+        if not summary.lines:
+            return FetchResult(Outcome.FAILED, Skip.BLANK)
+        may_be_missing = self._missing_page and not is_home
+        if may_be_missing and summary.likeness.signature == self._missing_page:
+            is_shell = verdict.needs_javascript and verdict.not_rendered
+            return FetchResult(Outcome.FAILED, Skip.NEEDS_JAVASCRIPT if is_shell else Skip.SOFT_404)
+        if self._plan.config.respect_robots:
+            signal = AI_INPUT.search(verdict.page.headers.get("content-signal", ""))
+            if signal and signal[1].lower() == "no":
+                return FetchResult(Outcome.WITHHELD, Skip.NO_AI_INPUT)
+            if "noindex" in verdict.markers.robots:
+                return FetchResult(Outcome.WITHHELD, Skip.NOINDEX)
+        return verdict.visit
+
+
+def _failed(page: Page, reason: str) -> Verdict:
+    return Verdict(FetchResult(Outcome.FAILED, reason), page)

@@ -1,1 +1,0 @@
-"""Extractors: pure functions from a Document and a SiteContext to Claims."""

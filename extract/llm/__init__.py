@@ -1,0 +1,1 @@
+"""What the optional language model is asked, and how its findings are checked."""

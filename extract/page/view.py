@@ -1,0 +1,44 @@
+"""One page in its site, as every extractor is given it."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, TypeVar
+
+from ...core.document import BlockKind, Document, SiteContext
+from ...language.detection import language_of
+from ...language.lexicon import Lexicon, lexicon_of
+
+T = TypeVar("T")
+_SAMPLE_BLOCKS = 150
+
+
+class PageView:
+    def __init__(self, document: Document, context: SiteContext) -> None:
+        self.document, self.context = document, context
+        self._derived: dict[object, Any] = {}
+
+    @cached_property
+    def language(self) -> str:
+        return written_in(self.document) or self.context.language
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return page_lexicon(self.language, self.context)
+
+    def shared(self, derive: "Callable[[PageView], T]") -> T:
+        """`derive(self)`, worked out once however many extractors ask for it."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self)
+        return self._derived[derive]
+
+
+def page_lexicon(language: str, context: SiteContext) -> Lexicon:
+    """A page's words: its own language's, its site's, and English."""
+    return lexicon_of(*dict.fromkeys(filter(None, ("en", context.language, language))))
+
+
+def written_in(document: Document) -> str:
+    """The language of the page's prose, or "" if it cannot be told."""
+    blocks = (b for b in document.blocks[:_SAMPLE_BLOCKS] if b.kind is not BlockKind.CODE)
+    prose = sorted((block.text for block in blocks), key=len, reverse=True)  # not the menus
+    return language_of(" ".join(text[:400] for text in prose), document.language.partition("-")[0])

@@ -1,0 +1,74 @@
+"""From a parsed page to all that is kept of it."""
+
+from functools import lru_cache
+
+from ...core.claims import Claim
+from ...core.document import Document, SiteContext
+from ...core.page import Page, PageType, Reading
+from ...core.urls import origin_of
+from ..company.claims import company_claims
+from ..faqs.claims import marked_faqs, shown_faqs
+from ..offers.claims import offer_claims
+from ..page.view import PageView
+from ..policies.claims import marked_policies, policy_claims
+from ..reading.markdown import sections_of
+from ..reading.packing import PackedDocument
+from ..reading.parse import parse
+from ..reading.template import is_in_menu, mark_template
+from .page_types import type_of
+from .site_context import context_of
+from .traits import traits_of
+
+EXTRACTORS = (marked_faqs, shown_faqs, offer_claims, company_claims, policy_claims, marked_policies)
+
+
+def claims_of(view: PageView) -> tuple[Claim, ...]:
+    return tuple(dict.fromkeys(claim for extract in EXTRACTORS for claim in extract(view)))
+
+
+def interpret(document: Document, context: SiteContext) -> Reading:
+    """Read one page of a site."""
+    mark_template(document, context.template)
+    view = PageView(document, context)
+    document.type = type_of(view)
+    return _reading(view, claims_of(view))
+
+
+def interpret_packed(document: PackedDocument, context: bytes) -> bytes:
+    """For another process: shapes get there and back far faster as JSON than pickled."""
+    return interpret(document.unpack(), _context_from(context)).to_bytes()
+
+
+_context_from = lru_cache(maxsize=1)(SiteContext.model_validate_json)
+
+
+def interpret_alone(page: Page) -> Reading:
+    """Read a page with no site around it."""
+    from ..main_content.choice import mark_boilerplate  # crawls never need trafilatura's import
+
+    document = parse(page)
+    view = PageView(document, context_of(origin_of(page.url) + "/", [document]))
+    document.type = type_of(view)
+    claims, title = claims_of(view), _title(document)
+    mark_boilerplate(document, page)  # a guess, so it comes too late to cost a fact
+    return _reading(view, claims).replace(title=title)
+
+
+def _title(document: Document) -> str:
+    return document.title if document.type is PageType.HOME else document.heading
+
+
+def _reading(view: PageView, claims: tuple[Claim, ...]) -> Reading:
+    document = view.document
+    own = (block for block in document.blocks if not block.template)
+    recurring = (b for b in document.blocks if b.template and not is_in_menu(b, document))
+    return Reading(
+        type=document.type,
+        title=_title(document),
+        description=document.meta.get("description", ""),
+        language=view.language,
+        sections=sections_of(own, document),
+        claims=claims,
+        traits=traits_of(document),
+        recurring=sections_of(recurring, document),
+    )

@@ -1,0 +1,96 @@
+"""Policies as claims: their key points, their limits, and return terms in markup."""
+
+import re
+from collections.abc import Iterator
+
+from ...core.claims import Claim, EntityType, Method, Subject
+from ...core.document import BlockKind, Document
+from ...core.values import Limit
+from ...language.lexicon import Lexicon
+from ...language.text import match_key, sentences
+from ..company.leftovers import is_leftover
+from ..company.page import CompanyPage
+from ..page.claim_writer import ClaimWriter
+from ..page.policy_pages import is_archived, policy_kind
+from ..page.schema_org import Item, term, top_items
+from ..page.view import PageView
+from .figures import figures_in, masked
+from .limits import LimitReader, limit_part
+
+MAX_KEY_POINTS = 6
+_SHORTEST, _LONGEST = 20, 320
+_RETURNS = Subject(type=EntityType.POLICY, name="returns")
+_NO_WINDOW = ("MerchantReturnNotPermitted", "MerchantReturnUnlimitedWindow")
+_DAYS = re.compile(r"[1-9]\d{0,3}")
+
+
+def key_points(
+    document: Document, lexicon: Lexicon, language: str, country: str, kind: str
+) -> Iterator[tuple[str, str]]:
+    """Each sentence, with a name for it that a change of its figures leaves alone."""
+    prose = (b for b in document.content() if b.kind in (BlockKind.PARAGRAPH, BlockKind.ITEM))
+    ranked: dict[str, tuple[int, str]] = {}
+    for sentence in sorted({sentence for block in prose for sentence in sentences(block.text)}):
+        if _SHORTEST <= len(sentence) <= _LONGEST and not sentence.endswith((":", "?")):
+            figures = figures_in(sentence, lexicon, language, country)
+            signs = (
+                (4, bool(figures)),
+                (3, lexicon.mentions("company.negative.refusal", sentence)),
+                (2, lexicon.mentions(f"policy.kind.{kind}", sentence) and kind != "terms"),
+                (1, lexicon.mentions("limit.cue", sentence)),
+                (1, lexicon.mentions("limit.rule", sentence)),
+                (-4, lexicon.mentions("limit.boilerplate", sentence)),
+            )
+            weight = sum(points for points, is_there in signs if is_there)
+            if figures or sentence.endswith((".", "!", "。")):
+                ranked[match_key(masked(sentence, figures))] = weight, sentence
+    for name in sorted(ranked, key=lambda name: (-ranked[name][0], name))[:MAX_KEY_POINTS]:
+        yield ranked[name][1], name
+
+
+def policy_claims(view: PageView) -> Iterator[Claim]:
+    document, context = view.document, view.context
+    page = view.shared(CompanyPage)
+    language, lexicon = page.language, page.lexicon
+    if is_leftover(page) or is_archived(document, context, lexicon):
+        return
+    own = policy_kind(document, lexicon) or ""
+
+    def source(kind: str) -> ClaimWriter:
+        """A policy's own page is believed before any other."""
+        method = Method.LABELLED if kind == own else Method.PROSE
+        return ClaimWriter(document.url, Subject(type=EntityType.POLICY, name=kind), method)
+
+    if own:
+        yield from source(own).says("name", document.heading)
+        yield from source(own).says("kind", own, document.heading)
+        for point, name in key_points(document, lexicon, language, context.country, own):
+            yield from source(own).says("keyPoints", point, part=name)
+    for found in LimitReader(document, context, lexicon, language, own).terms():
+        if found.policy != own:
+            yield from source(found.policy).says("kind", found.policy, found.quote)
+        yield from source(found.policy).says("limits", found.limit, found.quote, found.part)
+
+
+def marked_policies(view: PageView) -> Iterator[Claim]:
+    document, context = view.document, view.context
+    source = ClaimWriter(document.url, _RETURNS, Method.MARKUP)
+    for policy in _return_policies(document):
+        days = policy.text("merchantReturnDays")
+        if _DAYS.fullmatch(days) and term(policy.text("returnPolicyCategory")) not in _NO_WINDOW:
+            countries = policy.texts("applicableCountry")
+            is_general = not context.country or context.country in countries
+            condition = "" if is_general else ", ".join(countries)
+            limit = Limit(kind="window", value=int(days), unit="days", condition=condition)
+            quote = policy.quote("merchantReturnDays")
+            yield from source.says("kind", _RETURNS.name, quote)
+            yield from source.says("limits", limit, quote, limit_part(limit.kind, condition))
+
+
+def _return_policies(document: Document) -> Iterator[Item]:
+    """The shop's own, or those of the page's offers."""
+    for item in top_items(document):
+        if item.is_a("MerchantReturnPolicy"):
+            yield item
+        for holder in (item, *item.items("offers")):
+            yield from holder.linked("hasMerchantReturnPolicy")

@@ -1,0 +1,1 @@
+"""Answers from typed facts or quoted passages, and their receipts."""

@@ -1,0 +1,181 @@
+"""What the business does, for a question that names nothing in particular."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from ...core.claims import EntityType
+from ...core.entities import Entity, Fact, Knowledge
+from ...language.locale_names import WEEK
+from ..index.fts import Index
+from ..index.terms import padded, plain, words
+from ..query.dates import day_name, days_in
+from ..query.question import CONTACTS, AnswerType, Question
+from ..query.vocabulary import Wording
+from ..query.words import Word
+from .draft import DraftAnswer, from_facts, joined
+from .templates import disagreement, on_local_clock, spoken
+
+_MAX_PURPOSE = 3
+_MAX_NOTES = 2
+_LISTED = 4
+_ADDRESS = ("street", "postalCode", "city", "country")
+
+
+def answer_about_company(
+    question: Question, index: Index, knowledge: Knowledge, *, loosely: bool = False
+) -> DraftAnswer | None:
+    """With `loosely`, a contact is given even though the question says what it is wanted for."""
+    if not (wants := _wanted(question)):
+        return None
+    holders = knowledge.of_type(EntityType.ORGANISATION, EntityType.LOCATION)
+    rest = [word for word in question.subject if not _is_expected(word, question, wants)]
+    names = {
+        e.key: padded(" ".join([e.name, *map(e.text, _ADDRESS)]), index.language) for e in holders
+    }
+    named = [holder for holder in holders if any(word.credit(names[holder.key]) for word in rest)]
+    rest = [w for w in rest if not w.aside and not any(map(w.credit, names.values()))]
+    if wants == [AnswerType.HOURS] and rest:
+        return _notes_on(rest, holders, index.language)
+    if rest and not (loosely and _is_purpose(rest, question)):
+        return None
+    if sum(holder.type is EntityType.LOCATION for holder in holders) > 1 and named:
+        # One branch's hours or number are not another's.
+        holders = named if all(e.type is EntityType.LOCATION for e in named) else holders
+    found = [part for want in wants for part in _TELLERS[want](holders, question)]
+    return joined(found) if found else None
+
+
+def _wanted(question: Question) -> list[AnswerType]:
+    hinted = [want for want in _TELLERS if question.mentions(f"hints.{want}")]
+    if question.want in (AnswerType.PHONE, AnswerType.EMAIL):
+        return [
+            want
+            for want in (AnswerType.PHONE, AnswerType.EMAIL)
+            if want in (question.want, *hinted)
+        ]
+    if question.want is AnswerType.HOURS or question.want is AnswerType.ADDRESS:
+        return [question.want]
+    if question.want in (None, AnswerType.DATE, AnswerType.DURATION):
+        if AnswerType.HOURS in hinted or _days_asked(question):
+            return [AnswerType.HOURS]
+        if question.want is AnswerType.DATE and question.mentions("hints.contact"):
+            return [AnswerType.HOURS]
+    if question.want:
+        return []
+    if not hinted and question.mentions("hints.contact"):
+        return [AnswerType.PHONE, AnswerType.EMAIL]
+    return hinted or ([AnswerType.ADDRESS] if question.mentions("hints.where") else [])
+
+
+def _days_asked(question: Question) -> list[str]:
+    weekend = ["Sa", "Su"] if question.mentions("hints.weekend") else []
+    return question.days + weekend
+
+
+def _is_expected(word: Word, question: Question, wants: list[AnswerType]) -> bool:
+    """Whether the word belongs in any question of this kind."""
+    topics = ["business", "contact", *wants]
+    if AnswerType.HOURS in wants:
+        if days_in(word.text, question.wording.language) or word.text[0].isdigit():
+            return True
+        topics += ["weekend", "visiting"]
+    return any(question.wording.lists(f"hints.{topic}", word.text) for topic in topics)
+
+
+def _is_purpose(rest: list[Word], question: Question) -> bool:
+    """A number "for bookings" is the general one, but that of a named branch or person is not."""
+    if question.want not in CONTACTS or question.mentions("hints.fax"):
+        return False
+    names = [word for word in rest if word.exact and word.text.upper() not in question.text]
+    return len(rest) <= _MAX_PURPOSE and not names
+
+
+def _contacts(field: str, reply: str) -> Callable[[list[Entity], Question], Iterator[DraftAnswer]]:
+    def tell(holders: list[Entity], question: Question) -> Iterator[DraftAnswer]:
+        stated = [(entity, fact) for entity in holders for fact in entity.facts_of(field)]
+        distinct = {fact.value: (entity, fact) for entity, fact in stated}.values()
+        pairs = sorted(distinct, key=lambda pair: -_bearing(pair[1], question))
+        parts = [from_facts(str(fact.value), entity, [fact]) for entity, fact in pairs[:_LISTED]]
+        if parts:
+            listed = joined(parts, ", ")
+            yield replace(listed, text=question.wording.reply(reply, value=listed.text))
+
+    return tell
+
+
+def _bearing(fact: Fact, question: Question) -> int:
+    text = plain(f"{fact.value} {fact.evidence[0].quote}")
+    return sum(word.text in text for word in question.subject)
+
+
+def _addresses(holders: list[Entity], question: Question) -> Iterator[DraftAnswer]:
+    for place in holders:
+        if facts := [fact for field in _ADDRESS for fact in place.facts_of(field)]:
+            value = ", ".join(str(fact.value) for fact in facts)
+            yield from_facts(question.wording.reply("address", value=value), place, facts)
+
+
+def _hours(holders: list[Entity], question: Question) -> Iterator[DraftAnswer]:
+    wording = question.wording
+    asked = _days_asked(question)
+    country = next(filter(None, (holder.text("country") for holder in holders)), "")
+    weeks = {tuple((f.part, f.value) for f in e.facts_of("hours")): e for e in reversed(holders)}
+    keepers = [entity for week, entity in reversed(weeks.items()) if week]
+    for entity in keepers:
+        by_day = {fact.part: fact for fact in entity.facts_of("hours")}
+        if facts := [by_day[day] for day in WEEK if day in by_day and day in (asked or WEEK)]:
+            place = f"{entity.name}. " if len(keepers) > 1 else ""
+            text = place + wording.reply("hours", value="; ".join(_runs(facts, country, question)))
+            yield from_facts(text, entity, facts)
+            yield from (part for fact in facts for part in disagreement(entity, fact, wording))
+    notes = [(entity, note) for entity in holders for note in entity.facts_of("hoursNotes")]
+    bearing = [
+        pair for pair in notes if not asked or _speaks_of(str(pair[1].value), asked, wording)
+    ]
+    for entity, note in bearing[:_MAX_NOTES]:
+        yield from_facts(f"{str(note.value).rstrip('.')}.", entity, [note])
+
+
+def _notes_on(asked: list[Word], holders: list[Entity], language: str) -> DraftAnswer | None:
+    """For hours on some occasion, such as holidays. The last word is taken to name it."""
+    found = [
+        from_facts(str(note.value), entity, [note])
+        for entity in holders
+        for note in entity.facts_of("hoursNotes")
+        if asked[-1].credit(padded(str(note.value), language))
+    ]
+    return joined(found[:_MAX_NOTES]) if found else None
+
+
+def _speaks_of(note: str, days: list[str], wording: Wording) -> bool:
+    """Notes often shorten a day, to two letters or more."""
+    names = [plain(day_name(day, wording.language)) for day in days]
+    short = any(name.startswith(word) for word in words(note) if len(word) > 1 for name in names)
+    return short or not set(days).isdisjoint(days_in(note, wording.language))
+
+
+def _runs(facts: list[Fact], country: str, question: Question) -> Iterator[str]:
+    """Days in a row with the same hours are given once."""
+    rows = groupby(enumerate(facts), lambda p: (WEEK.index(p[1].part) - p[0], p[1].value))
+    for (_, value), run in rows:
+        times = on_local_clock(spoken(value, question.wording), question.wording.language, country)
+        names = [day_name(fact.part, question.wording.language) for _, fact in run]
+        yield f"{'–'.join(dict.fromkeys([names[0], names[-1]]))} {times}"
+
+
+_TELLERS = {
+    AnswerType.PHONE: _contacts("phones", "phone"),
+    AnswerType.EMAIL: _contacts("emails", "email"),
+    AnswerType.ADDRESS: _addresses,
+    AnswerType.HOURS: _hours,
+}
+
+
+def answer_in_general(question: Question, _: Index, knowledge: Knowledge) -> DraftAnswer | None:
+    """Such as "What do you sell?", whose words are likeliest to match what it does not sell."""
+    owner = knowledge.organisation
+    if question.subject or not question.asks_if_offered or not owner:
+        return None
+    fact = owner.fact("description")
+    return from_facts(str(fact.value), owner, [fact]) if fact else None

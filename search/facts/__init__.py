@@ -1,1 +1,0 @@
-"""Answers from typed facts: a module for each kind of question."""

@@ -1,0 +1,135 @@
+"""What is indexed: a card for each entity, and pages' sections in pieces of a useful size."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from ...core.claims import EntityType
+from ...core.entities import Entity, Fact, Knowledge
+from ...core.page import PageType, Section
+from ...core.values import FIELDS, Holds, Limit, value_text
+from ...language.text import sentences, squash
+
+MIN_LENGTH = 700
+MAX_LENGTH = 1500
+SECTION = "section"
+
+STATEMENTS = ("answer", "description", "keyPoints", "doesNotOffer", "notices", "hoursNotes")
+"""The fields that hold the site's own sentences."""
+_UNLISTED = ("name", "question", "topic", "kind", "links")
+
+Start = tuple[int, tuple[str, ...]]
+"""The line on which a section begins, with the page's title and the headings above it."""
+
+
+class Chunk(NamedTuple):
+    title: str
+    url: str
+    text: str
+    kind: str = SECTION
+    entity: str = ""
+    page_type: str = ""
+    outline: tuple[Start, ...] = ()
+    borrowed: tuple[int, ...] = ()
+    """The lines that are in a visitor's words."""
+
+    @property
+    def is_article(self) -> bool:
+        return self.page_type == PageType.ARTICLE
+
+
+def full_name(entity: Entity, knowledge: Knowledge) -> str:
+    """A plan's name says little without that of what it is part of."""
+    parent = knowledge.by_key.get(knowledge.parents.get(entity.key, ""))
+    if parent and parent.name.casefold() not in entity.name.casefold():
+        return f"{parent.name}, {entity.name}"
+    return entity.name
+
+
+def cards_of(knowledge: Knowledge) -> list[Chunk]:
+    """A category is only a name, which the cards of its products give."""
+    return [card(e, knowledge) for e in knowledge.entities if e.type is not EntityType.CATEGORY]
+
+
+def card(entity: Entity, knowledge: Knowledge) -> Chunk:
+    name = squash(full_name(entity, knowledge))
+    text = "\n".join([name, *card_lines(entity)])[:MAX_LENGTH]
+    return Chunk(name, entity.url, text, entity.type, entity.key)
+
+
+def card_lines(entity: Entity) -> dict[str, Fact]:
+    """The lines of a card, after the entity's name, and the fact that each stands for."""
+    facts = sorted(entity.facts, key=lambda fact: fact.field in STATEMENTS)
+    return {_line(fact): fact for fact in facts if fact.field not in _UNLISTED}
+
+
+def _line(fact: Fact) -> str:
+    quote = squash(fact.evidence[0].quote)
+    if isinstance(fact.value, Limit) and quote:
+        return quote
+    if fact.field in STATEMENTS:
+        return squash(value_text(fact.value))
+    label = fact.part if FIELDS[fact.field].holds is Holds.MAP else fact.field
+    return squash(f"{label}: {value_text(fact.value)}")
+
+
+def page_chunks(title: str, sections: Iterable[Section], page_type: str = "") -> Iterator[Chunk]:
+    """Short sections are joined and long ones are cut, between lines where possible."""
+    for url, same_page in groupby(sections, lambda section: section.url):
+        lines: list[str] = []
+        outline: list[Start] = []
+        borrowed: list[int] = []
+        length = 0
+        for section in same_page:
+            trail = tuple(dict.fromkeys(map(squash, filter(None, (title, *section.trail)))))
+            for number, (source, line) in enumerate(_lines(section.text)):
+                # A section stays whole unless that would leave a short chunk before it.
+                coming = section.text if not number and length >= MIN_LENGTH else line
+                if lines and length + len(coming) > MAX_LENGTH:
+                    yield _chunk(url, lines, outline, borrowed, page_type)
+                    lines, outline, borrowed, length = [], [], [], 0
+                if not number or not lines:
+                    outline.append((len(lines), trail))
+                if source in section.borrowed:
+                    borrowed.append(len(lines))
+                lines.append(line)
+                length += len(line) + 1
+        if lines:
+            yield _chunk(url, lines, outline, borrowed, page_type)
+
+
+def _chunk(
+    url: str, lines: list[str], outline: list[Start], borrowed: list[int], page_type: str
+) -> Chunk:
+    title, text = " > ".join(outline[0][1]), "\n".join(lines)
+    return Chunk(title, url, text, SECTION, "", page_type, tuple(outline), tuple(borrowed))
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each with the number of the text's line that it comes from."""
+    for number, line in enumerate(text.split("\n")):
+        if line.strip():
+            yield from ((number, p) for p in (_pieces(line) if len(line) > MAX_LENGTH else [line]))
+
+
+def _pieces(line: str) -> Iterator[str]:
+    """A long paragraph, cut between sentences."""
+    piece = ""
+    for sentence in bounded_sentences(line, MAX_LENGTH):
+        if piece and len(piece) + len(sentence) >= MAX_LENGTH:
+            yield piece
+            piece = ""
+        piece = f"{piece} {sentence}".lstrip()
+    yield piece
+
+
+def bounded_sentences(line: str, length: int) -> Iterator[str]:
+    """One that is too long is cut at a space, or anywhere if it has none near the end."""
+    for sentence in sentences(line):
+        start = 0
+        while len(sentence) - start > length:
+            space = sentence.rfind(" ", start + length // 2, start + length)
+            end = space if space > 0 else start + length
+            yield sentence[start:end]
+            start = end + (space > 0)
+        yield sentence[start:]

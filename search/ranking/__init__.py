@@ -1,0 +1,1 @@
+"""Ranking chunks and passages for a question."""

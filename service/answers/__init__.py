@@ -1,0 +1,1 @@
+"""Searching and asking a site."""

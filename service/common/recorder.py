@@ -1,0 +1,105 @@
+"""Recording reads without slowing them: they are noted in memory, and written in batches."""
+
+import atexit
+import logging
+import re
+from collections.abc import Iterable, Iterator
+from datetime import date, timedelta
+from functools import lru_cache
+from threading import Lock, Timer
+
+from ...core.access import AuditEntry
+from ...core.analytics import AgentRequest
+from ...core.clock import now
+from ...core.errors import Unavailable
+from ...core.settings import Settings
+from ...core.shape import Json
+from ...store.store import Store
+from .redaction import redact_text
+
+_PRODUCT = re.compile(r"[A-Za-z][\w.-]{0,39}", re.ASCII)
+_ADDRESS = re.compile(r"\+?https?://[^\s;)]+|[^\s;(]+@[^\s;)]+")
+_ROBOT = re.compile(r"bot|crawl|spider|agent|fetch|-user$|headless", re.IGNORECASE)
+SECONDS_BETWEEN_WRITES = 1
+MAX_WAITING = 100_000
+log = logging.getLogger(__name__)
+
+
+@lru_cache(1024)
+def agent_name(user_agent: str) -> str:
+    products = _PRODUCT.findall(_ADDRESS.sub("", user_agent))
+    if not products:
+        return "unknown"
+    if products[0] != "Mozilla":
+        return products[0]
+    # Robots pose as a browser, and add their own name further on.
+    declared = products[products.index("compatible") + 1 :][:1] if "compatible" in products else []
+    return next(iter([*filter(_ROBOT.search, products), *declared]), "browser")
+
+
+class Recorder:
+    def __init__(self, settings: Settings, store: Store) -> None:
+        self._store, self._retention = store, timedelta(days=settings.retention_days)
+        self._waiting: list[AgentRequest | AuditEntry] = []
+        self._noting, self._writing = Lock(), Lock()
+        self._timer: Timer | None = None
+        self._pruned_on: date | None = None
+        atexit.register(self.flush)  # a command ends before the timer does
+
+    def note(self, record: AgentRequest | AuditEntry) -> None:
+        with self._noting:
+            if len(self._waiting) < MAX_WAITING:
+                self._waiting.append(record)
+            if not self._timer:
+                self._timer = Timer(SECONDS_BETWEEN_WRITES, self.flush)
+                self._timer.daemon = True
+                self._timer.start()
+
+    def flush(self) -> None:
+        with self._writing:
+            with self._noting:
+                records, self._waiting = self._waiting, []
+                if self._timer:
+                    self._timer.cancel()
+                    self._timer = None
+            try:
+                if records:
+                    self._write(records)
+                    self._prune_daily()
+            except Unavailable as error:
+                log.warning("Some of %d records of reads were lost. %s", len(records), error)
+
+    def close(self) -> None:
+        atexit.unregister(self.flush)
+        self.flush()
+
+    def _write(self, records: list[AgentRequest | AuditEntry]) -> None:
+        if entries := [record for record in records if isinstance(record, AuditEntry)]:
+            self._store.audit.add(entries)
+        if visits := [record for record in records if isinstance(record, AgentRequest)]:
+            self._store.traffic.add(_totals(visits), list(_questions(visits)))
+
+    def _prune_daily(self) -> None:
+        if self._pruned_on != now().date():
+            self._pruned_on, oldest = now().date(), now() - self._retention
+            self._store.traffic.forget_before(oldest.date())
+            self._store.audit.forget_before(oldest)
+
+
+def _totals(visits: Iterable[AgentRequest]) -> list[Json]:
+    sizes: dict[tuple[str, date, str, str, str], list[int]] = {}
+    for visit in visits:
+        what = visit.site_id, visit.at.date(), agent_name(visit.user_agent), visit.kind, visit.name
+        sizes.setdefault(what, []).append(visit.size)
+    return [
+        dict(zip(("site_id", "day", "agent", "kind", "name"), what, strict=True))
+        | {"requests": len(own), "size": sum(own)}
+        for what, own in sizes.items()
+    ]
+
+
+def _questions(visits: Iterable[AgentRequest]) -> Iterator[Json]:
+    for visit in visits:
+        if visit.unanswered and (question := redact_text(visit.unanswered)):
+            day = {"site_id": visit.site_id, "day": visit.at.date()}
+            yield day | {"question": question, "last_asked": visit.at}

@@ -1,0 +1,58 @@
+"""What every use case works with: the settings, the store and recently used revisions."""
+
+from collections import OrderedDict
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING
+
+from ...core.errors import NotFound, Unavailable
+from ...core.settings import Settings
+from ...core.site import Site
+from ...store.store import Store
+from .recorder import Recorder
+
+if TYPE_CHECKING:
+    from .snapshot import Snapshot
+
+MAX_OPEN_SITES = 32
+"""Of each, one revision stays in memory, with its graph and its index."""
+
+
+class Runtime:
+    def __init__(self, settings: Settings) -> None:
+        try:
+            settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise Unavailable(f"AGENTLAYER_HOME cannot be used: {error}") from None
+        self.settings = settings
+        self.store = Store(settings)
+        self.recorder = Recorder(settings, self.store)
+        self._snapshots: OrderedDict[str, Snapshot] = OrderedDict()
+        self._lock = Lock()
+
+    def snapshot(self, site: Site) -> "Snapshot":
+        """The revision that `site` points to. It does not check who is asking."""
+        snapshot = self._snapshots.get(site.id)
+        if not snapshot or snapshot.site != site:
+            snapshot = self._load(site)
+        with self._lock:
+            self._snapshots[site.id] = snapshot
+            self._snapshots.move_to_end(site.id)
+            if len(self._snapshots) > MAX_OPEN_SITES:
+                self._snapshots.popitem(last=False)
+        return snapshot
+
+    def _load(self, site: Site) -> "Snapshot":
+        from .snapshot import Snapshot  # it brings search with it, which `list` does without
+
+        revision = self.store.revisions.current(site)
+        if not revision:
+            raise NotFound(f"The site {site.slug!r} has not been read yet.")
+        return Snapshot(site, revision, self.store.blobs(site), self.cache_folder(site))
+
+    def cache_folder(self, site: Site) -> Path:
+        return self.settings.home / "cache" / site.id
+
+    def close(self) -> None:
+        self.recorder.close()
+        self.store.close()

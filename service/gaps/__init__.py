@@ -1,1 +1,0 @@
-"""Asking the optional model for facts that the extractors did not find."""

@@ -1,0 +1,1 @@
+"""Running an installation: its sites, backups and the demo."""

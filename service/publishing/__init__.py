@@ -1,0 +1,1 @@
+"""Handing a site's published files to the doors."""

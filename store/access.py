@@ -1,0 +1,94 @@
+"""API keys, of which only digests are kept, and the dashboard's sessions."""
+
+from datetime import datetime
+
+from sqlalchemy import (
+    JSON,
+    Column,
+    ColumnElement,
+    ForeignKey,
+    Integer,
+    String,
+    Table,
+    Text,
+    delete,
+    select,
+    update,
+)
+
+from ..core.access import Key
+from ..core.clock import now
+from .database import Repository, UtcTime, metadata
+from .organisations import organisations
+from .sites import sites
+
+keys = Table(
+    "keys",
+    metadata,
+    Column("id", String(32), primary_key=True),
+    Column("org_id", String(32), ForeignKey(organisations.c.id), nullable=False),
+    Column("site_id", String(32), ForeignKey(sites.c.id, ondelete="CASCADE")),
+    Column("digest", String(64), nullable=False, unique=True),
+    Column("prefix", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("tier", Text, nullable=False),
+    Column("scopes", JSON, nullable=False),
+    Column("rate_limit", Integer),
+    Column("created_by", Text, nullable=False, default=""),
+    Column("created_at", UtcTime, nullable=False),
+    Column("expires_at", UtcTime),
+    Column("revoked_at", UtcTime),
+)
+
+_NAMED = (
+    select(keys, organisations.c.slug.label("org"), sites.c.slug.label("site"))
+    .join(organisations, organisations.c.id == keys.c.org_id)
+    .outerjoin(sites, sites.c.id == keys.c.site_id)
+    .order_by(keys.c.created_at, keys.c.id)
+)
+
+
+class Keys(Repository):
+    def add(self, key: Key, digest: str) -> None:
+        row = {name: value for name, value in key if name in keys.c} | {"digest": digest}
+        clash = "Another process made this key, or removed its site."
+        self._database.insert(keys, row, clash=clash)
+
+    def with_digest(self, digest: str) -> Key | None:
+        return next(iter(self._where(keys.c.digest == digest)), None)
+
+    def with_id(self, key_id: str) -> Key | None:
+        return next(iter(self._where(keys.c.id == key_id)), None)
+
+    def of(self, org_id: str | None) -> list[Key]:
+        """With no organisation, every key."""
+        return self._where(keys.c.org_id == org_id) if org_id else self._where()
+
+    def revoke(self, key: Key, at: datetime) -> None:
+        self._database.change(update(keys).where(keys.c.id == key.id).values(revoked_at=at))
+
+    def _where(self, *conditions: ColumnElement[bool]) -> list[Key]:
+        return [Key.model_validate(row) for row in self._database.rows(_NAMED.where(*conditions))]
+
+
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("id", String(32), primary_key=True),
+    Column("key_id", String(32), ForeignKey(keys.c.id, ondelete="CASCADE"), nullable=False),
+    Column("expires_at", UtcTime, nullable=False),
+)
+
+
+class Sessions(Repository):
+    def add(self, session_id: str, key_id: str, expires_at: datetime) -> None:
+        row = {"id": session_id, "key_id": key_id, "expires_at": expires_at}
+        with self._database.write():
+            self._database.change(delete(sessions).where(sessions.c.expires_at < now()))
+            self._database.insert(sessions, row)
+
+    def key_id_of(self, session_id: str) -> str | None:
+        return self._database.value(select(sessions.c.key_id).where(sessions.c.id == session_id))
+
+    def end(self, session_id: str) -> None:
+        self._database.change(delete(sessions).where(sessions.c.id == session_id))
