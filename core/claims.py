@@ -24,6 +24,8 @@ class Method(StrEnum):
     """How a value was come by, most trusted first."""
 
     OWNER = "owner"
+    CATALOGUE = "catalogue"
+    """From the shop platform's own list of products."""
     MARKUP = "markup"
     LABELLED = "labelled"
     """Visible, and named by a label, a link or its place on the page."""
@@ -79,6 +81,8 @@ class Claim(FieldValue):
     url: str
     quote: str
     """One unbroken run of that page's text or markup."""
+    doubt: str = ""
+    """A `Doubt`, if the claim may be wrong."""
 
 
 class ModelFinding(Shape):

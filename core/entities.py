@@ -65,11 +65,22 @@ class Relation(Shape):
     type: RelationType
 
 
+class Suggestion(Shape):
+    """Doubtful facts that the owner accepts or rejects together."""
+
+    id: str
+    """The same from run to run, also when the value changes."""
+    reason: str
+    entity: Entity
+    """With the doubtful facts alone. Its key is that of a published entity, or a new one."""
+
+
 class Knowledge(Shape):
     entities: tuple[Entity, ...] = ()
     relations: tuple[Relation, ...] = ()
     keys: dict[str, str] = Field(default_factory=dict)
     """Every key ever given on this site, by the identities that it was given to."""
+    suggestions: tuple[Suggestion, ...] = ()
 
     @cached_property
     def by_key(self) -> dict[str, Entity]:

@@ -22,6 +22,8 @@ class Money(Shape):
     amount: Amount
     currency: str = ""
     """An ISO 4217 code."""
+    sign: str = ""
+    """The site's own sign, such as "$", where nothing shows which currency that is."""
     per: str = ""
     """A period of time, such as "month"."""
     unit: str = ""
@@ -39,7 +41,7 @@ class Money(Shape):
 
     def __str__(self) -> str:
         amount = f"{self.amount}–{self.max_amount}" if self.max_amount else str(self.amount)
-        words = ["from" if self.is_from else "", amount, self.currency]
+        words = ["from" if self.is_from else "", amount, self.currency or self.sign]
         words += [f"per {basis}" for basis in (self.unit, self.per) if basis]
         notes = ", ".join(filter(None, [self.tax and f"tax {self.tax}", self.condition]))
         return " ".join(filter(None, [*words, notes and f"({notes})"]))
@@ -59,6 +61,16 @@ class Variant(Shape):
     sku: str = ""
     price: Money | None = None
     availability: str = ""
+    id: str = ""
+    """The shop's own id for it."""
+    url: str = ""
+    """The product's page with this variant selected."""
+    options: dict[str, str] = Field(default_factory=dict)
+    """Under the site's own labels, such as {"Color": "Navy"}."""
+    image: str = ""
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.sku, self.price, self.availability, self.id))
 
     def __str__(self) -> str:
         return ", ".join(str(part) for part in (self.name, self.price, self.availability) if part)
@@ -132,6 +144,8 @@ FIELDS: dict[str, FieldSpec] = {
     "otherPrices": FieldSpec(Money, Holds.LIST),
     "priceNote": FieldSpec(),
     "availability": FieldSpec(disputable=True),
+    "image": FieldSpec(),
+    "features": FieldSpec(str, Holds.LIST),
     "specs": FieldSpec(str, Holds.MAP),
     "variants": FieldSpec(Variant, Holds.LIST),
     # Locations

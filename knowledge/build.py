@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 
 from ..core.claims import ORGANISATION, Claim, EntityType, Subject
-from ..core.entities import Entity, Knowledge, Relation, RelationType
+from ..core.entities import Entity, Knowledge, Relation, RelationType, Suggestion
 from ..core.values import Money
+from .doubts import sort_by_doubt, suggestions_for
 from .identity import KeyRegister, group_subjects, identities, lead_order
 from .merge import CheckedAt, merge_claims
 
@@ -31,9 +32,16 @@ def build_knowledge(
     groups = group_subjects(by_subject, _lowest_prices(by_subject))
     register = KeyRegister(earlier_keys)
     entity_of: dict[Subject, Entity] = {}
-    for subjects in sorted(groups, key=lambda group: (lead_order(group[0]), identities(group[0]))):
+    sorted_claims = {g[0]: sort_by_doubt([c for s in g for c in by_subject[s]]) for g in groups}
+    suggested: dict[Subject, list[Suggestion]] = {}
+
+    def naming_order(group: list[Subject]) -> tuple[object, ...]:
+        return not sorted_claims[group[0]].sure, lead_order(group[0]), identities(group[0])
+
+    for subjects in sorted(groups, key=naming_order):
         lead = subjects[0]
-        facts = merge_claims([c for s in subjects for c in by_subject[s]], lead, checked_at)
+        sure, doubtful = sorted_claims[lead]
+        facts = merge_claims(sure or doubtful, lead, checked_at)
         name = next((str(f.value) for f in facts if f.field == "name"), lead.name)
         entity = Entity(
             key=register.key_for(subjects, name),
@@ -42,11 +50,15 @@ def build_knowledge(
             url=lead.url or facts[0].evidence[0].url,
             facts=facts,
         )
-        entity_of |= dict.fromkeys(subjects, entity)
+        if sure:
+            entity_of |= dict.fromkeys(subjects, entity)
+        suggested[lead] = list(suggestions_for(entity, doubtful, lead, checked_at, is_new=not sure))
+    published = [group for group in groups if group[0] in entity_of]
     return Knowledge(
-        entities=tuple(entity_of[subjects[0]] for subjects in groups),
-        relations=tuple(_relations(groups, entity_of)),
+        entities=tuple(entity_of[subjects[0]] for subjects in published),
+        relations=tuple(_relations(published, entity_of)),
         keys=register.given,
+        suggestions=tuple(found for group in groups for found in suggested[group[0]]),
     )
 
 
@@ -66,7 +78,7 @@ def _category(name: str) -> Subject:
 def _with_categories(claims: Iterable[Claim]) -> Iterator[Claim]:
     for claim in claims:
         yield claim
-        if claim.field == "category":
+        if claim.field == "category" and not claim.doubt:
             yield claim.replace(subject=_category(str(claim.value)), field="name")
 
 
@@ -83,6 +95,5 @@ def _relations(groups: list[list[Subject]], entity_of: dict[Subject, Entity]) ->
         wholes = (known_as.get(name) for name in identities(lead.part_of)) if lead.part_of else ()
         if (whole := next(filter(None, wholes), None)) and whole is not entity:
             yield Relation(source=entity.key, target=whole.key, type=RelationType.PART_OF)
-        if category := entity.text("category"):
-            target = entity_of[_category(category)].key
-            yield Relation(source=entity.key, target=target, type=RelationType.IN_CATEGORY)
+        if category := entity_of.get(_category(entity.text("category"))):
+            yield Relation(source=entity.key, target=category.key, type=RelationType.IN_CATEGORY)

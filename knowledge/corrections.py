@@ -19,7 +19,10 @@ def apply_corrections(knowledge: Knowledge, corrections: Sequence[Correction]) -
         if correction.field and correction.entity in entities:
             entities[correction.entity] = _corrected(entities[correction.entity], correction)
     corrected = Knowledge(
-        entities=tuple(entities.values()), relations=knowledge.relations, keys=knowledge.keys
+        entities=tuple(entities.values()),
+        relations=knowledge.relations,
+        keys=knowledge.keys,
+        suggestions=knowledge.suggestions,
     )
     return without(corrected, {c.entity for c in corrections if not c.field})
 
@@ -31,6 +34,7 @@ def without(knowledge: Knowledge, keys: set[str]) -> Knowledge:
         entities=tuple(entity for entity in knowledge.entities if entity.key not in keys),
         relations=tuple(r for r in knowledge.relations if not {r.source, r.target} & keys),
         keys=knowledge.keys,
+        suggestions=knowledge.suggestions,
     )
 
 

@@ -1,7 +1,7 @@
 """Writing claims without repeating who says them and how."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...core.claims import Claim, Method, Subject
 from ...core.values import Value
@@ -16,6 +16,12 @@ class ClaimWriter:
     url: str
     subject: Subject
     method: Method
+    doubt: str = ""
+    """A `Doubt` that holds for each claim written."""
+
+    def doubting(self, doubt: str) -> "ClaimWriter":
+        """The same writer with this doubt. An empty one changes nothing."""
+        return replace(self, doubt=self.doubt or doubt)
 
     def says(
         self, field: str, value: Value | None, quote: str = "", part: str = ""
@@ -33,4 +39,5 @@ class ClaimWriter:
                 method=self.method,
                 url=self.url,
                 quote=quote,
+                doubt=self.doubt,
             )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ...core.changes import ChangeType
 from ...core.claims import EntityType, Method
 from ...core.entities import Entity, Fact, Knowledge, SiteRecord
-from ..agreement import same_terms
+from ..agreement import meaning, same_terms
 from .difference import Difference, differences
 from .wording import Rewording
 
@@ -52,8 +52,15 @@ def settle(
     }
     proved: list[Difference] = []
     held: list[Difference] = []
+    was_suggested, is_suggested = _suggested(record.knowledge), _suggested(seen.knowledge)
     for difference in found:
-        if difference.type is not ChangeType.REMOVED:
+        is_removal = difference.type is ChangeType.REMOVED
+        waiting = _waiting(difference, is_suggested if is_removal else was_suggested)
+        if waiting and (is_removal or (difference.type is ChangeType.ADDED and all(waiting))):
+            # It passed between the facts and the suggestions: news only if its value changed too.
+            proved.append(replace(difference, by_site=not all(waiting)))
+            continue
+        if not is_removal:
             is_back = not difference.field and difference.entity.key in withdrawn
             proved.append(replace(difference, by_site=is_back or _is_news(difference, seen)))
             continue
@@ -79,6 +86,24 @@ def settle(
     names = withdrawn | {d.entity.key: d.entity.name for d in proved if d.by_site and not d.field}
     absent = {key: name for key, name in names.items() if key not in settled.knowledge.by_key}
     return settled.replace(withdrawn=absent), proved
+
+
+def _suggested(knowledge: Knowledge) -> dict[tuple[str, str, str], object]:
+    return {
+        (suggestion.entity.key, fact.field, fact.part): meaning(fact.field, fact.value)
+        for suggestion in knowledge.suggestions
+        for fact in suggestion.entity.facts
+    }
+
+
+def _waiting(
+    difference: Difference, suggested: Mapping[tuple[str, str, str], object]
+) -> list[bool]:
+    """For each of the difference's facts that is also suggested, whether the values agree."""
+    one = difference.before or difference.after
+    facts = (one,) if one else difference.entity.facts
+    slots = (((difference.entity.key, fact.field, fact.part), fact) for fact in facts)
+    return [suggested[slot] == meaning(f.field, f.value) for slot, f in slots if slot in suggested]
 
 
 def rederived(record: SiteRecord, knowledge: Knowledge) -> SiteRecord:
@@ -168,6 +193,7 @@ def _holding(current: Knowledge, before: Knowledge, held: list[Difference]) -> S
         entities=tuple(entities.values()),
         relations=(*current.relations, *relations),
         keys=current.keys,
+        suggestions=current.suggestions,
     )
     return SiteRecord(knowledge=knowledge, doubted=tuple(difference.slot for difference in held))
 

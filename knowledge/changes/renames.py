@@ -121,4 +121,8 @@ def _rekeyed(knowledge: Knowledge, earlier_key: dict[str, str]) -> Knowledge:
             r.replace(source=kept(r.source), target=kept(r.target)) for r in knowledge.relations
         ),
         keys={identity: kept(key) for identity, key in knowledge.keys.items()},
+        suggestions=tuple(
+            s.replace(entity=s.entity.replace(key=kept(s.entity.key)))
+            for s in knowledge.suggestions
+        ),
     )
