@@ -11,6 +11,7 @@ from ...core.page import PageType
 from ...language.locale_names import country_codes
 from ...language.text import fold
 from ..page.claim_writer import ClaimWriter
+from ..reading import class_names
 from .localities import Locality, find_locality, has_sure_postcode
 from .page import CompanyLine, CompanyPage
 from .streets import STREET_WORDS, find_streets, street_name
@@ -35,7 +36,6 @@ _NAME_THEN_HOUSE = re.compile(
 _PREMISES = re.compile(r"\b(?:No|Unit|Suite|Flat|Level|Shop|Plot|Block)\.? ?\d+[\w/-]*,.{0,45}$")
 _LAST_PLACES = re.compile(r"[,،][^\d,،]*(?:[,،][^\d,،]*)?$")
 _MAP_LINK = re.compile(r"google\.[a-z.]+/maps|maps\.(?:google|app\.goo|apple)|goo\.gl/maps")
-_ADDRESS_HINT = re.compile(r"(?<!mail[-_])address|map-marker|location-dot")
 
 
 class Address(NamedTuple):
@@ -205,7 +205,8 @@ def _is_marked(page: CompanyPage, line: CompanyLine) -> bool:
     links = (page.document.nodes[span.node].attributes.get("href", "") for span in line.block.spans)
     is_whole = line.text == line.block.text
     return is_whole and (
-        any(map(_MAP_LINK.search, links)) or bool(_ADDRESS_HINT.search(page.hints(line.block, 1)))
+        any(map(_MAP_LINK.search, links))
+        or bool(class_names.ADDRESS.search(page.hints(line.block, 1)))
     )
 
 

@@ -11,6 +11,7 @@ from ...core.urls import host_of
 from ...language.lexicon import Lexicon
 from ...language.text import fold, match_key
 from ..page.schema_org import Item, top_items
+from ..reading import class_names
 
 _MAX_WORDS = 8
 _SEPARATOR = re.compile(r"\s[-–—:/]\s|\s*(?:[|•·»｜]|::|: )\s*")
@@ -116,7 +117,9 @@ def _copyright_holder(document: Document, lexicon: Lexicon) -> str:
 
 def _logo_text(document: Document) -> str:
     for node in document.nodes[:300]:
-        if node.tag == "img" and "logo" in node.hints + document.nodes[node.parent].hints:
+        if node.tag == "img" and class_names.LOGO.search(
+            node.hints + document.nodes[node.parent].hints
+        ):
             return re.sub(r"(?i)^logo\W+|\W+logo$", "", node.attributes.get("alt", ""))
     return ""
 

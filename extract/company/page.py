@@ -14,6 +14,7 @@ from ...language.lexicon import Lexicon, lexicon_of
 from ...language.text import match_key
 from ..page.claim_writer import ClaimWriter
 from ..page.view import PageView
+from ..reading import class_names
 from ..reading.user_generated import is_user_generated
 from .names import known_names
 
@@ -27,7 +28,6 @@ _LONGEST_QUOTE = 200
 _SHORT_LINE = 90
 _CONTACT = re.compile(r"@|\d{3}.{0,20}\d{3}.*[|•·.–-] ")
 _DETAILS = re.compile(r"@|\d{5}|\d{3}[ .-]\d{3}")
-_FRAME = re.compile(r"footer|colophon|copyright|top-?bar|masthead")
 
 
 class CompanyLine(NamedTuple):
@@ -90,7 +90,7 @@ class CompanyPage:
     def _frame_nodes(self) -> set[int]:
         """The elements whose class or id calls them a footer or a top bar."""
         nodes = self.document.nodes
-        framing = set(filter(_FRAME.search, {node.hints for node in nodes}))
+        framing = set(filter(class_names.FRAME.search, {node.hints for node in nodes}))
         hinted = (number for number, node in enumerate(nodes) if node.hints in framing)
         return {number for number in hinted if nodes[number].tag not in ("body", "html")}
 

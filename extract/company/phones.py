@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from ...core.claims import Claim
 from ...core.page import PageType
 from ...language.text import fold
+from ..reading import class_names
 from .page import CompanyLine, CompanyPage
 from .phone_numbers import Phone, find_phones, has_digit_run, phone_key, read_phone
 
@@ -15,7 +16,6 @@ _LABEL_REACH = 40
 _MAX_COLUMNS = 3
 _LETTER_LABEL = re.compile(r"(?<![\w.'])(?:\(([ptmfc])\)|([ptmfc]) ?[:.|)]|^([ptmf]) )\W*$")
 _LABEL_AFTER = re.compile(r" ?[(\[]([^\d()]{1,35})[)\]]|[ -]{1,3}([^\W\d]{1,12}) ?(?:$|[|•·,;/])")
-_ICONS = {"fax": re.compile(r"fax|print"), "phone": re.compile(r"phone|\btel\b|mobile|whatsapp")}
 _MADE_UP = re.compile(r"1234567|2345678|0000000|(?:^\+1|^)\d{3}555(?:01\d\d|5555|1234)$|(\d)\1{7}")
 _WHATSAPP = re.compile(
     r"https://(?:wa\.me/|api\.whatsapp\.com/send/?\?phone=)(?:%2B|\+)?(\d{9,15})"
@@ -87,7 +87,7 @@ def _label_above(page: CompanyPage, line: CompanyLine) -> str:
     nodes = page.document.nodes
     inside = (n for n in nodes[line.block.node + 1 :][:2] if n.parent >= line.block.node)
     hints = " ".join([page.hints(line.block, 1), *(node.hints for node in inside)])
-    return next((kind for kind, icon in _ICONS.items() if icon.search(hints)), "")
+    return next((kind for kind, icon in class_names.PHONE_ICONS.items() if icon.search(hints)), "")
 
 
 def _under_fax_heading(page: CompanyPage, line: CompanyLine) -> bool:

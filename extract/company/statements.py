@@ -10,6 +10,7 @@ from ...core.values import Statement
 from ...language.hours import find_openings
 from ...language.text import match_key, sentences
 from ..page.policy_pages import is_archived, policy_kind
+from ..reading import class_names
 from ..reading.user_generated import is_user_generated
 from .page import CompanyLine, CompanyPage
 
@@ -19,7 +20,6 @@ _TOP_LINES = 15
 _TERSE_WORDS = 8
 _ANSWERING_PAGES = (PageType.FAQ, PageType.POLICY, PageType.SERVICE, PageType.PRICING)
 _NEGATIVE_SIGNS = ("company.negative.refusal", "company.negative.trade")
-_BANNER = re.compile(r"announce|notice|alert|banner|top-?bar|ticker|marquee|notification")
 
 
 def negative_claims(page: CompanyPage) -> Iterator[Claim]:
@@ -96,7 +96,9 @@ def _is_banner(page: CompanyPage, line: CompanyLine) -> bool:
     is_sentence = len(line.text.split()) >= 4
     on_top = block.region is Region.HEADER or (block.template and line.number < 4)
     is_link_list = sum(page.document.nodes[span.node].tag == "a" for span in block.spans) > 2
-    is_hinted = (page.is_own or line.number < _TOP_LINES) and _BANNER.search(page.hints(block))
+    is_hinted = (page.is_own or line.number < _TOP_LINES) and class_names.BANNER.search(
+        page.hints(block)
+    )
     return is_sentence and not is_link_list and (on_top or bool(is_hinted))
 
 

@@ -10,6 +10,7 @@ from itertools import islice
 from ...core.document import Block, BlockKind, Document, Node, Region
 from ...language.lexicon import Lexicon
 from ...language.text import fold
+from ..reading import class_names
 
 MAX_LENGTH = 300
 MAX_TITLE_LENGTH = 90
@@ -20,11 +21,6 @@ _FIRST_SENTENCE = re.compile(r"[^.!?？؟]{8,200}[?？؟]")
 _NUMBER = re.compile(
     r"(?:[QFP(]? ?\d{1,3} ?[.):–-](?!\d)|(?:[QFP]|Question|Frage) ?[.:)](?= )|\d\d(?= [A-Z])) *"
 )
-_LABEL_HINT = re.compile(
-    r"question|(?:faq|accord[ie]on|toggle|collaps\w{1,5}|spoiler)\S{0,25}"
-    r"(?:title|head|label|trigger|toggle|button|btn|link)|toggler"
-)
-_PANEL_HINT = re.compile(r"answer|content|body|panel-collapse")
 _BOLD_STYLE = re.compile(r"font-weight: ?(?:bold|[6-9]00)", re.IGNORECASE)
 _FORM_TAGS = ("legend", "option")
 
@@ -69,7 +65,7 @@ def may_have_faqs(document: Document, lexicon: Lexicon) -> bool:
         _MARK.search(block.text) or _is_faq_title(block, document, lexicon)
         for block in document.blocks
         if block.region is not Region.NAVIGATION and block.kind is not BlockKind.CODE
-    ) or any("faq" in node.hints for node in document.nodes)
+    ) or any(class_names.FAQ.search(node.hints) for node in document.nodes)
 
 
 def questions_of(document: Document, lexicon: Lexicon, is_faq_page: bool) -> Iterator[FaqQuestion]:
@@ -196,14 +192,16 @@ def _is_label(block: Block, document: Document) -> bool:
 
 @lru_cache(maxsize=4096)
 def _hinted_role(hints: str) -> str:
-    if _LABEL_HINT.search(hints) and "questions" not in hints:
+    if class_names.QUESTION.search(hints) and "questions" not in hints:
         return "label"
-    return "panel" if _PANEL_HINT.search(hints) else ""
+    return "panel" if class_names.ANSWER.search(hints) else ""
 
 
 def _is_in_faq_element(block: Block, document: Document) -> bool:
     around = (document.nodes[number] for number in islice(document.ancestors(block.node), 8))
-    return any("faq" in node.hints and node.tag not in ("body", "html") for node in around)
+    return any(
+        class_names.FAQ.search(node.hints) and node.tag not in ("body", "html") for node in around
+    )
 
 
 def _link_around(block: Block, start: int, end: int, document: Document) -> str:

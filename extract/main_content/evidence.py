@@ -13,39 +13,11 @@ from numpy.typing import NDArray
 from ...core.document import Block, BlockKind, Document, Region
 from ...language.text import fold, match_key
 from ..page.schema_org import top_items
+from ..reading import class_names
 from ..reading.outline import Extents
 
 Numbers = NDArray[np.float64]
 
-_HINTS = tuple(
-    re.compile(pattern)
-    for pattern in (
-        r"nav|menu|breadcrumb|pagina|pager|skip|toolbar|\btoc\b|table-?of-?contents",
-        r"footer|copyright|legal|disclaimer|disclosure",
-        r"header|masthead|topbar|announce",
-        r"sidebar|widget-area|aside|rail\b",
-        r"related|recommend|similar|popular|trending|upsell|cross-?sell|recent|latest|more-",
-        r"comment|respond|repl(?:y|ies)|answer",
-        r"review|rating|testimonial",
-        r"share|sharing|social|follow",
-        r"cookie|consent|gdpr|onetrust|modal|popup|dialog|drawer|overlay|dropdown|tooltip",
-        r"newsletter|subscri|signup|sign-up|login|\bcta\b|promo|banner|advert|\bads?\b|sponsor",
-        r"author|byline|\bbio\b|meta|date|\btags?\b|signature|user|avatar",
-        r"filter|facet|sort|refine|search|cart",
-        r"(?:entry|post|article|blog|main|page)[-_]*(?:content|body|text)|prose|rich-?text|\brte\b"
-        r"|markdown|wysiwyg",
-        r"post|message|thread|topic",
-        r"descri|detail|spec|feature|overview",
-        r"product|price",
-        r"card|tile|teaser|grid|excerpt",
-        r"slide|carousel|swiper|slick|gallery",
-        r"faq|accordion|\btabs?\b",
-        r"caption|credit|figure",
-        r"hero|intro",
-        r"btn|button",
-        r"mobile|hidden|sr-only",
-    )
-)
 _TAGS = (
     ("main",),
     ("article",),
@@ -137,7 +109,7 @@ def evidence_of(document: Document, layout: Neighbourhood, article: str) -> Numb
     """A row for each block. `article` is what trafilatura takes for the main text."""
     blocks, sizes = document.blocks, layout.sizes
     nearness = _nearness(document)
-    in_link = nearness[:, len(_HINTS) + _TAGS.index(("a",))] < _FAR
+    in_link = nearness[:, len(class_names.MAIN_CONTENT_FEATURES) + _TAGS.index(("a",))] < _FAR
     linked = np.maximum([_share_in(("a",), block, document) for block in blocks], in_link)
     chosen = found_in(article, blocks)
     is_prose = np.array([bool(_SENTENCE_END.search(b.text)) for b in blocks]) * (sizes > 60)
@@ -161,7 +133,10 @@ def evidence_of(document: Document, layout: Neighbourhood, article: str) -> Numb
 def _named(tag: str, hints: str) -> tuple[int, ...]:
     """0 for each kind of element that this one is, else `_FAR`."""
     hints = "" if tag in ("html", "body") else hints.replace("_", "-")
-    kinds = [*(bool(hint.search(hints)) for hint in _HINTS), *(tag in tags for tags in _TAGS)]
+    kinds = [
+        *(bool(hint.search(hints)) for hint in class_names.MAIN_CONTENT_FEATURES),
+        *(tag in tags for tags in _TAGS),
+    ]
     return tuple(0 if is_one else _FAR for is_one in kinds)
 
 
@@ -239,5 +214,11 @@ def _kind_of_page(document: Document, nearness: Numbers) -> list[float]:
         document.meta.get("og:type") == "article",
         bool(_THREAD_PATH.search(document.url.lower())),
         np.mean([block.kind is BlockKind.CODE for block in document.blocks]).item(),
-        *(nearness[:, len(_HINTS) : len(_HINTS) + 2] < _FAR).mean(axis=0),
+        *(
+            nearness[
+                :,
+                len(class_names.MAIN_CONTENT_FEATURES) : len(class_names.MAIN_CONTENT_FEATURES) + 2,
+            ]
+            < _FAR
+        ).mean(axis=0),
     ]

@@ -12,7 +12,7 @@ from lxml.html import HtmlElement
 
 from ...core.document import CODE_TAGS, Block, BlockKind, Control, Node, Region, Span
 from ...language.text import squash
-from . import tables
+from . import class_names, tables
 from .links import resolve
 from .outline import QUESTION_LEVEL, add_trails, mark_labels
 from .stylesheet import are_apart
@@ -30,7 +30,6 @@ _BY_ROLE = {
     "banner": Region.HEADER,
     "contentinfo": Region.FOOTER,
 }
-_BY_HINT = re.compile(r"(?:^| )(?:site|main|global)?[-_]?(header|footer|nav)(?: |$)")
 _INLINE = frozenset(
     {"a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font"}
     | {"i", "img", "input", "ins", "kbd", "mark", "meta", "nobr", "q", "s", "samp", "small"}
@@ -41,7 +40,6 @@ _HEADINGS = {f"h{rank}": rank for rank in range(1, 7)}
 _BOXES = ("span", "a", "time", "small", "del", "s", "ins", "strong", "b")
 """Inline elements that sites often lay out apart from their neighbours."""
 _BULKY = ("srcset", "data-srcset", "sizes")
-_GUTTER = re.compile(r"\b(?:linenos?|line-?number|ln|lnt)(?: |$)")
 _SPACE = re.compile(r"\s+")
 _INVISIBLE = re.compile(
     "[\u00ad\u200b\ufeff\x00-\x08\x0e-\x1b\x7f\ue000-\uf8ff\U000e0000-\U000e007f]"
@@ -56,7 +54,7 @@ def opens_content(node: Node) -> bool:
 def region_of(node: Node, outer: Region, in_content: bool) -> Region:
     if node.tag == "main":
         return Region.MAIN
-    is_panel = "w-dropdown-list" in node.hints  # Webflow makes every folded panel a `nav`
+    is_panel = class_names.WEBFLOW_PANEL.search(node.hints)
     if outer is not Region.MAIN or node.tag in ("html", "body") or is_panel:
         return outer
     region = _named(node.tag, node.hints, node.attributes.get("role", ""))
@@ -66,7 +64,7 @@ def region_of(node: Node, outer: Region, in_content: bool) -> Region:
 
 @lru_cache(maxsize=8192)
 def _named(tag: str, hints: str, role: str) -> Region:
-    hint = _BY_HINT.search(hints)
+    hint = class_names.REGION.search(hints)
     by_name = _BY_TAG.get(hint[1] if hint and tag not in _BY_TAG else tag, Region.MAIN)
     return _BY_ROLE.get(role, by_name)
 
@@ -249,7 +247,10 @@ class _Walk:
         text = element.text or ""
         for child in element:
             hints = child.get("class", "").lower()
-            is_code = child.tag not in (*NEVER_SHOWN, "button") and not _GUTTER.search(hints)
+            is_code = child.tag not in (
+                *NEVER_SHOWN,
+                "button",
+            ) and not class_names.LINE_NUMBERS.search(hints)
             if child.tag == "br":
                 text += "\n"
             elif is_code and self.visibility.sight_of(child, "")[0]:

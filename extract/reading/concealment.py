@@ -6,17 +6,13 @@ from functools import lru_cache
 
 from lxml.html import HtmlElement
 
+from . import class_names
 from .stylesheet import Style, Stylesheet, declarations
 
 FAR_PIXELS = 999
 _LENGTH = re.compile(r"(-?\d*\.?\d+)(px|pt|r?em|%|vw|vh|)")
 _PIXELS = {"em": 16, "rem": 16, "vw": 5, "vh": 5, "%": 0.16}
 _NO_AREA = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)")
-_HIDING_CLASS = re.compile(r"(?:^| )(?:hidden|hide|d-none|is-hidden|w-condition-invisible)(?: |$)")
-_SHOWING_CLASS = re.compile(
-    r":!?(?:block|flex|grid|inline|table|contents)|\bd-\w\w+-|visible-|show|@"
-)
-_MOTION = re.compile(r"fade|framer|anim|reveal|scroll|slid|hover|load|aos|wow|transition|opacity")
 _RGB = re.compile(r"rgba?\(\s*(\d+)[ ,]+(\d+)[ ,]+(\d+)(?:[ ,/]+1(?:\.0*)?)?\s*\)")
 _HEX = re.compile(r"#(?:[\da-f]{3}){1,2}")
 _CLEAR = re.compile(r"transparent|rgba\([\d, ]{5,20},\s*0(?:\.0*)?\)")
@@ -40,7 +36,9 @@ def concealment_of(
     if element.get("hidden") is not None:
         return Concealment.FOLDED
     if hints and "display" not in style and _has_hiding_class(hints):
-        shown = _SHOWING_CLASS.search(hints) or any("display" in other for other in possible)
+        shown = class_names.SHOWN_ON_SOME_SCREENS.search(hints) or any(
+            "display" in other for other in possible
+        )
         return None if shown else Concealment.FOLDED
     how = _by_style(element, hints, style, sheet) if style else None
     if how and possible:  # another state or screen may undo it, unless the element insists
@@ -52,7 +50,7 @@ def concealment_of(
 
 @lru_cache(maxsize=8192)
 def _has_hiding_class(hints: str) -> bool:
-    return bool(_HIDING_CLASS.search(hints))
+    return bool(class_names.HIDDEN.search(hints))
 
 
 def _by_style(
@@ -102,7 +100,7 @@ def _awaits_script(element: HtmlElement, hints: str, style: Style) -> bool:
     """Much of a page starts unseen, and fades in or appears once a script has laid it out."""
     return (
         any(name in style for name in ("transform", "transition", "animation", "will-change"))
-        or bool(_MOTION.search(hints))
+        or bool(class_names.ANIMATED.search(hints))
         or any(name.startswith("data-") for name in element.attrib)
         or not _is_prose(element)
     )

@@ -7,9 +7,9 @@ from itertools import groupby, islice
 from ...core.document import CODE_TAGS, Block, BlockKind, Document, Node, Span
 from ...core.markdown import escape, link, one_line
 from ...core.page import Section
+from . import class_names
 from .user_generated import is_user_generated
 
-_CODE_LANGUAGE = re.compile(r"\b(?:lang(?:uage)?|highlight(?:-source)?)-([\w+#]+)")
 _NO_LANGUAGE = ("default", "none", "plaintext")
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _PERMALINKS = ("¶", "#", "§", "🔗")
@@ -64,7 +64,7 @@ def _fence(code: str, least: int) -> str:
 
 def _language(block: Block, document: Document) -> str:
     for number in islice(document.ancestors(block.node), _NEAR):
-        if found := _CODE_LANGUAGE.search(document.nodes[number].hints):
+        if found := class_names.CODE_LANGUAGE.search(document.nodes[number].hints):
             return "" if found[1] in _NO_LANGUAGE else found[1]
     return ""
 

@@ -1,12 +1,10 @@
 """Which blocks belong together: what each element holds, and what stands under each heading."""
 
-import re
-
 from ...core.document import Block, BlockKind, Node, Region
+from . import class_names
 
 QUESTION_LEVEL = 7  # below every heading
 MAX_LABEL_LENGTH = 300
-_ACCORDION = re.compile(r"accordion|faq|collaps")
 _LABEL_DEPTH = 4
 
 
@@ -54,7 +52,9 @@ def _opens_panel(block: Block, nodes: list[Node]) -> bool:
         parent, tag, hints, attributes = nodes[number]
         if tag in ("button", "dt") or attributes.get("role") in ("button", "tab"):
             in_accordion = (
-                tag != "dt" and _ACCORDION.search(hints) and "aria-expanded" in attributes
+                tag != "dt"
+                and class_names.ACCORDION.search(hints)
+                and "aria-expanded" in attributes
             )
             return block.text[-1] in "?？؟" or bool(in_accordion)
         number = max(parent, 0)

@@ -7,6 +7,7 @@ from itertools import islice
 from lxml.html import HtmlElement
 
 from ...language.lexicon import every_lexicon
+from . import class_names
 from .concealment import Concealment, concealment_of
 from .stylesheet import Stylesheet
 
@@ -19,22 +20,11 @@ MAX_SPOKEN_WORDS = 6
 MAX_LABEL_LENGTH = 300
 MIN_FALLBACK_LENGTH = 500
 
-_PANEL = re.compile(
-    r"accordion|collaps|toggle|faq|answer|panel|expand|spoiler|read-?_?more|show-?_?more"
-    r"|(?<![a-z])(?:tabs?|pane|slide|monthly|annual|annually|yearly|billing)(?![a-z])"
-)
-_SPOKEN = re.compile(
-    r"(?<!label-)(?:sr-only|visually-?_?hidden|screen-?_?reader|offscreen|assistive)"
-    r"|a11y[-_]*(?:text|label|hidden|only)|(?:^| )a11y(?: |$)"
-)
-"""Drupal's `field--label-visually_hidden` is on the whole field, and hides only its label."""
 _LETTER = re.compile(r"[^\W\d_]")
-_ICON_FONT = re.compile(r"material-(?:icons|symbols)")
 _BINDINGS = ("x-show", "v-show", "x-collapse", "ng-show", "aria-labelledby", "data-tab-content")
 _STREAMED = re.compile(r"S:\w+")  # React moves these into place as they arrive
 _POINTERS = ("aria-controls", "data-target", "data-bs-target", "data-tab", "data-toggle")
 _PAGE_PARTS = "boolean(descendant-or-self::main | .//h1 | descendant::img[10])"
-_BADGE = re.compile(r"price__badge-(sale|sold-out)")
 _OF_AVAILABLE_OPTION = (
     "parent::label[normalize-space(text())][contains(../@class, 'product-form__input')]"
     "/preceding-sibling::*[1][@type='radio'][not(@disabled or contains(@class, 'disabled'))]"
@@ -66,10 +56,10 @@ class VisibleText:
         if hints and _is_special(hints):
             if _is_unused_badge(element, hints):
                 return False, ""
-            if _SPOKEN.search(hints) and "not-sr-only" not in hints:
+            if class_names.SCREEN_READER_ONLY.search(hints) and "not-sr-only" not in hints:
                 is_label = len(element.text_content().split()) <= MAX_SPOKEN_WORDS
                 return is_label or self._is_the_page(element), "block"
-            if _ICON_FONT.search(hints):  # a word that is drawn as a picture
+            if class_names.ICON_FONT.search(hints):  # a word that is drawn as a picture
                 return False, ""
         style, possible = self._sheet.styles(element)
         how = concealment_of(element, hints, style, possible, self._sheet)
@@ -98,19 +88,26 @@ class VisibleText:
             element.get("role") in ("tabpanel", "region")
             or element.get("hidden", "").lower() == "until-found"
             or any(name in element.attrib for name in _BINDINGS)
-            or _PANEL.search(hints)
+            or class_names.PANEL.search(hints)
             or (element.get("id") and element.get("id") in self._controlled)
         )
 
 
 @lru_cache(maxsize=8192)  # a site has few lists of classes, on thousands of elements
 def _is_special(hints: str) -> bool:
-    return any(kind.search(hints) for kind in (_BADGE, _SPOKEN, _ICON_FONT))
+    return any(
+        kind.search(hints)
+        for kind in (
+            class_names.SHOPIFY_BADGE,
+            class_names.SCREEN_READER_ONLY,
+            class_names.ICON_FONT,
+        )
+    )
 
 
 def _is_unused_badge(element: HtmlElement, hints: str) -> bool:
     """Shopify's themes write "Sold out" beside every price and option, and show it by a class."""
-    if badge := _BADGE.search(hints):
+    if badge := class_names.SHOPIFY_BADGE.search(hints):
         wanted = "price--on-sale" if badge[1] == "sale" else "price--sold-out"
         return not any(wanted in outer.get("class", "") for outer in element.iterancestors())
     return "visually-hidden" in hints and bool(element.xpath(_OF_AVAILABLE_OPTION))
@@ -123,7 +120,7 @@ def _follows_its_label(element: HtmlElement) -> bool:
     before = next((e for e in earlier if _LETTER.search(e.text_content())), None)  # not an icon
     if parent is None:
         return False
-    in_set = _PANEL.search(f"{parent.get('class', '')} {parent.get('id', '')}".lower())
+    in_set = class_names.PANEL.search(f"{parent.get('class', '')} {parent.get('id', '')}".lower())
     if before is None:
         return bool(in_set) and not (parent.text or "").strip()
     is_twin = before.get("class") == element.get("class") and before.get("id") and element.get("id")
