@@ -1,7 +1,8 @@
-"""A program written against one release works with every later one.
+"""A program that follows the docs of one release works with every later one.
 
-public_surface.txt lists what has been promised. Run this file with `PIN_SURFACE=1` to add what is
-new to it. Never delete a line of it, except one that begins with "needs".
+public_surface.txt lists the commands, routes, tools and Python calls that released docs show.
+Additions need no edit of it. At a release, run this file with `PIN_SURFACE=1` to add them.
+Delete a line only for a break that CHANGELOG.md explains.
 """
 
 import os
@@ -10,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from support.surface import NEEDS, surface
+from support.surface import NEEDS, documented, surface
 
 PINNED = Path(__file__).with_name("public_surface.txt")
 
@@ -40,7 +41,7 @@ def new_demands(pinned, current):
 def current(demo):
     found, pinned = surface(demo), read_pinned()
     if os.environ.get("PIN_SURFACE"):
-        write_pinned(pinned | (found - new_demands(pinned, found)))
+        write_pinned(pinned | (documented(found) - new_demands(pinned, found)))
     return found
 
 
@@ -50,7 +51,3 @@ def test_nothing_is_removed_or_renamed(current):
 
 def test_no_old_call_needs_a_new_argument(current):
     assert sorted(new_demands(read_pinned(), current)) == []
-
-
-def test_what_is_new_is_pinned(current):
-    assert sorted(current - read_pinned()) == [], "It is a promise for good. If so: PIN_SURFACE=1"

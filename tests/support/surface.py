@@ -1,11 +1,15 @@
-"""All that a program may rely on, as pairs of a place and something that it takes or gives."""
+"""The public surface, as pairs of a place and something that it takes or gives."""
 
 import inspect
+import re
+from pathlib import Path
 from typing import get_type_hints
 
 from pydantic import TypeAdapter
+from typer.main import get_command
 
 from agentlayer import AgentLayer
+from agentlayer.api.cli.main import app
 from agentlayer.api.mcp import library, resources
 from agentlayer.core.access import LOCAL
 from agentlayer.core.site import CrawlConfig
@@ -16,6 +20,7 @@ from agentlayer.service.common.sites import open_site
 from agentlayer.service.publishing.reads import SiteReader
 
 NEEDS = "needs"
+_DOCS = Path(__file__).parents[2] / "docs"
 _WITHOUT_SCHEMAS = [
     *("context.json", "company.json", "products.json", "services.json", "policies.json"),
     *("faqs.json", "actions.json", "pages", "entities", "conflicts", "graph"),
@@ -25,7 +30,51 @@ _PINNED_ELSEWHERE = {*FIELDS, "value", "inputSchema"} - {"links", "facts"}
 
 def surface(demo):
     parts = (_routes(demo), _files(demo), _fields(), _tools(), _resources(demo), _python())
-    return {pair for part in parts for pair in part}
+    return {pair for part in (*parts, _command_line()) for pair in part}
+
+
+def documented(pairs):
+    """The pairs whose names all occur in the user docs."""
+    pages = (path.read_text() for path in _DOCS.glob("*.md") if path.name != "architecture.md")
+    shown = set(_names(" ".join(pages)))
+    return {(at, line) for at, line in pairs if line.startswith(NEEDS) or _used(line) <= shown}
+
+
+def _used(line):
+    """The keys, flags and values that a line names, without its verb and its type."""
+    verb, _, rest = line.partition(" ")
+    if verb in ("status", "argument") or "://" in verb:
+        return set()
+    return set(_names(re.split("[:,] ", rest or verb)[0]))
+
+
+def _names(text):
+    """In one spelling, since Python has `as_of` where JSON has `asOf`."""
+    return [name.lower().replace("_", "") for name in re.findall(r"[\w-]+", text)]
+
+
+def commands(group=None, path=""):
+    """Each command of the command line, with its full name."""
+    for name, command in (group or get_command(app)).commands.items():
+        if hasattr(command, "commands"):
+            yield from commands(command, f"{path}{name} ")
+        else:
+            yield path + name, command
+
+
+def flags_of(command):
+    options = (p for p in command.params if p.param_type_name == "option")
+    return [flag for option in options for flag in (*option.opts, *option.secondary_opts)]
+
+
+def _command_line():
+    for name, command in commands():
+        arguments = [p for p in command.params if p.param_type_name != "option"]
+        lines = [f"flag {flag}" for flag in flags_of(command)]
+        for place, argument in enumerate(arguments, 1):
+            lines.append(f"argument {place}")
+            lines += [f"{NEEDS} argument {place}"] if argument.required else []
+        yield from ((f"agentlayer {name}", line) for line in lines)
 
 
 def _routes(demo):
@@ -37,7 +86,6 @@ def _routes(demo):
 
 
 def _operation(operation, shared):
-    yield f"operation {operation['operationId']}"
     for parameter in operation.get("parameters", ()):
         if parameter["in"] != "path":
             yield from _outline(parameter["in"], parameter["schema"], shared, parameter["name"])
