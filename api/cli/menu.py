@@ -25,7 +25,12 @@ MENU = {
         "score": "score",
     },
     "Ask it": {"ask": "ask", "search": "ask", "actions": "actions", "call": "actions"},
-    "Keep it right": {"changes": "changes", "sweep": "changes", "correct": "correct"},
+    "Keep it right": {
+        "review": "review",
+        "correct": "correct",
+        "changes": "changes",
+        "sweep": "changes",
+    },
     "Serve agents": {
         "serve": "serve",
         "worker": "serve",
