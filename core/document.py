@@ -90,6 +90,8 @@ class Block:
     """Where each of a table's cells with text is. `spans` has the elements inside them."""
     ordinal: int = 0
     """An item's number in a numbered list."""
+    anchors: tuple[tuple[str, int], ...] = ()
+    """The URL fragments that lead here, each with its row in a table, or else 0."""
 
 
 _BLOCK_FIELDS = [declared.name for declared in fields(Block)]
@@ -122,6 +124,15 @@ class Control(NamedTuple):
     """The element itself or, if it is hidden, the nearest one around it that is shown."""
 
 
+class Bookmark(NamedTuple):
+    """An entry in a PDF's outline."""
+
+    trail: tuple[str, ...]
+    """The titles of the entries above it, then its own."""
+    page: int
+    """Counted from 1."""
+
+
 @dataclass(slots=True)
 class Document:
     url: str
@@ -141,6 +152,7 @@ class Document:
     controls: list[Control] = field(default_factory=list)
     malformed_markup: int = 0
     """How many of its JSON-LD scripts are not JSON."""
+    bookmarks: list[Bookmark] = field(default_factory=list)
 
     def __getstate__(self) -> Json:
         """As plain tuples, which are pickled several times faster than named ones."""

@@ -104,6 +104,10 @@ class _Walk:
         """The boxes that have closed or opened since the last text."""
         self.in_code = False
         self.counts: Counter[int] = Counter()
+        self.anchors: list[str] = []
+        """The anchors that are in no block yet."""
+        self.anchors_reached = 0
+        """How many of them stand before some of the text that is being gathered."""
 
     def element(self, element: HtmlElement, parent: int, outer: _Place) -> None:
         tag = element.tag
@@ -127,9 +131,11 @@ class _Walk:
         if tag in _CONTROLS:
             self.controls.append(_control(element, number))
         if tag in _INLINE:
+            self.anchors += _anchor_names(node)
             self.inline(element, number, outer, display in ("block", "flex", "grid"))
             return
         self.flush(outer)
+        self.anchors += _anchor_names(node)
         place = _inside(outer, node, number, self.ordinal(parent) if tag == "li" else outer.ordinal)
         if tag == "pre":
             self.code(element, place)
@@ -213,6 +219,8 @@ class _Walk:
         self.pieces.append(text)
         self.length += len(text)
         self.edge = []
+        if text != " ":
+            self.anchors_reached = len(self.anchors)
 
     def line_break(self) -> None:
         if self.pieces and self.pieces[-1][-1] in " \n":
@@ -233,7 +241,16 @@ class _Walk:
             block = Block(place.kind, text, place.holder, place.region, (), place.level, spans)
             block.fingerprint = place.position << 32 | crc32(text.encode())
             block.ordinal = place.ordinal
+            block.anchors = self.take_anchors(place) if self.anchors else ()
             self.blocks.append(block)
+
+    def take_anchors(self, place: _Place) -> tuple[tuple[str, int], ...]:
+        """An anchor after a paragraph's last word leads to the next block, but not a title's."""
+        is_paragraph = place.kind in (BlockKind.PARAGRAPH, BlockKind.ITEM)
+        is_term = place.holder >= 0 and self.nodes[place.holder].tag == "dt"
+        count = self.anchors_reached if is_paragraph and not is_term else len(self.anchors)
+        taken, self.anchors, self.anchors_reached = self.anchors[:count], self.anchors[count:], 0
+        return tuple((name, 0) for name in taken)
 
     def code(self, pre: HtmlElement, place: _Place) -> None:
         holder, inner = place.holder, pre.find("code")
@@ -264,23 +281,39 @@ class _Walk:
     def table(self, table: HtmlElement, place: _Place) -> None:
         for caption in table.iterchildren("caption"):
             self.element(caption, place.holder, place)
-        rows = [[self.cell(cell, place) for cell in row] for row in tables.rows_of(table)]
+        anchors: dict[int, list[str]] = {}
+        rows = [[self.cell(cell, place, anchors) for cell in row] for row in tables.rows_of(table)]
         laid = tables.lay_out(rows)
         if laid.text:
             self.add(place._replace(kind=BlockKind.TABLE), laid.text, laid.spans)
+            in_rows = ((name, c.row) for c in laid.cells for name in anchors.get(c.node, ()))
+            self.blocks[-1].anchors += tuple(in_rows)
             self.blocks[-1].rows, self.blocks[-1].cells = laid.rows, laid.cells
 
-    def cell(self, element: HtmlElement, place: _Place) -> tables.CellContent:
+    def cell(
+        self, element: HtmlElement, place: _Place, anchors: dict[int, list[str]]
+    ) -> tables.CellContent:
+        """Adds the cell's anchors to `anchors`, under its node."""
         first, node = len(self.blocks), len(self.nodes)
+        row = element.getparent()
+        if row is not None and element.getprevious() is None and (name := row.get("id")):
+            self.anchors.append(name)
         self.element(element, place.holder, place)
         blocks = self.blocks[first:]
         del self.blocks[first:]
+        anchors[node] = [name for block in blocks for name, _ in block.anchors]
         return tables.content_of(element, node, blocks)
 
 
 @lru_cache(maxsize=8192)
 def _hints(classes: str, id_: str) -> str:
     return " ".join(f"{classes} {id_}".lower().split())
+
+
+def _anchor_names(node: Node) -> list[str]:
+    """What a URL's fragment can call the element."""
+    names = (node.attributes.get("id"), node.attributes.get("name") if node.tag == "a" else "")
+    return [name for name in names if name]
 
 
 def _control(element: HtmlElement, node: int) -> Control:

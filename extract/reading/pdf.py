@@ -2,19 +2,22 @@
 
 import re
 import threading
+from collections.abc import Iterator
 from contextlib import closing
+from itertools import islice
 from zlib import crc32
 
 import pypdfium2
 from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY
 
-from ...core.document import Block, BlockKind, Document
+from ...core.document import Block, BlockKind, Bookmark, Document
 from ...core.errors import Unreadable
 from ...core.page import Page
 from ...core.urls import path_segments
-from ...language.text import squash
+from ...language.text import shorten, squash
 
 MAX_PAGES = 300
+MAX_BOOKMARKS = 20_000
 _LINE_END_HYPHEN = "\ufffe"  # PDFium's mark where it joined a word that was split across lines
 _PDFIUM = threading.Lock()  # PDFium is not thread-safe, even across documents
 
@@ -31,6 +34,7 @@ def parse_pdf(page: Page, max_pages: int = MAX_PAGES) -> Document:
                 raise Unreadable(f"a PDF of more than {max_pages} pages")
             title, author = (squash(pdf.get_metadata_value(key)) for key in ("Title", "Author"))
             texts = [_text_of(sheet) for sheet in pdf]
+            bookmarks = list(_bookmarks(pdf))
     except pypdfium2.PdfiumError as error:
         locked = error.err_code in (FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY)
         raise Unreadable("an encrypted PDF" if locked else "a broken PDF") from None
@@ -53,7 +57,26 @@ def parse_pdf(page: Page, max_pages: int = MAX_PAGES) -> Document:
         title=title or "".join(path_segments(page.url)[-1:]),
         meta={"author": author} if author else {},
         blocks=blocks,
+        bookmarks=bookmarks,
     )
+
+
+def _bookmarks(pdf: pypdfium2.PdfDocument) -> Iterator[Bookmark]:
+    """Those that lead to a page of this file."""
+    trail: tuple[str, ...] = ()
+    for entry in islice(pdf.get_toc(), MAX_BOOKMARKS):
+        trail = (*trail[: entry.level], _title_of(entry))
+        target = entry.get_dest()
+        index = target.get_index() if target else None
+        if index is not None and trail[-1]:
+            yield Bookmark(trail, index + 1)
+
+
+def _title_of(entry: pypdfium2.PdfBookmark) -> str:
+    try:
+        return shorten(squash(entry.get_title()), 120)
+    except UnicodeDecodeError:
+        return ""
 
 
 def _text_of(sheet: pypdfium2.PdfPage) -> str:
