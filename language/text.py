@@ -12,6 +12,13 @@ _SENTENCE_END = re.compile(
     r"|(?<=[。！？])|\n"
 )
 PLAIN_HYPHENS = str.maketrans("\u2010\u2011", "--")
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f"  # controls, but not those that are white space
+    "\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"  # direction marks
+    "\u00ad\u200b\u2060-\u2064\ufeff\ufff9-\ufffb\ufffe\uffff"
+    "\ud800-\uf8ff"  # halves of a surrogate pair, and icon glyphs
+    "\U000e0000-\U000e01ef]"  # tags and selectors, which can spell a hidden message
+)
 _IN_NUMBER = re.compile(r"(?<=\d)[.,/](?=\d)")
 
 
@@ -41,9 +48,20 @@ def match_key(text: str) -> str:
     return re.sub(r"[\W_]+", "", fold(text))
 
 
+def printable(text: str) -> str:
+    """Without control, direction and other unseen characters.
+
+    White space stays, as do the joiners that Persian and emoji need.
+    """
+    return text if text.isprintable() else _INVISIBLE.sub("", text)
+
+
 def squash(text: str) -> str:
-    """With single spaces, and each accent joined to its letter."""
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+    """Printable, with single spaces, and each accent joined to its letter."""
+    text = " ".join(text.split())
+    if not text.isprintable():
+        text = " ".join(printable(text).split())
+    return unicodedata.normalize("NFC", text)
 
 
 def sentences(text: str) -> list[str]:

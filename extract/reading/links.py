@@ -7,7 +7,7 @@ from lxml.html import HtmlElement
 
 from ...core.page import Link
 from ...core.urls import normal_url
-from ...language.text import squash
+from ...language.text import printable, squash
 
 
 @lru_cache(maxsize=4096)  # a page's links are resolved for the crawl, and again for its text
@@ -16,7 +16,7 @@ def resolve(base: str, href: str) -> str:
     href = href.strip()
     scheme, _, rest = href.partition(":")
     if scheme.lower() in ("mailto", "tel"):
-        return f"{scheme.lower()}:{rest}"
+        return f"{scheme.lower()}:{printable(rest)}"
     return normal_url(href, base) or ""
 
 

@@ -9,10 +9,16 @@ from extruct.w3cmicrodata import MicrodataExtractor
 from lxml.html import HtmlElement
 
 from ...core.document import Markup, Script
+from ...language.text import printable
 
 _RDFA_TYPES = ("product", "service", "business", "organization")
 MAX_LENGTH = 2_000_000
 _PRICE_KEY = re.compile(r"""[pP]rice\w{0,20}\\?["']?\s?:""")
+_ODD_ESCAPES = re.compile(
+    r"\\u(?<!\\\\u)(?i:d[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}"
+    r"|(?:00[01789a]|061|20[026]|[d-f][0-9a-f]{2})[0-9a-f])"
+)
+"""A quick filter for the JSON escapes that may stand for an unprintable character."""
 
 
 def read_markup(root: HtmlElement, base: str) -> list[Markup]:
@@ -40,10 +46,21 @@ def _json_ld(script: HtmlElement) -> list[Markup]:
         return []
     script.set("type", "application/ld+json")  # extruct knows only this spelling
     try:
+        if (text := _printable_json(script.text or "")) != (script.text or ""):
+            script.text = text
         items = JsonLdExtractor().extract_items(script)
     except (ValueError, RecursionError):
         return []  # one malformed block must not lose the others
-    return [Markup(item, script.text or "") for item in items if isinstance(item, dict)]
+    return [Markup(item, text) for item in items if isinstance(item, dict)]
+
+
+def _printable_json(text: str) -> str:
+    """Without unprintable characters, whether they are written out or escaped."""
+
+    def kept(escape: re.Match[str]) -> str:
+        return escape[0] if printable(json.loads(f'"{escape[0]}"')) else ""
+
+    return _ODD_ESCAPES.sub(kept, printable(text))
 
 
 def _like_json_ld(value: Any) -> Any:
@@ -52,7 +69,7 @@ def _like_json_ld(value: Any) -> Any:
     if isinstance(value, dict):
         properties = {name: _like_json_ld(v) for name, v in value.get("properties", {}).items()}
         return {"@type": value.get("type", ""), **properties}
-    return value
+    return printable(value) if isinstance(value, str) else value
 
 
 def read_scripts(root: HtmlElement) -> list[Script]:
@@ -62,7 +79,7 @@ def read_scripts(root: HtmlElement) -> list[Script]:
         text, kind = (script.text or "").strip(), script.get("type", "").lower()
         is_data = "ld+json" not in kind and ("json" in kind or _PRICE_KEY.search(text))
         if is_data and 0 < len(text) <= MAX_LENGTH:
-            found.append(Script(text, dict(script.items())))
+            found.append(Script(_printable_json(text), dict(script.items())))
     return found
 
 

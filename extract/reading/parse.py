@@ -41,7 +41,7 @@ def parse_tree(page: Page, root: HtmlElement) -> Document:
         url=page.url,
         group=page.group,
         title=_title(root),
-        language=root.get("lang", "").strip().lower().replace("_", "-"),
+        language=squash(root.get("lang", "")).lower().replace("_", "-"),
         canonical=next((resolve(base, href) for href in canonical), ""),
         meta=_meta(root),
         markup=read_markup(root, base),
