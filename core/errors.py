@@ -46,11 +46,16 @@ class InvalidInput(AgentLayerError):
 
 
 class Denied(AgentLayerError):
-    """The caller may not do this. `links` are the site's own pages to send a person to instead."""
+    """The caller may not do this.
 
-    def __init__(self, message: str, links: Sequence[Mapping[str, str]] = ()) -> None:
+    `links` are the site's own pages to send a person to instead. `tier` is one that would do.
+    """
+
+    def __init__(
+        self, message: str, links: Sequence[Mapping[str, str]] = (), tier: str = ""
+    ) -> None:
         super().__init__(message)
-        self.links = links
+        self.links, self.tier = links, tier
 
 
 class Unauthenticated(Denied):
@@ -65,6 +70,10 @@ class Forbidden(Denied):
 
 class NotFound(AgentLayerError):
     status = 404
+
+
+class UnknownTool(NotFound):
+    """No tool or action of this name is on offer."""
 
 
 class Clash(AgentLayerError):

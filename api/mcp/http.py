@@ -11,7 +11,8 @@ from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
 from ...service.publishing.reads import SiteReader
-from .server import Context, create_server
+from .protocol import Context
+from .server import create_server
 
 _JSON, _EVENTS = "application/json", "text/event-stream"
 

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 import mcp_types as types
 from mcp.server.lowlevel import Server
 
-from ...core.errors import NotFound
+from ...core.errors import UnknownTool
 from ...core.product import VERSION
 from ...core.settings import Settings
 from ...core.shape import Input, Json, Shape, known
 from ...library import requests
 from ...library.library import Library, open_library
 from ...service.actions.action import input_schema
-from .protocol import run_on_stdio, tool_result
+from .protocol import Context, run_on_stdio, tool_result
 
 INSTRUCTIONS = (
     "Search this library before going online. Read only the sections that you need, and cite "
@@ -60,15 +60,15 @@ def list_tools() -> list[types.Tool]:
 def serve_library(settings: Settings) -> None:
     def perform(name: str, arguments: Json) -> Shape:
         if name not in _TOOLS:
-            raise NotFound(f"There is no such tool. There are {', '.join(_TOOLS)}.")
+            raise UnknownTool(f"There is no such tool. There are {', '.join(_TOOLS)}.")
         with open_library(settings, trusted=False) as library:
             return _TOOLS[name].run(library, _TOOLS[name].arguments.parse(known(arguments)))
 
     async def on_list_tools(*_: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=list_tools())
 
-    async def on_call_tool(_: object, request: types.CallToolRequestParams) -> types.CallToolResult:
-        return await tool_result(lambda: perform(request.name, request.arguments or {}))
+    async def on_call_tool(ctx: Context, ask: types.CallToolRequestParams) -> types.CallToolResult:
+        return await tool_result(ctx, lambda: perform(ask.name, ask.arguments or {}))
 
     server = Server(
         "agentlayer-library",

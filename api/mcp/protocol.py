@@ -1,18 +1,23 @@
-"""What the sites' MCP server and the library's have in common."""
+"""What every MCP server here shares: stdio, and how results and errors are reported."""
 
 import logging
 from collections.abc import Callable
+from typing import Any
 
 import anyio
 import mcp_types as types
 from anyio.to_thread import run_sync
+from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
+from mcp.shared.exceptions import MCPError
 
-from ...core.errors import AgentLayerError, public_message
+from ...core.errors import AgentLayerError, UnknownTool, public_message
 from ...core.shape import Shape, compact_json
 
 log = logging.getLogger(__name__)
+
+Context = ServerRequestContext[Any, Any]
 
 
 def run_on_stdio(server: Server) -> None:
@@ -23,10 +28,12 @@ def run_on_stdio(server: Server) -> None:
     anyio.run(serve)
 
 
-async def tool_result(run: Callable[[], Shape]) -> types.CallToolResult:
-    """A failure is a result too, not a protocol error, so that the model sees it."""
+async def tool_result(context: Context, run: Callable[[], Shape]) -> types.CallToolResult:
+    """Runs a tool. A failure is a result, which the model sees. An unknown tool is an error."""
     try:
         result = (await run_sync(run)).to_json()
+    except UnknownTool as error:
+        raise MCPError(code=types.INVALID_PARAMS, message=reported(error)) from None
     except Exception as error:
         cause = types.TextContent(text=reported(error))
         return types.CallToolResult(content=[cause], is_error=True)

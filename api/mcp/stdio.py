@@ -7,8 +7,8 @@ from ...service.actions.action import Call
 from ...service.common.runtime import Runtime
 from ...service.common.sites import open_site
 from ...service.publishing.reads import SiteReader
-from .protocol import run_on_stdio
-from .server import Context, create_server
+from .protocol import Context, run_on_stdio
+from .server import create_server
 
 
 def serve_stdio(runtime: Runtime, slug: str, tier: Tier) -> None:

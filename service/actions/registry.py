@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from ...core.access import Tier
 from ...core.actions import ActionEvidence, ActionRule, OfferedAction
-from ...core.errors import AgentLayerError, Denied, Forbidden, NotFound, Unauthenticated
+from ...core.errors import AgentLayerError, Denied, Forbidden, Unauthenticated, UnknownTool
 from ...core.shape import Input, Json, Shape
 from ...core.site import Site
 from ..access.analytics import record_visit
@@ -105,7 +105,7 @@ def perform(call: Call, name: str, arguments: Json) -> Shape:
     if not action:
         raise _not_offered(call, name)
     try:
-        _admit(call, action)
+        admit(call, action)
         parsed = action.parse(arguments)
         result = action.run(call, parsed)
     except AgentLayerError as error:
@@ -115,7 +115,8 @@ def perform(call: Call, name: str, arguments: Json) -> Shape:
     return result
 
 
-def _admit(call: Call, action: Action[Any]) -> None:
+def admit(call: Call, action: Action[Any]) -> None:
+    """Raises unless the site offers the action, and the caller has its tier."""
     caller, site = call.caller, call.snapshot.site
     rule = rules_of(call.runtime, site)[action.name]
     if not (rule.enabled and evidence_for(call.snapshot, action)):
@@ -127,11 +128,10 @@ def _admit(call: Call, action: Action[Any]) -> None:
     needs = "the tier" if caller.local else "a key for this site with the tier"
     advice = f" Send your user to the site's own page: {links[0].url}" if links else ""
     denial = Forbidden if caller.key or caller.local else Unauthenticated
-    raise denial(
-        f"`{action.name}` needs {needs} `{rule.tier}`.{advice}", [link.to_json() for link in links]
-    )
+    message = f"`{action.name}` needs {needs} `{rule.tier}`.{advice}"
+    raise denial(message, [link.to_json() for link in links], rule.tier)
 
 
-def _not_offered(call: Call, name: str) -> NotFound:
+def _not_offered(call: Call, name: str) -> UnknownTool:
     names = ", ".join(offered.name for offered in offered_actions(call.runtime, call.snapshot))
-    return NotFound(f"This site has no action {name[:100]!r}. It has {names or 'none'}.")
+    return UnknownTool(f"This site has no action {name[:100]!r}. It has {names or 'none'}.")

@@ -11,7 +11,7 @@ from mcp import Client, StdioServerParameters
 from mcp.shared.exceptions import MCPError
 from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
 
-from agentlayer.api.mcp import resources, server
+from agentlayer.api.mcp import resources, tools
 from agentlayer.service.actions.registry import ACTIONS
 from agentlayer.service.publishing.files import FILE_NAMES
 from support.business import ARGUMENTS
@@ -56,9 +56,11 @@ async def use_everything(client):
     reply = await client.call_tool("answer_question", {"question": "How long is the warranty?"})
     assert "5 years" in reply.structured_content["answer"]
     assert json.loads(reply.content[0].text) == reply.structured_content
-    for name, cause in [("search_site", "query"), ("fly", "no action")]:
-        refused = await client.call_tool(name, {"limit": 3})
-        assert refused.is_error and cause in refused.content[0].text
+    refused = await client.call_tool("search_site", {"limit": 3})
+    assert refused.is_error and "query" in refused.content[0].text
+    with pytest.raises(MCPError, match="no action") as unknown:
+        await client.call_tool("fly", {})
+    assert unknown.value.code == -32602
 
     found = (await client.list_resources()).resources
     assert [resource.name for resource in found] == [*FILE_NAMES, *LISTS]
@@ -137,7 +139,7 @@ def test_a_client_from_before_the_stateless_revision(demo, url, transport):
 
 
 def test_an_unexpected_fault_is_a_result_that_gives_nothing_away(url, monkeypatch):
-    monkeypatch.setattr(server, "perform", lambda *_: {}["inner detail"])
+    monkeypatch.setattr(tools, "perform", lambda *_: {}["inner detail"])
     failed = with_client(f"{url}/mcp/site", lambda client: client.call_tool("get_company", {}))
     assert failed.is_error and "inner detail" not in failed.content[0].text
 

@@ -1,0 +1,35 @@
+"""A site's actions as MCP tools."""
+
+import mcp_types as types
+
+from ...core.access import Tier
+from ...core.shape import Json, Shape
+from ...service.actions.action import Call
+from ...service.actions.registry import ACTIONS, offered_actions, perform
+
+
+def list_tools(call: Call) -> list[types.Tool]:
+    """Includes those above the caller's tier, as calling one says how to get access."""
+    offered = offered_actions(call.runtime, call.snapshot)
+    return [action_tool(action.name, action.tier) for action in offered]
+
+
+def call_tool(call: Call, name: str, arguments: Json) -> Shape:
+    return perform(call, name, arguments)
+
+
+def action_tool(name: str, tier: Tier) -> types.Tool:
+    action, is_public = ACTIONS[name], tier is Tier.PUBLIC
+    return types.Tool(
+        name=name,
+        title=name.replace("_", " ").capitalize(),
+        description=action.description + ("" if is_public else f" It needs the tier `{tier}`."),
+        input_schema=action.input_schema,
+        output_schema=action.output_schema,
+        annotations=types.ToolAnnotations(
+            read_only_hint=not action.writes,
+            destructive_hint=False,
+            idempotent_hint=not action.writes,
+            open_world_hint=action.writes,
+        ),
+    )
