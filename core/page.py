@@ -39,7 +39,10 @@ class SiteSurvey(Shape):
     """Named by robots.txt or an index, but missing, unreadable or past a limit."""
     sitemap_pages: int = 0
     """How many URLs the sitemaps list."""
+    sitemap_failed: bool = False
+    """A request for a sitemap failed, so the site may have one that was not read."""
     llms_txt: OwnLlmsTxt | None = None
+    llms_txt_failed: bool = False
     offers_markdown: bool = False
     """A page or llms.txt links to a Markdown version, or the home page is sent as one if asked."""
     needs_javascript: tuple[str, ...] = ()

@@ -6,6 +6,7 @@ from enum import StrEnum
 from pydantic import Field
 
 from .shape import Shape
+from .site import Coverage
 
 
 class CheckStatus(StrEnum):
@@ -26,6 +27,7 @@ class CheckEvidence(Shape):
     passed: int | None = Field(default=None, description="How many of `total` are in order.")
     total: int | None = None
     examples: tuple[Example, ...] = Field(default=(), description="The first pages at fault.")
+    more_examples: int = Field(default=0, description="How many were left out. See `full`.")
 
 
 class Snippet(Shape):
@@ -33,6 +35,7 @@ class Snippet(Shape):
 
     url: str = Field(description="The page or file that it belongs in.")
     text: str
+    note: str = Field(default="", description="What it still lacks.")
 
 
 class CheckResult(Shape):
@@ -60,6 +63,7 @@ class Fix(Shape):
     fix: str
     evidence: CheckEvidence
     snippets: tuple[Snippet, ...] = ()
+    more_snippets: int = Field(default=0, description="How many were left out. See `full`.")
 
 
 class StandardQuestion(Shape):
@@ -79,10 +83,13 @@ class Score(Shape):
     method: int = Field(description="The method's version. Compare scores of one method only.")
     revision: int
     as_of: datetime
+    provisional: bool = Field(default=False, description="Most of the site was not read.")
 
 
 class Readiness(Score):
     pillars: tuple[PillarScore, ...]
     fixes: tuple[Fix, ...] = Field(description="Those that recover most points come first.")
     answerability: Answerability
+    coverage: Coverage | None = None
+    caveat: str = Field(default="", description="Says so if some pages were not read.")
     history: tuple[Score, ...] = Field(default=(), description="Oldest first.")

@@ -156,7 +156,11 @@ class SiteCrawl:
             if candidate := self._registry.offer(url, 1, sitemap, group=groups[sitemap]):
                 candidate.listed = True
                 self._picker.queue(candidate)
-        self._surveyor.llms_txt = own = await read_llms_txt(fetcher, scope, robots)
+        try:
+            self._surveyor.llms_txt = await read_llms_txt(fetcher, scope, robots)
+        except FetchFailed:
+            self._surveyor.llms_txt_failed = True
+        own = self._surveyor.llms_txt
         for link in own.links if own else ():
             url = link.url if scope.is_page(link.url) else page_behind(link.url)
             found_on = own.url if own and url == link.url else ""

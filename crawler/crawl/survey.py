@@ -21,7 +21,7 @@ class Surveyor:
         self._earlier, self._visit_log, self._robots_txt = earlier, visit_log, robots_txt
         self.sitemaps = Sitemaps()
         self.llms_txt: LlmsTxt | None = None
-        self.offers_markdown = self.soft_404 = False
+        self.offers_markdown = self.soft_404 = self.llms_txt_failed = False
         # What was found of a page holds until the page is read again.
         self._needs_javascript = set(earlier.needs_javascript)
         self._not_rendered = set(earlier.not_rendered)
@@ -53,12 +53,15 @@ class Surveyor:
             for url, candidate in sorted(candidates.items())
             if candidate.found_on and url in visits and visits[url].reason in _BROKEN
         ]
+        broken += [link for link in self._earlier.broken_links if _is_untried(link, visits)]
         links = self.llms_txt.links if self.llms_txt else []
         return SiteSurvey(
             robots_txt=self._robots_txt,
             sitemaps=tuple(self.sitemaps.read),
             broken_sitemaps=tuple(self.sitemaps.broken),
             sitemap_pages=len(self.sitemaps.pages),
+            sitemap_failed=self.sitemaps.failed,
+            llms_txt_failed=self.llms_txt_failed,
             llms_txt=self._own_llms_txt(visits),
             offers_markdown=self.offers_markdown or any(page_behind(x.url) != x.url for x in links),
             needs_javascript=tuple(sorted(self._needs_javascript & visits.keys())),
@@ -82,3 +85,9 @@ class Surveyor:
             working_links=sum(end.succeeded for end in ends.values() if end),
             broken_links=tuple(broken[:_MAX_LISTED]),
         )
+
+
+def _is_untried(link: BrokenLink, visits: Mapping[str, FetchResult]) -> bool:
+    """Whether this run stopped short of the link, or of its page, so it still counts as broken."""
+    nearest = visits.get(link.url) or visits.get(link.found_on)
+    return bool(nearest and nearest.outcome is Outcome.NOT_VISITED)

@@ -1,7 +1,6 @@
 """The llms.txt that a site serves itself: its owner's choice of pages."""
 
 import re
-from contextlib import suppress
 from typing import NamedTuple
 
 from ...core.page import Link
@@ -23,13 +22,22 @@ class LlmsTxt(NamedTuple):
 
 
 async def read_llms_txt(fetcher: Fetcher, scope: CrawlScope, robots: Robots) -> LlmsTxt | None:
+    """None if the site has none. Raises FetchFailed if that cannot be told."""
+    failure = None
     for folder in dict.fromkeys([scope.folder, ""]):
-        with suppress(FetchFailed):
-            request = request_for(f"{scope.origin}{folder}/llms.txt")
+        request = request_for(f"{scope.origin}{folder}/llms.txt")
+        try:
             reply = await fetcher.follow(request, lambda u: scope.hosts(u) and robots.allows(u))
-            text = text_of(reply.body[:MAX_LLMS_TXT_BYTES]).strip()
-            if reply.status == 200 and text and not text.startswith("<"):
-                return LlmsTxt(reply.url, text, _links(reply.url, text, scope))
+        except FetchFailed as error:
+            failure = error
+            continue
+        text = text_of(reply.body[:MAX_LLMS_TXT_BYTES]).strip()
+        if reply.status == 200 and text and not text.startswith("<"):
+            return LlmsTxt(reply.url, text, _links(reply.url, text, scope))
+        if reply.status >= 500 or reply.status == 429:
+            failure = FetchFailed(f"HTTP {reply.status}")
+    if failure:
+        raise failure
     return None
 
 

@@ -72,6 +72,8 @@ class Sitemaps:
     """Each URL, with the sitemap that lists it."""
     read: list[str] = field(default_factory=list)
     broken: list[str] = field(default_factory=list)
+    failed: bool = False
+    """A request for one got no answer, or a server error."""
 
 
 async def read_sitemaps(fetcher: Fetcher, scope: CrawlScope, robots: Robots) -> Sitemaps:
@@ -123,7 +125,9 @@ class _Reader:
         except Stopped:
             raise
         except FetchFailed:
+            self.found.failed = True
             return None
+        self.found.failed |= reply.status >= 500 or reply.status == 429
         listing = parse_sitemap(reply.body, room) if reply.status == 200 else None
         if not listing:
             self.answers_anything |= reply.status == 200 and url.endswith(_USUAL_NAMES)

@@ -19,6 +19,7 @@ _OFFER_PARTS = {
     "offer.price": ("price", "lowPrice"),
     "offer.currency": ("priceCurrency",),
     "offer.availability": ("availability",),
+    "offer.image": ("image",),
 }
 _BUSINESS_PARTS = {
     "business.name": ("name",),
@@ -86,7 +87,7 @@ def _parts(item: Item) -> Iterator[str]:
         return
     within = list(_within(item))
     for part, names in (_OFFER_PARTS if is_offered else _BUSINESS_PARTS).items():
-        if any(inner.texts(name) for inner in within for name in names):
+        if any(inner.texts(name) or inner.linked(name) for inner in within for name in names):
             yield part
 
 

@@ -2,12 +2,13 @@
 
 from protego import Protego
 
+from ...core.page import PageType
 from ...core.readiness import Example, Snippet
 from ...core.urls import origin_of
 from ..llms_txt import starter_llms_txt
-from .check import Check, CheckOutcome, could_not_check, found, listed, not_applicable, share
+from .check import Check, CheckOutcome, could_not_check, listed, not_applicable, scored, share
 from .inspection import Inspection, Kind
-from .questions import way_to_ask
+from .questions import contact_url
 
 ANSWERING_AGENTS = (
     "OAI-SearchBot",
@@ -19,7 +20,7 @@ ANSWERING_AGENTS = (
     "Googlebot",
     "Bingbot",
 )
-"""They fetch pages to answer people. Refusing a crawler that only trains models costs nothing."""
+"""Agents that fetch pages to answer people. Barring one that only trains models costs nothing."""
 _PAGES_TRIED = 50
 
 
@@ -43,7 +44,7 @@ def _robots(site: Inspection) -> CheckOutcome:
 
 def _bot_checks(site: Inspection) -> CheckOutcome:
     challenged, read = site.survey.bot_checks, len(site.page_list.read)
-    return found(
+    return scored(
         read / (read + challenged),
         f"Pages that answered with a bot check: {challenged}.",
         "Let verified agents past the firewall's challenge on public pages.",
@@ -52,15 +53,16 @@ def _bot_checks(site: Inspection) -> CheckOutcome:
 
 def _llms_txt(site: Inspection) -> CheckOutcome:
     own = site.survey.llms_txt
+    if site.survey.llms_txt_failed:
+        return could_not_check("The request for llms.txt failed.")
     if not own or not own.links:
         place = own.url if own else f"{origin_of(site.url)}/llms.txt"
-        text = starter_llms_txt(site.revision, site.knowledge, site.pages)
-        return found(
+        sources = site.revision, site.published, site.pages
+        return scored(
             0.25 if own else 0,
             "llms.txt links to no page of the site." if own else "The site has no llms.txt.",
-            "Publish /llms.txt: a short one is ready to paste, and `agentlayer export` writes "
-            "a fuller one.",
-            snippets=[Snippet(url=place, text=text)],
+            "Publish /llms.txt. A short one is ready to paste; an export has a fuller one.",
+            snippets=[lambda: Snippet(url=place, text=starter_llms_txt(*sources))],
         )
     broken = [Example(url=url, note="broken") for url in own.broken_links]
     titled = own.text.lstrip("\ufeff \r\n").startswith("# ")
@@ -68,40 +70,44 @@ def _llms_txt(site: Inspection) -> CheckOutcome:
     fixes = ["Mend or remove the broken links in llms.txt."] if broken else []
     fixes += [] if titled else ['Begin llms.txt with "# " and the site\'s name.']
     text = f"Links in llms.txt: {own.links}, of which broken: {len(broken)}."
-    return found(0.25 + 0.25 * titled + 0.5 * working, text, " ".join(fixes), broken)
+    return scored(0.25 + 0.25 * titled + 0.5 * working, text, " ".join(fixes), broken)
 
 
 def _markdown(site: Inspection) -> CheckOutcome:
     if site.survey.offers_markdown:
-        return found(1, "The site offers Markdown versions of its pages.")
-    return found(
+        return scored(1, "The site offers Markdown versions of its pages.")
+    if site.survey.llms_txt_failed:
+        return could_not_check("llms.txt may link to Markdown versions, but it could not be read.")
+    return scored(
         0,
         "No page links to a Markdown version, and none is sent when asked for.",
         "Serve a Markdown version of each page, and link to it from llms.txt or with "
-        '`<link rel="alternate" type="text/markdown">`. `agentlayer export` writes them.',
+        '`<link rel="alternate" type="text/markdown">`. An export has them all.',
     )
 
 
 def _missing_pages(site: Inspection) -> CheckOutcome:
     if site.survey.soft_404:
         fix = "Answer 404 for a page that does not exist, so that agents do not quote the error."
-        return found(0, "A page that does not exist is answered with status 200.", fix)
-    return found(1, "No missing page was passed off as a real one.")
+        return scored(0, "A page that does not exist is answered with status 200.", fix)
+    return scored(1, "No missing page was passed off as a real one.")
 
 
 def _cart(site: Inspection) -> CheckOutcome:
     if Kind.SHOP not in site.kinds:
         return not_applicable("The site is not a shop.")
     if url := next((url for url, traits in site.traits.items() if traits.has_cart), ""):
-        return found(1, f"A product can be put in a cart at {url}")
+        return scored(1, f"A product can be put in a cart at {url}")
     return could_not_check("No cart is in the HTML. Only using the site would show if it has one.")
 
 
 def _enquiry(site: Inspection) -> CheckOutcome:
-    if url := way_to_ask(site):
-        return found(1, f"A form, a booking link or an address to write to is at {url}")
+    if url := contact_url(site):
+        return scored(1, f"A form, a booking link or an address to write to is at {url}")
+    if contact_url(site.with_doubts) or site.may_have_missed(PageType.CONTACT):
+        return could_not_check("No way to get in touch was found for sure on the pages read.")
     fix = "Add a contact form or a booking link, so that an agent has somewhere to send its user."
-    return found(0, "No form, booking link, e-mail address or phone number was found.", fix)
+    return scored(0, "No form, booking link, e-mail address or phone number was found.", fix)
 
 
 CHECKS = (

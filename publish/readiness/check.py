@@ -1,23 +1,25 @@
-"""How a check is declared, and what it finds."""
+"""How a check is declared, and the helpers that build its result."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from ...core.readiness import CheckEvidence, CheckStatus, Example, Snippet
 from .inspection import Inspection
 
-MAX_EXAMPLES = 10
+MakeSnippet = Callable[[], Snippet]
+"""Snippets are made on demand, because a large shop has thousands and most views show ten."""
 
 
 @dataclass(frozen=True)
 class CheckOutcome:
+    """The result of one check, with every page at fault."""
+
     score: float | None
     evidence: CheckEvidence
     fix: str = ""
-    snippets: tuple[Snippet, ...] = ()
+    snippets: Sequence[MakeSnippet] = ()
     unscored: CheckStatus = CheckStatus.NOT_APPLICABLE
-    """Why there is no score, if there is none."""
+    """The status to report when `score` is None."""
 
     @property
     def status(self) -> CheckStatus:
@@ -34,9 +36,9 @@ class Check:
     weight: int
     run: Callable[[Inspection], CheckOutcome]
     title: str
-    """What holds when it passes."""
+    """What is true of a site that passes."""
     remedy: str
-    """What to do when it does not."""
+    """The title of the fix, for a site that does not pass."""
 
 
 def not_applicable(why: str) -> CheckOutcome:
@@ -47,33 +49,29 @@ def could_not_check(why: str) -> CheckOutcome:
     return CheckOutcome(None, CheckEvidence(text=why), unscored=CheckStatus.COULD_NOT_CHECK)
 
 
-def found(
+def scored(
     score: float,
     text: str,
     fix: str = "",
     examples: Iterable[Example] = (),
-    snippets: Iterable[Snippet] = (),
+    snippets: Sequence[MakeSnippet] = (),
 ) -> CheckOutcome:
-    evidence = CheckEvidence(text=text, examples=tuple(islice(examples, MAX_EXAMPLES)))
-    return CheckOutcome(score, evidence, fix, tuple(islice(snippets, MAX_EXAMPLES)))
+    return CheckOutcome(score, CheckEvidence(text=text, examples=tuple(examples)), fix, snippets)
 
 
 def share(
-    faults: Sequence[Example], total: int, what: str, fix: str, snippets: Iterable[Snippet] = ()
+    faults: Sequence[Example], total: int, what: str, fix: str, snippets: Sequence[MakeSnippet] = ()
 ) -> CheckOutcome:
-    """The share of `total` that is not at fault. `what` goes on from "3 of 4"."""
+    """Score the share of `total` that has no fault. The evidence reads "3 of 4 {what}."."""
     if not total:
         return not_applicable("No page that was read is of this kind.")
     passed = total - len(faults)
-    evidence = CheckEvidence(
-        text=f"{passed} of {total} {what}.",
-        passed=passed,
-        total=total,
-        examples=tuple(faults[:MAX_EXAMPLES]),
-    )
-    return CheckOutcome(passed / total, evidence, fix, tuple(islice(snippets, MAX_EXAMPLES)))
+    text = f"{passed} of {total} {what}."
+    evidence = CheckEvidence(text=text, passed=passed, total=total, examples=tuple(faults))
+    return CheckOutcome(passed / total, evidence, fix, snippets)
 
 
 def listed(words: Iterable[str]) -> str:
+    """Join words as a sentence does: "a, b and c"."""
     *first, last = words
     return f"{', '.join(first)} and {last}" if first else last

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from ...core.readiness import Example
-from .check import Check, CheckOutcome, not_applicable, share
+from .check import Check, CheckOutcome, could_not_check, not_applicable, share
 from .inspection import Inspection, stated
 from .questions import answerability
 
@@ -12,9 +12,11 @@ _ENOUGH_TEXT = 300
 
 def _answers(site: Inspection) -> CheckOutcome:
     asked = [q for q in answerability(site).questions if q.answerable is not None]
-    open_ = [Example(url=site.url, note=q.question) for q in asked if not q.answerable]
+    if not asked:
+        return could_not_check("The answers may be on pages that could not be read.")
+    unanswered = [Example(url=site.url, note=q.question) for q in asked if not q.answerable]
     fix = "Answer these in plain words, with figures, on a page that the home page links to."
-    return share(open_, len(asked), "standard questions can be answered", fix)
+    return share(unanswered, len(asked), "standard questions can be answered", fix)
 
 
 def _titles(site: Inspection) -> CheckOutcome:

@@ -1,16 +1,30 @@
 """Machine readability: whether a program can find the pages and read their facts."""
 
 from collections import defaultdict
+from functools import partial
 
 from ...core.claims import EntityType
 from ...core.entities import Entity
-from ...core.readiness import Example
-from .check import Check, CheckOutcome, found, listed, not_applicable, share
+from ...core.page import PageType
+from ...core.readiness import Example, Snippet
+from .check import Check, CheckOutcome, could_not_check, listed, not_applicable, scored, share
 from .inspection import Inspection, stated
 from .json_ld import business_snippet, faq_snippet, offer_snippet
 
-_BUSINESS_PARTS = {"contact": ("phones", "emails"), "address": ("street",), "hours": ("hours",)}
-_OFFER_PARTS = {"price": "price", "currency": "price", "availability": "availability"}
+_BUSINESS_PARTS = {
+    "name": ("name",),
+    "contact": ("telephone", "email"),
+    "address": ("streetAddress",),
+    "hours": ("openingHours",),
+}
+"""The JSON-LD properties that give each part."""
+_OFFER_PARTS = {
+    "price": "price",
+    "currency": "price",
+    "availability": "availability",
+    "image": "image",
+}
+"""The field of an offer that each part comes from."""
 
 
 def _without_javascript(site: Inspection) -> CheckOutcome:
@@ -36,18 +50,25 @@ def _valid_markup(site: Inspection) -> CheckOutcome:
 
 
 def _business_markup(site: Inspection) -> CheckOutcome:
-    """Markup is only asked to say what the pages say."""
-    wanted = ["name", *(part for part, fields in _BUSINESS_PARTS.items() if site.company(*fields))]
+    """Ask only for the parts that the suggested markup can give."""
+    snippet = business_snippet(site)
+    wanted = [
+        part
+        for part, properties in _BUSINESS_PARTS.items()
+        if any(f'"{name}":' in snippet.text for name in properties)
+    ]
     given = {part for traits in site.traits.values() for part in traits.marked_up}
     missing = [part for part in wanted if f"business.{part}" not in given]
     if not missing:
-        return found(1, f"Markup gives the business's {listed(wanted)}.")
-    return found(
+        return scored(1, f"Markup gives the business's {listed(wanted)}.")
+    if site.may_have_missed(PageType.CONTACT, PageType.ABOUT) and len(missing) < len(wanted):
+        return could_not_check(f"Pages that were not read may mark up the {listed(missing)}.")
+    return scored(
         1 - len(missing) / len(wanted),
         f"No markup gives the business's {listed(missing)}.",
         "Put JSON-LD with these on the home page, in place of any that describes the business.",
         [Example(url=site.url)],
-        [business_snippet(site)],
+        [lambda: snippet],
     )
 
 
@@ -60,7 +81,7 @@ def _offer_markup(site: Inspection) -> CheckOutcome:
         wanted = ["name", *(part for part, field in _OFFER_PARTS.items() if stated(offer, field))]
         return [part for part in wanted if f"offer.{part}" not in site.traits[offer.url].marked_up]
 
-    lacking = [(offer, parts) for offer in offers if (parts := missing(offer))]
+    lacking = [(offer, parts) for offer in map(site.sure, offers) if (parts := missing(offer))]
     return share(
         [
             Example(url=offer.url, note=f"markup lacks its {listed(parts)}")
@@ -68,8 +89,12 @@ def _offer_markup(site: Inspection) -> CheckOutcome:
         ],
         len(offers),
         "product and service pages have complete markup",
-        "Add JSON-LD with the name, price, currency and availability to each of these pages.",
-        (offer_snippet(offer) for offer, _ in lacking),
+        "Add JSON-LD with the name, image, price and availability to each of these pages.",
+        [
+            partial(offer_snippet, offer)
+            for offer, _ in lacking
+            if offer.key in site.published.by_key
+        ],
     )
 
 
@@ -86,8 +111,12 @@ def _faq_markup(site: Inspection) -> CheckOutcome:
         len(faqs),
         "pages with questions and answers mark them up",
         "Add FAQPage JSON-LD to each of these pages.",
-        (faq_snippet(url, faqs[url]) for url in bare),
+        [partial(_faq_snippet, site, url, faqs[url]) for url in bare],
     )
+
+
+def _faq_snippet(site: Inspection, url: str, faqs: list[Entity]) -> Snippet:
+    return faq_snippet(url, [faq for faq in map(site.sure, faqs) if faq.fact("answer")])
 
 
 def _language(site: Inspection) -> CheckOutcome:
@@ -99,13 +128,15 @@ def _language(site: Inspection) -> CheckOutcome:
 def _sitemap(site: Inspection) -> CheckOutcome:
     survey = site.survey
     broken = [Example(url=url, note="cannot be read") for url in survey.broken_sitemaps]
+    if not survey.sitemap_pages and survey.sitemap_failed:
+        return could_not_check("The request for a sitemap failed.")
     if not survey.sitemap_pages:
         fix = "List every page in /sitemap.xml, and name that file in robots.txt."
-        return found(0, "No sitemap lists the site's pages.", fix, broken)
+        return scored(0, "No sitemap lists the site's pages.", fix, broken)
     text = f"URLs in the sitemaps: {survey.sitemap_pages}."
     text += f" Sitemaps that cannot be read: {len(broken)}." if broken else ""
     fix = "Mend these sitemaps, or stop naming them in robots.txt and the sitemap index."
-    return found(0.5 if broken else 1, text, fix, broken)
+    return scored(0.5 if broken else 1, text, fix, broken)
 
 
 CHECKS = (

@@ -10,48 +10,58 @@ from ...core.readiness import Answerability, StandardQuestion
 from ...core.values import CompanyLink, Limit
 from .inspection import Inspection, Kind, stated
 
-MOST = 0.8
+_MOST_OFFERS = 0.8
 
-Where = Callable[[Inspection], str]
-"""The URL of an answer, or nothing."""
+FindAnswer = Callable[[Inspection], str]
+"""Gives the URL of the page that answers a question, or "" if none was found."""
 
 
 class _Question(NamedTuple):
     text: str
-    where: Where
+    find: FindAnswer
+    page_type: PageType
+    """Where sites usually answer it."""
     kinds: tuple[Kind, ...] = ()
-    """Empty if it is asked of every site."""
-    in_prose: bool = False
-    """Its answer is found by the words of the site's language."""
+    """The kinds of business that are asked. Empty means all."""
+    needs_lexicon: bool = True
+    """Its answer is recognised by the words of the site's language."""
 
 
-def _first(facts: Iterable[Fact]) -> str:
+def _first_url(facts: Iterable[Fact]) -> str:
     return next((fact.evidence[0].url for fact in facts), "")
 
 
-def _company(*fields: str) -> Where:
-    return lambda site: _first(site.company(*fields))
+def _company(*fields: str) -> FindAnswer:
+    return lambda site: _first_url(site.company(*fields))
 
 
-def _most(offers: Sequence[Entity], *fields: str) -> str:
-    urls = [url for offer in offers if (url := _first(stated(offer, *fields)))]
-    return urls[0] if urls and len(urls) >= MOST * len(offers) else ""
+def _stated_for_most(offers: Sequence[Entity], *fields: str) -> str:
+    urls = [url for offer in offers if (url := _first_url(stated(offer, *fields)))]
+    return urls[0] if urls and len(urls) >= _MOST_OFFERS * len(offers) else ""
 
 
-def _policy(*kinds: str) -> Where:
-    return lambda site: next((p.url for kind in kinds if (p := site.policy(kind))), "")
+def _prices(offers: Callable[[Inspection], Sequence[Entity]]) -> FindAnswer:
+    return lambda site: _stated_for_most(offers(site), "price", "priceNote")
 
 
-def _limit(policy: str, *kinds: str) -> Where:
+def _stock(site: Inspection) -> str:
+    return _stated_for_most(site.products, "availability")
+
+
+def _policy(kind: str) -> FindAnswer:
+    return lambda site: policy.url if (policy := site.policy(kind)) else ""
+
+
+def _limit(policy: str, *kinds: str) -> FindAnswer:
     def fits(fact: Fact) -> bool:
         return isinstance(fact.value, Limit) and fact.value.kind in kinds
 
-    return lambda site: _first(filter(fits, stated(site.policy(policy), "limits")))
+    return lambda site: _first_url(filter(fits, stated(site.policy(policy), "limits")))
 
 
 def _about(site: Inspection) -> str:
     pages = (page.url for page in site.pages if page.type is PageType.ABOUT)
-    return _first(site.company("description")) or next(pages, "")
+    return _first_url(site.company("description")) or next(pages, "")
 
 
 def _payment(site: Inspection) -> str:
@@ -59,61 +69,76 @@ def _payment(site: Inspection) -> str:
 
 
 def _cancelling(site: Inspection) -> str:
-    """A trial's length makes a policy of terms too, but only a page of them says how to leave."""
+    """A cancellation policy, an FAQ on it, or a page of terms. A trial's length is not enough."""
     faqs = site.knowledge.of_type(EntityType.FAQ)
     topics = (fact for faq in faqs for fact in stated(faq, "topic"))
     return (
         _policy("cancellation")(site)
-        or _first(fact for fact in topics if fact.value == "cancellation")
-        or _first(stated(site.policy("terms"), "keyPoints"))
+        or _first_url(fact for fact in topics if fact.value == "cancellation")
+        or _first_url(stated(site.policy("terms"), "keyPoints"))
     )
 
 
-def way_to_ask(site: Inspection) -> str:
+def contact_url(site: Inspection) -> str:
+    """The page with a booking link, else a contact form, else an e-mail address or a phone."""
     booking = (
         fact
         for fact in site.company("links")
         if isinstance(fact.value, CompanyLink) and fact.value.kind in ("booking", "quote")
     )
     forms = (page.url for page in site.pages if site.traits[page.url].has_contact_form)
-    return _first(booking) or next(forms, "") or _first(site.company("emails", "phones"))
+    return _first_url(booking) or next(forms, "") or _first_url(site.company("emails", "phones"))
 
 
-_SHOP, _GOODS = (Kind.SHOP,), (Kind.SHOP, Kind.CATALOGUE)
+_SHOP, _CATALOGUE, _LOCAL = (Kind.SHOP,), (Kind.CATALOGUE,), (Kind.LOCAL,)
 _PLANS, _SERVICES = (Kind.SUBSCRIPTION,), (Kind.SERVICES,)
-_PRICE = ("price", "priceNote")
-_DELIVERY_COST = _limit("shipping", "fee", "free_threshold")
+_CONTACT, _POLICY, _PRICING = PageType.CONTACT, PageType.POLICY, PageType.PRICING
 _DELIVERY_TIME = _limit("shipping", "delivery_time", "dispatch_time")
-_RETURN_WINDOW = _limit("returns", "window")
 _QUESTIONS = (
-    _Question("What does this business do?", _about),
-    _Question("How do I reach a person?", _company("emails", "phones")),
-    _Question("Where is the business based?", _company("street", "city"), in_prose=True),
-    _Question("What happens to my personal data?", _policy("privacy"), in_prose=True),
-    _Question("What do the products cost?", lambda s: _most(s.products, *_PRICE), _GOODS),
-    _Question("Is it in stock?", lambda s: _most(s.products, "availability"), _SHOP, True),
-    _Question("What does delivery cost?", _DELIVERY_COST, _SHOP, True),
-    _Question("How long does delivery take?", _DELIVERY_TIME, _SHOP, True),
-    _Question("How long do I have to return it?", _RETURN_WINDOW, _SHOP, True),
-    _Question("How long is the warranty?", _limit("warranty", "duration"), (Kind.CATALOGUE,), True),
-    _Question("How can I pay?", _payment, (*_SHOP, *_PLANS), True),
-    _Question("What do the plans cost?", lambda s: _most(s.plans, *_PRICE), _PLANS, True),
-    _Question("How do I cancel a plan?", _cancelling, _PLANS, True),
-    _Question("What do the services cost?", lambda s: _most(s.services, *_PRICE), _SERVICES, True),
+    _Question("What does this business do?", _about, PageType.ABOUT, needs_lexicon=False),
+    _Question("How do I reach a person?", _company("emails", "phones"), _CONTACT, (), False),
+    _Question("Where is the business based?", _company("street", "city"), _CONTACT),
+    _Question("What happens to my personal data?", _policy("privacy"), _POLICY),
     _Question(
-        "How do I book or get a quote?", way_to_ask, (*_SERVICES, Kind.LOCAL, Kind.CATALOGUE)
+        "What do the products cost?",
+        _prices(lambda site: site.products),
+        _PRICING,
+        _SHOP + _CATALOGUE,
+        needs_lexicon=False,
     ),
-    _Question("When are you open?", _company("hours", "hoursNotes"), (Kind.LOCAL,), True),
+    _Question("Is it in stock?", _stock, PageType.LISTING, _SHOP),
+    _Question(
+        "What does delivery cost?", _limit("shipping", "fee", "free_threshold"), _POLICY, _SHOP
+    ),
+    _Question("How long does delivery take?", _DELIVERY_TIME, _POLICY, _SHOP),
+    _Question("How long do I have to return it?", _limit("returns", "window"), _POLICY, _SHOP),
+    _Question("How long is the warranty?", _limit("warranty", "duration"), _POLICY, _CATALOGUE),
+    _Question("How can I pay?", _payment, _POLICY, _SHOP + _PLANS),
+    _Question("What do the plans cost?", _prices(lambda site: site.plans), _PRICING, _PLANS),
+    _Question("How do I cancel a plan?", _cancelling, _POLICY, _PLANS),
+    _Question("What do the services cost?", _prices(lambda s: s.services), _PRICING, _SERVICES),
+    _Question(
+        "How do I book or get a quote?",
+        contact_url,
+        _CONTACT,
+        _SERVICES + _LOCAL + _CATALOGUE,
+        needs_lexicon=False,
+    ),
+    _Question("When are you open?", _company("hours", "hoursNotes"), _CONTACT, _LOCAL),
 )
 
 
 def answerability(site: Inspection) -> Answerability:
-    def asked(question: _Question) -> StandardQuestion:
-        url = question.where(site)
-        unknown = not url and question.in_prose and not site.reads_prose
-        answerable = None if unknown else bool(url)
-        return StandardQuestion(question=question.text, answerable=answerable, url=url)
+    """Ask the site the questions that fit its kinds of business."""
+
+    def ask(question: _Question) -> StandardQuestion:
+        if url := question.find(site):
+            return StandardQuestion(question=question.text, answerable=True, url=url)
+        is_unreadable = question.needs_lexicon and not site.has_lexicon
+        is_in_doubt = question.find(site.with_doubts)
+        is_unknown = is_unreadable or is_in_doubt or site.may_have_missed(question.page_type)
+        return StandardQuestion(question=question.text, answerable=None if is_unknown else False)
 
     fitting = (q for q in _QUESTIONS if not q.kinds or set(q.kinds) & set(site.kinds))
     kinds = tuple(kind.value for kind in site.kinds)
-    return Answerability(kinds=kinds, questions=tuple(map(asked, fitting)))
+    return Answerability(kinds=kinds, questions=tuple(map(ask, fitting)))

@@ -1,16 +1,19 @@
-"""From findings to a score, a grade and ranked fixes."""
+"""From the outcomes of the checks to a score, a grade and ranked fixes."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from ...core.readiness import CheckResult, Fix, PillarScore, Readiness
+from ...core.readiness import CheckEvidence, CheckResult, Fix, PillarScore, Readiness
 from . import agents, content, machines, trust
 from .check import Check, CheckOutcome
 from .inspection import Inspection
 from .questions import answerability
 
-METHOD = 1
+METHOD = 2
 """Raise it whenever a check or a weight changes."""
+
+SHORT_LIST = 10
+"""How many examples and snippets a check shows, unless all are asked for."""
 
 _GRADES = {"A": 90, "B": 80, "C": 65, "D": 50, "F": 0}
 
@@ -29,12 +32,14 @@ PILLARS = (
     Pillar("trust_signals", "Trust signals", 0.20, trust.CHECKS),
 )
 Scores = Mapping[str, float | None]
-"""By the id of each check."""
+"""Each check's score, by its id."""
 
 
-def assess(site: Inspection) -> Readiness:
-    findings = {check.id: check.run(site) for pillar in PILLARS for check in pillar.checks}
-    scores = {name: finding.score for name, finding in findings.items()}
+def assess(site: Inspection, *, full: bool = False) -> Readiness:
+    """Run every check. Without `full`, lists of examples and snippets are cut short."""
+    limit = None if full else SHORT_LIST
+    outcomes = {check.id: check.run(site) for pillar in PILLARS for check in pillar.checks}
+    scores = {name: outcome.score for name, outcome in outcomes.items()}
     total = total_of(scores)
     return Readiness(
         score=total,
@@ -42,10 +47,29 @@ def assess(site: Inspection) -> Readiness:
         method=METHOD,
         revision=site.revision.number,
         as_of=site.revision.as_of,
-        pillars=tuple(_pillar_score(pillar, findings, scores) for pillar in PILLARS),
-        fixes=_fixes(findings, scores),
+        provisional=site.is_provisional,
+        coverage=site.coverage,
+        caveat=_caveat(site),
+        pillars=tuple(_pillar_score(pillar, outcomes, scores, limit) for pillar in PILLARS),
+        fixes=_fixes(outcomes, scores, limit),
         answerability=answerability(site),
     )
+
+
+def _caveat(site: Inspection) -> str:
+    read, known = site.coverage.pages_read, site.coverage.pages_known
+    if site.is_provisional:
+        return (
+            f"This score is provisional: only {read:,} of {known:,} known pages were read. "
+            "It may rise or fall once more are."
+        )
+    return f"The score is from {read:,} of {known:,} known pages." if site.unread else ""
+
+
+def _evidence(outcome: CheckOutcome, limit: int | None) -> CheckEvidence:
+    examples = outcome.evidence.examples
+    shown = examples[:limit]
+    return outcome.evidence.replace(examples=shown, more_examples=len(examples) - len(shown))
 
 
 def total_of(scores: Scores) -> float:
@@ -57,23 +81,23 @@ def _of_pillar(pillar: Pillar, scores: Scores) -> float | None:
 
 
 def _mean(weighted: Iterable[tuple[float | None, float]]) -> float | None:
-    """What has no score has no weight either, so it costs nothing."""
+    """The weighted mean of the scores that are not None."""
     scored = [(score, weight) for score, weight in weighted if score is not None]
     return sum(s * w for s, w in scored) / sum(w for _, w in scored) if scored else None
 
 
 def _pillar_score(
-    pillar: Pillar, findings: Mapping[str, CheckOutcome], scores: Scores
+    pillar: Pillar, outcomes: Mapping[str, CheckOutcome], scores: Scores, limit: int | None
 ) -> PillarScore:
     def result(check: Check) -> CheckResult:
-        finding = findings[check.id]
+        outcome = outcomes[check.id]
         return CheckResult(
             id=check.id,
             title=check.title,
             weight=check.weight,
-            status=finding.status,
-            score=None if finding.score is None else round(finding.score, 3),
-            evidence=finding.evidence,
+            status=outcome.status,
+            score=None if outcome.score is None else round(outcome.score, 3),
+            evidence=_evidence(outcome, limit),
         )
 
     mean = _of_pillar(pillar, scores)
@@ -86,19 +110,22 @@ def _pillar_score(
     )
 
 
-def _fixes(findings: Mapping[str, CheckOutcome], scores: Scores) -> tuple[Fix, ...]:
+def _fixes(
+    outcomes: Mapping[str, CheckOutcome], scores: Scores, limit: int | None
+) -> tuple[Fix, ...]:
     fixes = (
         Fix(
             check=check.id,
             pillar=pillar.id,
             title=check.remedy,
             points=round(total_of({**scores, check.id: 1}) - total_of(scores), 1),
-            fix=finding.fix,
-            evidence=finding.evidence,
-            snippets=finding.snippets,
+            fix=outcome.fix,
+            evidence=_evidence(outcome, limit),
+            snippets=tuple(make() for make in outcome.snippets[:limit]),
+            more_snippets=len(outcome.snippets[limit:]) if limit else 0,
         )
         for pillar in PILLARS
         for check in pillar.checks
-        if (finding := findings[check.id]).score not in (None, 1)
+        if (outcome := outcomes[check.id]).score not in (None, 1)
     )
     return tuple(sorted(fixes, key=lambda fix: -fix.points))

@@ -18,20 +18,27 @@ class _TraitsOfReading(Shape):
 
 
 def record_score(runtime: Runtime, snapshot: Snapshot) -> Readiness:
-    """A revision is scored once by each method."""
+    """Score the revision and store the result, unless the current method has done so."""
     scores = runtime.store.scores
     stored = scores.report(snapshot.site, snapshot.revision.number)
     if stored and stored.method == METHOD:
         return stored
-    blobs, pages = runtime.store.blobs(snapshot.site), snapshot.pages.read
-    traits = {page.url: blobs.load(page.reading_digest, _TraitsOfReading).traits for page in pages}
-    stated = snapshot.record().knowledge
-    readiness = assess(Inspection(snapshot.revision, stated, snapshot.pages, traits))
+    readiness = assess(_inspection(runtime, snapshot))
     scores.record(snapshot.site, readiness)
     return readiness
 
 
-def readiness_of(runtime: Runtime, snapshot: Snapshot) -> Readiness:
+def readiness_of(runtime: Runtime, snapshot: Snapshot, *, full: bool = False) -> Readiness:
+    """The score with its history. `full` gives every example and snippet, which are not stored."""
     readiness = record_score(runtime, snapshot)
+    if full and any(fix.evidence.more_examples or fix.more_snippets for fix in readiness.fixes):
+        readiness = assess(_inspection(runtime, snapshot), full=True)
     history = runtime.store.scores.latest(snapshot.site, MAX_HISTORY)
     return readiness.replace(history=tuple(reversed(history)))
+
+
+def _inspection(runtime: Runtime, snapshot: Snapshot) -> Inspection:
+    blobs, pages = runtime.store.blobs(snapshot.site), snapshot.pages.read
+    traits = {page.url: blobs.load(page.reading_digest, _TraitsOfReading).traits for page in pages}
+    stated = snapshot.record().knowledge
+    return Inspection(snapshot.revision, stated, snapshot.knowledge, snapshot.pages, traits)

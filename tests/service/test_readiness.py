@@ -5,7 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agentlayer.core.access import LOCAL
+from agentlayer.core.clock import now
 from agentlayer.core.corrections import NewCorrection
+from agentlayer.core.entities import Entity, Evidence, Fact
+from agentlayer.core.values import Money, Variant
+from agentlayer.publish.readiness.json_ld import offer_snippet
 from agentlayer.publish.readiness.scoring import PILLARS, total_of
 from agentlayer.service.common.sites import open_site
 from agentlayer.service.corrections.corrections import correct
@@ -193,3 +197,108 @@ def test_the_route_needs_a_key_and_the_list_shows_the_score(layer, serve):
     reply = layer.client.get("/api/v1/sites/site/score", headers=bearer(make_key(layer, "read")))
     assert reply.json()["score"] == reply.json()["history"][0]["score"] == score
     assert f" {score:g} " in command(layer, "list").stdout
+
+
+def markup(snippet):
+    return json.loads(snippet.text.partition(">")[2].removesuffix("</script>"))
+
+
+def test_a_score_from_a_few_pages_says_so_and_calls_nothing_missing(layer, serve):
+    origin = serve({f"/guide-{n}": page(f"Guide {n}", f"<p>Step {n}.</p>") for n in range(12)})
+    readiness = readiness_of(layer.runtime, layer.analyse(origin.url, max_pages=3))
+    assert readiness.provisional and readiness.history[0].provisional
+    assert "only 3 of 13" in readiness.caveat
+    for name in ("contacts", "broken_links", "enquiry"):
+        assert checks(readiness)[name].status == "could_not_check"
+    assert False not in [question.answerable for question in readiness.answerability.questions]
+    assert "provisional" in command(layer, "score", "site").stdout
+
+
+def test_what_failed_to_load_is_not_called_missing(layer, serve):
+    origin = serve({"/about": page("About"), "/contact": Reply("Down", 500)})
+    origin.routes |= {"/llms.txt": Reply("Down", 500), "/sitemap.xml": Reply("Down", 500)}
+    readiness = scored(layer, origin)
+    for name in ("contacts", "llms_txt", "sitemap"):
+        assert checks(readiness)[name].status == "could_not_check"
+    asked = {q.question: q.answerable for q in readiness.answerability.questions}
+    assert asked["How do I reach a person?"] is None
+    assert asked["What happens to my personal data?"] is False
+
+
+def test_a_lower_budget_hides_no_broken_link(layer, serve):
+    deep = page("Gears", PROSE + links("/gone"))
+    origin = serve({"/about": page("About"), "/guides/gears": deep})
+    before = scored(layer, origin)
+    assert checks(before)["broken_links"].status == "partial"
+    for budget in (3, 1):
+        after = readiness_of(layer.runtime, layer.analyse(origin.url, max_pages=budget))
+        assert (after.score, after.pillars) == (before.score, before.pillars)
+    origin.routes["/guides/gears"] = page("Gears")
+    mended = readiness_of(layer.runtime, layer.analyse(origin.url, max_pages=9))
+    assert checks(mended)["broken_links"].status == "passed"
+
+
+def test_a_fee_table_is_no_subscription_and_its_columns_no_contradiction(layer, serve):
+    fees = {"Stop payment": "$25.00", "Card replacement": "$5.00", "Paper bill": "$2.00 per month"}
+    rows = "".join(f"<tr><td>{name}</td><td>{fee}</td></tr>" for name, fee in fees.items())
+    rates = "<tr><td>APR for purchases</td><td>9.9% APR</td><td>10.9% APR</td><td>12% APR</td></tr>"
+    routes = {"/fees": page("Fees", f"<table>{rows}</table>")}
+    routes["/payment"] = page("Payment terms", f"{PROSE}<table>{rates}</table>")
+    readiness = scored(layer, serve(routes))
+    assert "subscription" not in readiness.answerability.kinds
+    assert "contradictions" not in fixes(readiness)
+
+
+def test_a_list_cut_at_ten_says_so_and_opens_in_full(layer, serve):
+    bells = {f"/products/bell-{n}": product(f"Bell {n}", f"{n}.50") for n in range(1, 13)}
+    scored(layer, serve({path: text.replace(' lang="en"', "") for path, text in bells.items()}))
+    path, key = "/api/v1/sites/site/score", bearer(make_key(layer, "read"))
+
+    def evidence(**query):
+        listed = layer.client.get(path, params=query, headers=key).json()["fixes"]
+        return next(fix["evidence"] for fix in listed if fix["check"] == "language")
+
+    assert (len(evidence()["examples"]), evidence()["moreExamples"]) == (10, 2)
+    assert len(evidence(full=True)["examples"]) == 12
+    assert "moreExamples" not in evidence(full=True)
+
+
+def test_suggested_markup_leaves_out_what_the_owner_corrected(layer, demo_copy):
+    def heritage(readiness):
+        snippets = fixes(readiness)["offer_markup"].snippets
+        return next(s for s in snippets if s.url.endswith("/heritage"))
+
+    assert "price" in heritage(scored(layer, demo_copy)).text
+    correction = NewCorrection(entity="Heritage Hand Pump", field="price", value="1 EUR")
+    correct(layer.runtime, LOCAL, "site", correction)
+    after = heritage(readiness_of(layer.runtime, open_site(layer.runtime, LOCAL, "site")))
+    assert "price" not in after.text
+    assert "one exact price" in after.note
+
+
+def offer_with(*facts):
+    evidence = (Evidence(method="labelled"),)
+    made = (Fact(field=f, value=v, evidence=evidence, last_seen=now()) for f, v in facts)
+    return Entity(key="product/tea", type="product", name="Tea", url="https://t.test/", facts=made)
+
+
+def test_suggested_markup_keeps_a_price_to_its_terms():
+    price = Money(amount=4, currency="EUR", unit="100 g", tax="excluded", condition="Germany")
+    snippet = offer_snippet(offer_with(("price", price), ("image", "https://t.test/tea.jpg")))
+    data = markup(snippet)
+    terms = data["offers"]["priceSpecification"]
+    assert (data["image"], snippet.note) == ("https://t.test/tea.jpg", "")
+    assert "price" not in data["offers"]
+    assert data["offers"]["eligibleRegion"] == "DE"
+    assert (terms["price"], terms["valueAddedTaxIncluded"]) == ("4.00", False)
+    assert (
+        terms["referenceQuantity"] | {"value": 100, "unitCode": "GRM"} == terms["referenceQuantity"]
+    )
+
+
+def test_each_priced_variant_gets_an_offer_of_its_own():
+    sizes = [Variant(name=f"{n} bags", price=Money(amount=n, currency="EUR")) for n in (5, 9)]
+    lowest = Money(amount=5, currency="EUR", is_from=True)
+    snippet = offer_snippet(offer_with(("price", lowest), *(("variants", size) for size in sizes)))
+    assert [each["offers"]["price"] for each in markup(snippet)["hasVariant"]] == ["5.00", "9.00"]
+    assert snippet.note == "For a merchant listing, Google also needs an image."

@@ -32,11 +32,13 @@ def score(
 
     floor = _floor(minimum)
     call = local_call(site)
-    readiness = readiness_of(call.runtime, call.snapshot)
+    readiness = readiness_of(call.runtime, call.snapshot, full=full)
     if as_json:
         say_json(readiness)
     else:
         say(f"{call.snapshot.revision.name}: {readiness.score:g} of 100, grade {readiness.grade}\n")
+        if readiness.caveat:
+            say(f"{readiness.caveat}\n")
         _say_pillars(readiness)
         if full:
             _say_details(readiness)
@@ -86,9 +88,14 @@ def _say_fixes(readiness: Readiness, full: bool) -> None:
         say()
         say_prose(f"{fix.title}. {fix.evidence.text}", f"{fix.points:+5.1f}  ")
         say_prose(fix.fix, _MARGIN)
-        for example in fix.evidence.examples[: None if full else _EXAMPLES_SHOWN]:
+        examples = fix.evidence.examples[: None if full else _EXAMPLES_SHOWN]
+        for example in examples:
             say_prose(f"{example.url} {example.note}", f"{_MARGIN}- ")
+        if more := len(fix.evidence.examples) + fix.evidence.more_examples - len(examples):
+            say(f"{_MARGIN}and {more} more")
         for snippet in fix.snippets if full else ():
             say(f"\n{_MARGIN}To paste into {snippet.url}\n\n{snippet.text}")
+            if snippet.note:
+                say_prose(snippet.note, _MARGIN)
     if readiness.fixes and not full:
         say("\n--full shows every check and fix, with the text to paste.")

@@ -69,5 +69,6 @@ def get_analytics(runtime: TheRuntime, caller: KeyHolder, site: str, days: int =
 
 
 @router.get("/score")
-def get_score(runtime: TheRuntime, caller: KeyHolder, site: str) -> Readiness:
-    return readiness_of(runtime, runtime.snapshot(managed_site(runtime, caller, site, Scope.READ)))
+def get_score(runtime: TheRuntime, caller: KeyHolder, site: str, full: bool = False) -> Readiness:
+    snapshot = runtime.snapshot(managed_site(runtime, caller, site, Scope.READ))
+    return readiness_of(runtime, snapshot, full=full)
