@@ -1,7 +1,7 @@
 """The Python API."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -46,13 +46,18 @@ class AgentLayer:
         """Every site, private ones included."""
         return list_sites(self._runtime, LOCAL)
 
-    def search(self, site: str, query: str, *, limit: int = 5) -> SearchResults:
+    def search(
+        self, site: str, query: str, *, limit: int = 5, phrasings: Sequence[str] = ()
+    ) -> SearchResults:
         """The best facts and passages of the site with this slug."""
-        return self._perform(site, "search_site", {"query": query, "limit": limit})
+        arguments = {"query": query, "limit": limit, "phrasings": phrasings}
+        return self._perform(site, "search_site", arguments)
 
-    def ask(self, site: str, question: str) -> Answer:
-        """An answer with quotes. If the site is silent, `answered` is false."""
-        return self._perform(site, "answer_question", {"question": question})
+    def ask(self, site: str, question: str, *, phrasings: Sequence[str] = ()) -> Answer:
+        """An answer with quotes. If `answered` is false, `closest` may still hold it."""
+        return self._perform(
+            site, "answer_question", {"question": question, "phrasings": phrasings}
+        )
 
     def call(self, site: str, action: str, arguments: Mapping[str, Any] | None = None) -> Json:
         """Any action of the site, at the tier `restricted`. It takes and gives the API's JSON."""

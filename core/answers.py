@@ -2,19 +2,36 @@
 
 from datetime import datetime
 from enum import StrEnum
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from .shape import Shape
 from .site import Coverage
+from .values import Statement
 
 MAX_QUERY_LENGTH = 1000
+MAX_PHRASINGS = 5
+MAX_PHRASING_LENGTH = 200
+ASK_WITH_PHRASINGS = (
+    "Send about three `phrasings`: the words that the site would use, in its language."
+)
+
+Phrasings = Annotated[
+    list[Annotated[str, Field(max_length=MAX_PHRASING_LENGTH)]],
+    Field(
+        default_factory=list,
+        max_length=MAX_PHRASINGS,
+        description="Other ways to say the same, in the words that the text would use.",
+    ),
+    AfterValidator(lambda texts: list(dict.fromkeys(filter(None, texts)))),
+]
 
 
 class MissReason(StrEnum):
     NO_VOCABULARY_OVERLAP = "no_vocabulary_overlap"
     NOT_STATED = "not_stated"
+    UNSURE = "unsure"
 
 
 class SearchResult(Shape):
@@ -52,7 +69,12 @@ class Answer(Shape):
     citations: tuple[Citation, ...] = ()
     entities: tuple[str, ...] = ()
     reason: MissReason | None = Field(default=None, description="Why there is no answer.")
-    closest: tuple[SearchResult, ...] = ()
+    closest: tuple[SearchResult, ...] = Field(
+        default=(), description="Short passages, best first. They may hold the answer."
+    )
+    notices: tuple[Statement, ...] = Field(
+        default=(), description="What the site announces at present, such as a closure."
+    )
     coverage: Coverage | None = Field(default=None, description="How much of the site was read.")
     note: str = Field(default="", description="Present when the answer gives price or stock.")
     receipt: str = Field(default="", description="Give it to check_receipts before reusing this.")

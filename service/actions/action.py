@@ -1,6 +1,8 @@
 """How an action is declared. Its JSON Schema, OpenAPI operation and MCP tool derive from this."""
 
+import json
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -99,10 +101,22 @@ class Action(Generic[Arguments]):
     def parse(self, sent: Json) -> Arguments:
         """Models often send null or "" for what they mean to leave out."""
         try:
-            return self.arguments.parse(known(sent))
+            read = {name: self._listed(name, value) for name, value in sent.items()}
+            return self.arguments.parse(known(read))
         except InvalidInput as error:
             names = ", ".join(self.input_schema["properties"]) or "no arguments"
             raise InvalidInput(f"{str(error).rstrip('.')}. `{self.name}` takes {names}.") from None
+
+    def _listed(self, name: str, value: object) -> object:
+        """Some clients send a list as its JSON text, or a list of one as its only item."""
+        wanted = self.input_schema["properties"].get(name, {}).get("type")
+        if wanted != "array" or not isinstance(value, str) or not value.strip():
+            return value
+        if not value.lstrip().startswith("["):
+            return [value]
+        with suppress(ValueError, RecursionError):
+            return json.loads(value)
+        return value
 
 
 class PagedResult(Shape):

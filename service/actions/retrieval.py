@@ -6,7 +6,15 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
 from ...core.actions import AVAILABILITY_NOTE, ActionEvidence
-from ...core.answers import MAX_QUERY_LENGTH, Answer, MissReason, ReceiptChecks, SearchResults
+from ...core.answers import (
+    ASK_WITH_PHRASINGS,
+    MAX_QUERY_LENGTH,
+    Answer,
+    MissReason,
+    Phrasings,
+    ReceiptChecks,
+    SearchResults,
+)
 from ...core.claims import EntityType
 from ...core.shape import Input
 from ...core.site import AnyCase
@@ -45,6 +53,7 @@ Price = Annotated[
 
 class SearchInput(Input):
     query: str = Field(min_length=1, max_length=MAX_QUERY_LENGTH, description="Words to look for.")
+    phrasings: Phrasings
     limit: int = Field(default=5, ge=1, le=50, description="The most results to return.")
     kind: Kind | None = Field(
         default=None, description="Only results of this kind. A section is page text."
@@ -55,6 +64,7 @@ class QuestionInput(Input):
     question: str = Field(
         min_length=1, max_length=MAX_QUERY_LENGTH, description="One question, in plain words."
     )
+    phrasings: Phrasings
 
 
 class ProductSearch(Input):
@@ -98,11 +108,13 @@ class Receipts(Input):
 def search_site(call: Call, arguments: SearchInput) -> SearchResults:
     kinds = (arguments.kind,) if arguments.kind else ()
     settings = call.runtime.settings
-    return asking.search_site(call.snapshot, settings, arguments.query, arguments.limit, kinds)
+    return asking.search_site(
+        call.snapshot, settings, arguments.query, arguments.limit, kinds, arguments.phrasings
+    )
 
 
 def answer_question(call: Call, arguments: QuestionInput) -> Answer:
-    return asking.ask(call.snapshot, call.runtime.settings, arguments.question)
+    return asking.ask(call.snapshot, call.runtime.settings, arguments.question, arguments.phrasings)
 
 
 def search_products(call: Call, arguments: ProductSearch) -> FoundProducts:
@@ -151,8 +163,9 @@ ACTIONS: tuple[Action[Any], ...] = (
     Action(
         name="answer_question",
         description=(
-            "Answer one question from what the site says, with quotes. When `answered` is false, "
-            "no answer was found in the pages that were read: look at `closest`, and do not guess."
+            f"Answer a question from what the site says, with quotes. {ASK_WITH_PHRASINGS} "
+            "If `reason` is `unsure`, read `closest`: it may hold the answer. Any other `reason` "
+            "means that the pages that were read do not say. Do not guess."
         ),
         arguments=QuestionInput,
         result=Answer,

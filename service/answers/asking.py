@@ -1,13 +1,13 @@
 """Searching and asking a site, with the models that are set, and checking receipts."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 from urllib.parse import urldefrag
 
 from ...core.actions import AVAILABILITY_NOTE
-from ...core.answers import Answer, Citation, ReceiptCheck, SearchResults
+from ...core.answers import Answer, Citation, MissReason, ReceiptCheck, SearchResults
 from ...core.clock import now
 from ...core.errors import NotFound, Unavailable
 from ...core.settings import Settings
@@ -38,13 +38,24 @@ class _Draft(NamedTuple):
 
 
 def search_site(
-    site: Snapshot, settings: Settings, query: str, limit: int, kinds: tuple[str, ...] = ()
+    site: Snapshot,
+    settings: Settings,
+    query: str,
+    limit: int,
+    kinds: tuple[str, ...] = (),
+    phrasings: Sequence[str] = (),
 ) -> SearchResults:
-    return _over_corpus(site, settings, lambda corpus: search(corpus, query, limit, kinds))
+    return _over_corpus(
+        site, settings, lambda corpus: search(corpus, " ".join([query, *phrasings]), limit, kinds)
+    )
 
 
-def ask(site: Snapshot, settings: Settings, question: str) -> Answer:
-    return _answer(site, question, _draft(site, settings, question), _model(site, settings))
+def ask(site: Snapshot, settings: Settings, question: str, phrasings: Sequence[str] = ()) -> Answer:
+    answer = _answer(site, question, _draft(site, settings, question), _model(site, settings))
+    if answer.answered or not phrasings:
+        return answer
+    found = search_site(site, settings, question, _CLOSEST, phrasings=phrasings).results
+    return answer.replace(reason=MissReason.UNSURE, closest=found) if found else answer
 
 
 def check_receipts(site: Snapshot, settings: Settings, texts: list[str]) -> list[ReceiptCheck]:
@@ -124,7 +135,7 @@ def _answer(site: Snapshot, asked: str, draft: _Draft, model: LanguageModel | No
     )
     if not found:
         return answer.replace(
-            reason=why_nothing(draft.question),
+            reason=MissReason.UNSURE if draft.hits else why_nothing(draft.question),
             closest=results_of(draft.hits[:_CLOSEST]),
             coverage=site.revision.coverage,
         )

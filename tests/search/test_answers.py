@@ -63,7 +63,7 @@ def test_refusals(shop, question):
 
 def test_a_refusal_says_why(shop):
     on_topic, off_topic = shop.ask("Is the saddle vegan?"), shop.ask("Who wrote Hamlet?")
-    assert on_topic["reason"] == "not_stated" and "Saddle" in on_topic["closest"][0]["title"]
+    assert on_topic["reason"] == "unsure" and "Saddle" in on_topic["closest"][0]["title"]
     assert off_topic["reason"] == "no_vocabulary_overlap" and "closest" not in off_topic
 
 

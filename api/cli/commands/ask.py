@@ -5,12 +5,18 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from ....core.answers import Answer, SearchResult, SearchResults
+from ....core.answers import Answer, MissReason, SearchResult, SearchResults
 from ....language.text import shorten, squash
 from ..common import AsJson, Slug, local_call
 from ..output import say, say_json, say_prose
 
+_PREVIEW, _WHOLE = 240, 2000
+
 app = typer.Typer()
+Phrasing = Annotated[
+    list[str] | None,
+    Option(metavar="TEXT", help="Another way to say it, in the site's words. Up to five times."),
+]
 
 
 def _perform(site: str, action: str, **arguments: object) -> Any:
@@ -19,10 +25,10 @@ def _perform(site: str, action: str, **arguments: object) -> Any:
     return perform(local_call(site), action, arguments)
 
 
-def _say_results(results: tuple[SearchResult, ...]) -> None:
+def _say_results(results: tuple[SearchResult, ...], length: int) -> None:
     for number, result in enumerate(results, 1):
         say_prose(f"{squash(result.title)} [{result.kind}]", f"{number:2}. ")
-        say_prose(shorten(squash(result.text), 240), "    ")
+        say_prose(shorten(squash(result.text), length), "    ")
         say(f"    {result.url}")
 
 
@@ -38,13 +44,19 @@ def _say_answer(reply: Answer) -> None:
         say(f"  {citation.url}")
 
 
-def _say_silence(reply: Answer) -> None:
-    say("No answer was found.")
+def _say_unanswered(reply: Answer) -> None:
+    if reply.reason is MissReason.UNSURE:
+        say("No answer is certain. The best passages that were found:\n")
+    else:
+        say("The pages that were read do not say.")
+        if reply.closest:
+            say("\nClosest passages:")
+    _say_results(reply.closest, _WHOLE)
+    for notice in reply.notices:
+        say()
+        say_prose(f"Notice: {notice.text}")
     if coverage := reply.coverage:
-        say(f"{coverage.pages_read} of {coverage.pages_known} known pages were read.")
-    if reply.closest:
-        say("\nClosest passages:")
-        _say_results(reply.closest)
+        say(f"\n{coverage.pages_read} of {coverage.pages_known} known pages were read.")
 
 
 @app.command()
@@ -55,15 +67,18 @@ def search(
     kind: Annotated[
         str, Option(metavar="WORD", help="Only a section, product, service, policy, faq and so on.")
     ] = "",
+    phrasing: Phrasing = None,
     as_json: AsJson = False,
 ) -> None:
     """Search a site's facts and pages."""
     words = " ".join(query)
-    found: SearchResults = _perform(site, "search_site", query=words, limit=limit, kind=kind)
+    found: SearchResults = _perform(
+        site, "search_site", query=words, limit=limit, kind=kind, phrasings=phrasing
+    )
     if as_json:
         say_json(found)
     elif found.results:
-        _say_results(found.results)
+        _say_results(found.results, _PREVIEW)
     else:
         say("Nothing on the pages that were read matches these words.")
 
@@ -74,15 +89,18 @@ def ask(
     question: Annotated[
         list[str], Argument(metavar="QUESTION", help="One question, in plain words.")
     ],
+    phrasing: Phrasing = None,
     as_json: AsJson = False,
 ) -> None:
-    """Answer a question with quotes, or say that the site is silent."""
-    reply: Answer = _perform(site, "answer_question", question=" ".join(question))
+    """Answer a question with quotes, or show the best passages."""
+    reply: Answer = _perform(
+        site, "answer_question", question=" ".join(question), phrasings=phrasing
+    )
     if as_json:
         say_json(reply)
         return
     if reply.answered:
         _say_answer(reply)
     else:
-        _say_silence(reply)
+        _say_unanswered(reply)
     say(f"\nReceipt: {reply.receipt}")

@@ -22,9 +22,11 @@ def search(
     q: Annotated[str, Query(description="Words to look for.")],
     limit: int | None = None,
     kind: str | None = None,
+    phrasing: Annotated[list[str] | None, Query(description="Another way to say it.")] = None,
 ) -> Response:
     """The action `search_site`."""
-    results = perform(call, "search_site", {"query": q, "limit": limit, "kind": kind})
+    arguments = {"query": q, "limit": limit, "kind": kind, "phrasings": phrasing}
+    results = perform(call, "search_site", arguments)
     return json_reply(request, results.to_json())
 
 
