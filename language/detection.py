@@ -1,55 +1,45 @@
 """Which language a text is in. Themes declare English whatever their owners write."""
 
 import re
-import unicodedata
 from collections import Counter
-from functools import cache, lru_cache
+from functools import cache
+from typing import TYPE_CHECKING
 
 from babel.core import get_global
 
 from .lexicon import languages, lexicon_of
 
+if TYPE_CHECKING:
+    from py3langid.langid import LanguageIdentifier
+
 _SAMPLE = 4000
-_MIN_TELLTALES = 5
-_NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
-_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
-_SCRIPTS = {
-    "ARABIC": "Arab",
-    "ARMENIAN": "Armn",
-    "BENGALI": "Beng",
-    "CJK": "Hani",
-    "CYRILLIC": "Cyrl",
-    "DEVANAGARI": "Deva",
-    "GEORGIAN": "Geor",
-    "GREEK": "Grek",
-    "HANGUL": "Kore",
-    "HEBREW": "Hebr",
-    "HIRAGANA": "Jpan",
-    "KATAKANA": "Jpan",
-    "LATIN": "Latn",
-    "TAMIL": "Taml",
-    "THAI": "Thai",
-}
-_OWN_LETTERS = {"fa": "[پچژگکی]", "uk": "[іїє]", "ja": "[ぁ-ヿ]"}
-"""Languages that are not the likeliest of their script, by the letters that give them away."""
+_MIN_BYTES = 60
+_MIN_COMMON_WORDS = 5
+_MIN_COMMON_SHARE = 0.05
+_SURE = 0.5
+_POSSIBLE = 0.1
+"""A declared language stands at this probability: Bosnian and Croatian are hard to tell apart."""
 
 
-@lru_cache(maxsize=32)  # each extractor asks about the same page
 def language_of(text: str, declared: str = "") -> str:
-    """The declared language, unless the text is plainly in another."""
+    """The declared language, unless py3langid is sure of another.
+
+    Its model takes a second to load, so it is not asked where common words confirm `declared`.
+    """
     text = text[:_SAMPLE]
-    script, letters = _main_script(text)
-    if letters < 40:
+    if len(text.encode()) < _MIN_BYTES or _common_word_counts(text).get(declared, 0) > 1:
         return declared
-    if script == "Latn":
-        return _by_words(text, declared)
-    usual = likely_locale(declared)[1]
-    if usual == script or (script == "Hani" and usual in ("Hans", "Hant", "Jpan")):
-        return declared
-    for code, own in _OWN_LETTERS.items():
-        if len(re.findall(own, text)) * 50 > letters:
-            return code
-    return likely_locale(f"und_{script}")[0]
+    probabilities = dict(_identifier().rank(text))
+    best = max(probabilities, key=lambda code: probabilities[code])
+    is_other = probabilities[best] >= _SURE and probabilities.get(declared, 0) < _POSSIBLE
+    return best if is_other else declared
+
+
+def language_by_common_words(text: str) -> str:
+    """The language with a lexicon that the text is plainly in, else "". It needs no model."""
+    ranked = _common_word_counts(text[:_SAMPLE]).most_common(2)
+    (best, most), (_, second), *_ = [*ranked, ("", 0), ("", 0)]
+    return best if most >= max(_MIN_COMMON_WORDS, 2 * second) else ""
 
 
 def likely_locale(code: str) -> tuple[str, str, str]:
@@ -58,30 +48,24 @@ def likely_locale(code: str) -> tuple[str, str, str]:
     return language, script, country
 
 
-def _main_script(text: str) -> tuple[str, int]:
-    """With the number of its letters. A syllable or an ideograph counts as three."""
-    scripts = Counter(Latn=len(text.encode("ascii", "ignore").translate(None, _NOT_LETTERS)))
-    for letter, count in Counter("".join(_BEYOND_ASCII.findall(text))).items():
-        if script := _script(letter):
-            scripts[script] += count * (3 if script in ("Hani", "Jpan", "Kore") else 1)
-    return scripts.most_common(1)[0]
+def _common_word_counts(text: str) -> Counter[str]:
+    """How many of the text's words are each language's common ones. Stray ones count for none."""
+    words = Counter(re.findall(r"\w+", text.lower()))
+    counts = {code: sum(words[word] for word in own) for code, own in _common_words().items()}
+    least = max(1, words.total() * _MIN_COMMON_SHARE)
+    return Counter({code: count for code, count in counts.items() if count >= least})
 
 
 @cache
-def _script(letter: str) -> str:
-    return _SCRIPTS.get(unicodedata.name(letter, "").partition(" ")[0], "")
-
-
-def _by_words(text: str, declared: str) -> str:
-    words, telltales = Counter(re.findall(r"\w+", text.lower())), _telltales()
-    scores = {code: sum(words.get(word, 0) for word in own) for code, own in telltales.items()}
-    best = max(scores, key=lambda code: scores[code])
-    plain = scores[best] >= max(_MIN_TELLTALES, words.total() / 20, 3 * scores.get(declared, 0))
-    # A language without telltales may share a few with its neighbours.
-    checkable = not declared or bool(telltales.get(declared))
-    return best if plain and checkable else declared
-
-
-@cache
-def _telltales() -> dict[str, list[str]]:
+def _common_words() -> dict[str, list[str]]:
     return {code: lexicon_of(code).words("company.telltale") for code in languages()}
+
+
+@cache
+def _identifier() -> "LanguageIdentifier":
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    # The three-letter codes are mostly dialects, which would split their language's vote.
+    identifier.set_languages([code for code in identifier.labels if len(code) == 2])
+    return identifier

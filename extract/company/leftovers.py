@@ -5,7 +5,7 @@ from functools import lru_cache
 from ...core.document import BlockKind
 from ...core.page import PageType
 from ...core.urls import path_segments
-from ...language.detection import language_of
+from ...language.detection import language_by_common_words
 from ...language.text import match_key
 from .emails import find_emails, is_anothers, is_placeholder
 from .page import CompanyPage
@@ -33,7 +33,7 @@ def _is_untranslated(page: CompanyPage) -> bool:
     if page.is_own or not declared == page.context.language != "en":
         return False
     prose = " ".join(block.text for block in page.document.content() if block.kind in _PROSE)
-    if language_of(prose, declared) != "en":
+    if language_by_common_words(prose) != "en":
         return False
     return "en" not in path_segments(page.document.url) and not page.names_us(prose)
 

@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from ...core.document import BlockKind, Document, SiteContext
-from ...language.detection import language_of
+from ...core.urls import path_segments
+from ...language.detection import language_by_common_words
 from ...language.lexicon import Lexicon, lexicon_of
 
 T = TypeVar("T")
@@ -19,7 +20,12 @@ class PageView:
 
     @cached_property
     def language(self) -> str:
-        return written_in(self.document) or self.context.language
+        """By its common words, else as declared, else the site's. Themes declare "en" unasked."""
+        declared = declared_language(self.document)
+        if declared == "en" and "en" not in path_segments(self.document.url):
+            declared = ""
+        by_words = language_by_common_words(prose_sample(self.document))
+        return by_words or declared or self.context.language
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -37,8 +43,12 @@ def page_lexicon(language: str, context: SiteContext) -> Lexicon:
     return lexicon_of(*dict.fromkeys(filter(None, ("en", context.language, language))))
 
 
-def written_in(document: Document) -> str:
-    """The language of the page's prose, or "" if it cannot be told."""
+def declared_language(document: Document) -> str:
+    return document.language.partition("-")[0]
+
+
+def prose_sample(document: Document) -> str:
+    """Text to tell the language by. The longest blocks come first, since menus are short."""
     blocks = (b for b in document.blocks[:_SAMPLE_BLOCKS] if b.kind is not BlockKind.CODE)
-    prose = sorted((block.text for block in blocks), key=len, reverse=True)  # not the menus
-    return language_of(" ".join(text[:400] for text in prose), document.language.partition("-")[0])
+    prose = sorted((block.text for block in blocks), key=len, reverse=True)
+    return " ".join(text[:400] for text in prose)

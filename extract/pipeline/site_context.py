@@ -1,17 +1,18 @@
 """Learning what extractors may know about the site as a whole."""
 
 import heapq
-from collections import Counter
 from collections.abc import Collection
 
 from ...core.document import Document, SiteContext
+from ...language.detection import language_of
 from ..company.country import country_of
 from ..page.policy_pages import superseded
-from ..page.view import written_in
+from ..page.view import declared_language, prose_sample
 from ..reading.packing import PackedDocument
 from ..reading.template import learn_template
 
 _SAMPLE_PAGES = 24
+_ENOUGH_PROSE = 500
 
 
 def learn_context(home_url: str, pages: Collection[PackedDocument]) -> SiteContext:
@@ -27,11 +28,11 @@ def learn_context(home_url: str, pages: Collection[PackedDocument]) -> SiteConte
 
 
 def context_of(home_url: str, sample: list[Document]) -> SiteContext:
-    """As much as a few pages show: the language and the country."""
-    votes: Counter[str] = Counter()
+    """The language and the country, from a few pages of which the home page is the first."""
+    prose = ""
     for document in sample:
-        if language := written_in(document):
-            votes[language] += _SAMPLE_PAGES // 2 if document.url == home_url else 1
-    language = votes.most_common(1)[0][0] if votes else ""
+        if len(prose) < _ENOUGH_PROSE:
+            prose += f" {prose_sample(document)}"
+    language = language_of(prose, next(filter(None, map(declared_language, sample)), ""))
     country = country_of(home_url, language, sample)
     return SiteContext(url=home_url, language=language, country=country)

@@ -7,6 +7,7 @@ from support.html import page
 
 GERMAN = "Wir bauen die Räder von Hand, und das ist für uns nicht nur ein Beruf mit Stahl."
 PERSIAN = "ما دوچرخه‌های سفری را با دست می‌سازیم و هر یک را پیش از تحویل در کارگاه آزمایش می‌کنیم."
+ROMANIAN = "Construim biciclete de turism în atelierul nostru, iar fiecare cadru este pe măsură."
 FINNISH = (
     "Rakennamme retkipyöriä käsin omassa pajassamme, ja jokainen runko on mitoitettu ajajalle."
 )
@@ -20,6 +21,8 @@ FINNISH = (
         ("larch.com", "de", GERMAN + " Telefon +41 44 668 18 00", ("de", "CH")),
         ("larch.com", "en", PERSIAN, ("fa", "IR")),
         ("larch.com", "fi", FINNISH, ("fi", "FI")),
+        ("larch.com", "en-US", FINNISH, ("fi", "FI")),
+        ("larch.com", "en", ROMANIAN, ("ro", "RO")),
         ("larch.io", "en-US", "Bicycles built by hand.", ("en", "")),
         ("larch.com", "en-US", "Visit us in Banff, AB T1L 1A2.", ("en", "CA")),
         ("larch.co", "es-ES", "Llámanos al +57 301 555 3201.", ("es", "CO")),
