@@ -61,6 +61,11 @@ class Key(Shape):
     rate_limit: int | None = Field(default=None, description="Requests a minute.")
     revoked_at: datetime | None = None
 
+    @property
+    def actor(self) -> str:
+        """How the audit log and `created_by` name it."""
+        return f"key:{self.id}"
+
 
 class IssuedKey(Key):
     key: str = Field(repr=False, description="The key itself. It cannot be shown again.")
@@ -88,7 +93,7 @@ class Caller:
 
     @property
     def actor(self) -> str:
-        return f"key:{self.key.id}" if self.key else "local" if self.local else "anonymous"
+        return self.key.actor if self.key else "local" if self.local else "anonymous"
 
     def reaches(self, org_id: str, site_id: str | None) -> bool:
         """Is this the caller's own? `site_id` is None for what is the whole organisation's."""

@@ -66,6 +66,17 @@ class Site(Shape):
     """The URL was typed on this machine, so its origin may be a private address."""
     revision: int = 0
     """The number of the current revision; 0 until the first run ends."""
+    visibility_chosen: bool = False
+    """Someone set `visibility`, so it is not merely the default."""
+    webhook_setters: dict[str, str] = Field(default_factory=dict)
+    """Who set each of `config.webhooks`, as `Caller.actor` names them."""
+    refusals: int = 0
+    """How many crawls have found the site closed to us since one last read it."""
+
+    @property
+    def is_withdrawn(self) -> bool:
+        """Two crawls agree that the site has withdrawn its consent, so it is not served."""
+        return self.refusals >= 2
 
 
 class Coverage(Shape):

@@ -3,10 +3,22 @@
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from urllib.parse import urlsplit
 
 from .changes import Severity, TypedSeverity
 from .shape import Input, Json, Shape
 from .site import WebUrl
+
+
+def masked(url: str) -> str:
+    """Enough of an address to recognise it. Whoever has the whole of it can post there."""
+    parts = urlsplit(url)
+    if not parts.netloc:
+        return f"{parts.scheme}:…"
+    labels = parts.netloc.split(".")
+    if len(labels) > 2 and not (parts.path.strip("/") or parts.query or labels[-2].isdigit()):
+        return f"{parts.scheme}://….{'.'.join(labels[-2:])}/"  # the secret is in the host's name
+    return f"{parts.scheme}://{parts.netloc}/…"
 
 
 class NewWebhook(Input):
@@ -22,8 +34,10 @@ class Webhook(Shape):
     min_severity: Severity
     created_at: datetime
     site: str = ""
+    created_by: str = ""
+    """`key:` and the id of a key, or `local`."""
     disabled_at: datetime | None = None
-    """When its address answered 410 Gone. It is sent nothing more."""
+    """When its address answered 410 Gone, or its key was revoked. It is sent nothing more."""
     secret: str = ""
     """Shown only in the reply that creates the webhook."""
 

@@ -18,6 +18,7 @@ from sqlalchemy import (
 
 from ..core.access import Key
 from ..core.clock import now
+from ..core.errors import Unauthenticated
 from .database import Repository, UtcTime, metadata
 from .organisations import organisations
 from .sites import sites
@@ -64,8 +65,19 @@ class Keys(Repository):
         """With no organisation, every key."""
         return self._where(keys.c.org_id == org_id) if org_id else self._where()
 
+    def made_by(self, maker: Key) -> list[Key]:
+        return self._where(keys.c.created_by == maker.actor)
+
     def revoke(self, key: Key, at: datetime) -> None:
-        self._database.change(update(keys).where(keys.c.id == key.id).values(revoked_at=at))
+        valid = update(keys).filter_by(id=key.id, revoked_at=None)
+        self._database.change(valid.values(revoked_at=at))
+
+    def require_valid(self, key: Key | None) -> None:
+        """Call it in a transaction that adds something for a key, or a revocation may miss it."""
+        if key:
+            query = select(keys.c.revoked_at).filter_by(id=key.id).with_for_update(read=True)
+            if self._database.value(query):
+                raise Unauthenticated("This key has been revoked.")
 
     def _where(self, *conditions: ColumnElement[bool]) -> list[Key]:
         return [Key.model_validate(row) for row in self._database.rows(_NAMED.where(*conditions))]

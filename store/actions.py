@@ -4,6 +4,7 @@ from sqlalchemy import (
     JSON,
     Boolean,
     Column,
+    Index,
     Integer,
     PrimaryKeyConstraint,
     Select,
@@ -56,6 +57,7 @@ submissions = Table(
     Column("arguments", JSON, nullable=False),
     Column("items", JSON, nullable=False),
     UniqueConstraint("site_id", "actor", "idempotency_key"),
+    Index("submissions_by_site", "site_id", "number"),
 )
 
 

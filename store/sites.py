@@ -18,7 +18,7 @@ from sqlalchemy import (
 
 from ..core.errors import Clash
 from ..core.shape import Json
-from ..core.site import Site
+from ..core.site import Site, Visibility
 from .database import Database, Repository, UtcTime, metadata
 from .organisations import organisations
 
@@ -35,6 +35,9 @@ sites = Table(
     Column("trusted", Boolean, nullable=False),
     Column("revision", Integer, nullable=False),
     Column("created_at", UtcTime, nullable=False),
+    Column("webhook_setters", JSON, nullable=False),
+    Column("visibility_chosen", Boolean, nullable=False),
+    Column("refusals", Integer, nullable=False),
 )
 
 
@@ -94,9 +97,16 @@ class Sites(Repository):
 
     def save_settings(self, site: Site) -> None:
         row = _row(site)
-        names = ("slug", "url", "name", "visibility", "config", "trusted")
+        names = row.keys() - {"id", "org_id", "created_at", "revision", "refusals"}
         change = update(sites).where(sites.c.id == site.id).values({k: row[k] for k in names})
         self._database.change(change, clash=_taken(site))
+
+    def set_refusals(self, site: Site, count: int) -> None:
+        self._database.change(update(sites).filter_by(id=site.id).values(refusals=count))
+
+    def make_private_unless_chosen(self, site: Site) -> None:
+        unchosen = update(sites).filter_by(id=site.id, visibility_chosen=False)
+        self._database.change(unchosen.values(visibility=Visibility.PRIVATE))
 
     def remove(self, site: Site) -> None:
         self._database.change(delete(sites).where(sites.c.id == site.id))

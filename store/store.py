@@ -14,6 +14,7 @@ from .blobs import Blobs
 from .changes import Changes, History
 from .corrections import Corrections
 from .database import Database, copy_sqlite, dump_postgresql
+from .former_addresses import FormerAddresses
 from .model_replies import ModelReplies
 from .organisations import Organisations
 from .revisions import Revisions, Scores
@@ -38,6 +39,7 @@ class Store:
         self.audit = AuditLog(database)
         self.changes = Changes(database)
         self.corrections = Corrections(database)
+        self.former_addresses = FormerAddresses(database)
         self.history = History(database)
         self.keys = Keys(database)
         self.model_replies = ModelReplies(database)

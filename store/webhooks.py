@@ -1,6 +1,6 @@
 """Webhooks, the outbox of their deliveries, and the log of those that were sent."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from uuid import uuid4
@@ -39,6 +39,7 @@ webhooks = Table(
     Column("min_severity", Text, nullable=False),
     Column("created_at", UtcTime, nullable=False),
     Column("disabled_at", UtcTime),
+    Column("created_by", Text, nullable=False),
 )
 
 
@@ -55,6 +56,9 @@ class Webhooks(Repository):
         covers = or_(webhooks.c.site_id == site.id, webhooks.c.site_id.is_(None))
         enabled = webhooks.c.disabled_at.is_(None)
         return self._where(webhooks.c.org_id == site.org_id, covers, enabled)
+
+    def enabled_by(self, actors: Collection[str]) -> list[Webhook]:
+        return self._where(webhooks.c.created_by.in_(actors), webhooks.c.disabled_at.is_(None))
 
     def disable(self, webhook_id: str) -> None:
         self._database.change(update(webhooks).filter_by(id=webhook_id).values(disabled_at=now()))
@@ -91,6 +95,7 @@ deliveries = Table(
 )
 
 _PENDING = update(deliveries).where(deliveries.c.next_attempt_at.is_not(None))
+_CANCEL = _PENDING.values(status=DeliveryStatus.FAILED.value, next_attempt_at=None)
 
 
 @dataclass(frozen=True)
@@ -147,8 +152,11 @@ class Outbox(Repository):
         self._database.change(_PENDING.filter_by(id=parcel.id).values(outcome))
 
     def cancel(self, webhook_id: str) -> None:
-        given_up = {"status": DeliveryStatus.FAILED.value, "next_attempt_at": None}
-        self._database.change(_PENDING.filter_by(webhook_id=webhook_id).values(given_up))
+        self._database.change(_CANCEL.filter_by(webhook_id=webhook_id))
+
+    def cancel_submissions(self, site: Site, except_to: Iterable[str]) -> None:
+        own = _CANCEL.filter_by(site_id=site.id, webhook_id=None)
+        self._database.change(own.where(deliveries.c.url.not_in(list(except_to))))
 
     def log(
         self, org_id: str, site_id: str | None, webhook_id: str, offset: int, limit: int

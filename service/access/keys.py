@@ -1,4 +1,4 @@
-"""Making, checking, listing and revoking keys, and the organisations that hold them."""
+"""Making, checking and listing keys, and the organisations that hold them."""
 
 import secrets
 from contextlib import suppress
@@ -30,7 +30,9 @@ MAX_SLUG_LENGTH = 30
 
 class NewKey(Input):
     name: Line = ""
-    tier: Tier = Tier.AUTHENTICATED
+    tier: Tier = Field(
+        default=Tier.AUTHENTICATED, description="If left out, `public` for the scope `read`."
+    )
     scopes: tuple[Scope, ...] = Field(default=(), max_length=16)
     site: Line | None = None
     expires_at: datetime | None = Field(default=None, description="UTC, unless it says otherwise.")
@@ -52,6 +54,8 @@ def create_key(
 ) -> IssuedKey:
     """Only a local caller may name `org`: a key makes keys for its own organisation."""
     caller.require(Scope.ADMIN)
+    if set(request.scopes) == {Scope.READ} and "tier" not in request.model_fields_set:
+        request = request.replace(tier=Tier.PUBLIC)  # a key for looking must not send enquiries
     if caller.key:
         request = _no_stronger(request, caller, caller.key)
     site = managed_site(runtime, caller, request.site, Scope.ADMIN) if request.site else None
@@ -113,7 +117,9 @@ def issue(
         expires_at=request.expires_at,
         rate_limit=request.rate_limit,
     )
-    runtime.store.keys.add(key, signature(runtime.settings, token))
+    with runtime.store.transaction():
+        runtime.store.keys.require_valid(caller.key)
+        runtime.store.keys.add(key, signature(runtime.settings, token))
     details = request.to_json() | {"tier": key.tier}
     audit(runtime, caller, "key.created", site, target=key.id, details=details, org_id=owner.id)
     return key
@@ -159,19 +165,6 @@ def find_key(runtime: Runtime, caller: Caller, key_id: str) -> Key:
     if not key or not caller.reaches(key.org_id, key.site_id):
         raise NotFound("There is no key with that id.")
     return key
-
-
-def revoke_key(runtime: Runtime, caller: Caller, key_id: str) -> Key:
-    key = find_key(runtime, caller, key_id)
-    for scope in key.scopes:  # or an admin could lock the operator out
-        caller.require(scope)
-    if key.revoked_at:
-        return key
-    at = now()
-    runtime.store.keys.revoke(key, at)
-    site = runtime.store.sites.find(key.site) if key.site else None
-    audit(runtime, caller, "key.revoked", site, target=key.id, org_id=key.org_id)
-    return key.replace(revoked_at=at)
 
 
 class NewOrganisation(Input):

@@ -11,6 +11,7 @@ from ...core.shape import Input, Json
 from ...core.site import Site, SiteDetails, SiteStatus, TypedVisibility, WebUrl
 from ...core.typed import Line
 from ...core.urls import slug_for
+from ...core.webhooks import masked
 from ...store.organisations import FIRST_ORGANISATION
 from ...store.runs import RunState
 from ..access.audit import audit
@@ -77,6 +78,7 @@ def create_site(runtime: Runtime, caller: Caller, request: SiteChange) -> SiteDe
         runtime, caller, new_site(runtime, org, request.url, request.slug or None), request
     )
     with runtime.store.transaction():
+        runtime.store.keys.require_valid(caller.key)
         runtime.store.sites.add(site)
         runtime.store.runs.request(site, rebuild_only=False)
     audit(runtime, caller, "site.created", site, details=request.to_json())
@@ -96,6 +98,7 @@ def update_site(runtime: Runtime, caller: Caller, slug: str, request: SiteChange
             caller.require(Scope.OPERATOR)
         site = site.replace(url=request.url, trusted=False)
     with runtime.store.transaction():
+        runtime.store.keys.require_valid(caller.key)
         runtime.store.sites.save_settings(site)
         if slug_for(site.url) != slug_for(before.url):  # another site, not another spelling
             runtime.store.corrections.replace(site, [])
@@ -138,23 +141,29 @@ def _changed(runtime: Runtime, caller: Caller, site: Site, request: SiteChange) 
     config = changed_config(site.config, request.config)
     if site.config.respect_robots and not config.respect_robots:
         caller.require(Scope.OPERATOR)
-    for url in set(config.webhooks.values()) - set(site.config.webhooks.values()):
+    setters = {name: by for name, by in site.webhook_setters.items() if name in config.webhooks}
+    for name, url in config.webhooks.items() - site.config.webhooks.items():
         require_reachable(runtime, url)
+        setters[name] = caller.actor
     return site.replace(
         name=site.name if request.name is None else request.name,
         visibility=request.visibility or site.visibility,
+        visibility_chosen=site.visibility_chosen or bool(request.visibility),
         config=config,
+        webhook_setters=setters,
     )
 
 
 def _details(runtime: Runtime, caller: Caller, site: Site) -> SiteDetails:
     state = runtime.store.runs.of(site)
     site = runtime.store.sites.get(site.id) or site  # a run may have ended since it was loaded
-    may_verify = site.config.webhooks and caller.has(Scope.WRITE)
+    config, may_verify = site.config, site.config.webhooks and caller.has(Scope.WRITE)
+    if not may_verify:
+        config = config.replace(webhooks={n: masked(url) for n, url in config.webhooks.items()})
     return SiteDetails(
         **dict(summary_of(runtime, site)),
         status=_status(site, state),
-        config=site.config.model_dump(mode="json"),
+        config=config.model_dump(mode="json"),
         created_at=site.created_at,
         progress=state.progress if state.is_held else None,
         last_error=state.last_error,

@@ -5,8 +5,7 @@ from uuid import uuid4
 from ...core.access import Caller, Scope
 from ...core.clock import now
 from ...core.errors import InvalidInput, NotFound
-from ...core.urls import origin_of
-from ...core.webhooks import Delivery, NewWebhook, Webhook
+from ...core.webhooks import Delivery, NewWebhook, Webhook, masked
 from ..access.audit import audit
 from ..access.secret import signing_secret
 from ..common.runtime import Runtime
@@ -30,15 +29,19 @@ def create_webhook(runtime: Runtime, caller: Caller, request: NewWebhook) -> Web
         site=site.slug if site else "",
         min_severity=request.min_severity,
         created_at=now(),
+        created_by=caller.actor,
     )
-    webhooks.add(org_id, site.id if site else None, webhook)
+    with runtime.store.transaction():
+        runtime.store.keys.require_valid(caller.key)
+        webhooks.add(org_id, site.id if site else None, webhook)
     audit(runtime, caller, "webhook.created", site, target=webhook.id)
     return webhook.replace(secret=signing_secret(runtime.settings, webhook.id))
 
 
 def list_webhooks(runtime: Runtime, caller: Caller) -> list[Webhook]:
     caller.require(Scope.READ)
-    return runtime.store.webhooks.owned_by(org_id_of(caller), caller.site_id)
+    own = runtime.store.webhooks.owned_by(org_id_of(caller), caller.site_id)
+    return own if caller.has(Scope.WRITE) else [w.replace(url=masked(w.url)) for w in own]
 
 
 def find_webhook(runtime: Runtime, caller: Caller, webhook_id: str) -> Webhook:
@@ -73,8 +76,10 @@ def delivery_log(
     org_id, site_id = (site.org_id, site.id) if site else (org_id_of(caller), caller.site_id)
     webhook_id = webhook_id and find_webhook(runtime, caller, webhook_id).id
     log = runtime.store.outbox.log(org_id, site_id, webhook_id, offset, limit)
+    if not caller.has(Scope.WRITE):
+        return [delivery.replace(url=masked(delivery.url)) for delivery in log]
     if not caller.site_id:
         return log
-    # An address can be a secret, and the whole organisation's are not a one-site key's to see.
+    # A key for one site may not see the addresses of the whole organisation's webhooks.
     own = {None, *(webhook.id for webhook in list_webhooks(runtime, caller))}
-    return [d if d.webhook in own else d.replace(url=origin_of(d.url)) for d in log]
+    return [d if d.webhook in own else d.replace(url=masked(d.url)) for d in log]

@@ -11,7 +11,7 @@ from agentlayer.api.dashboard.visit import COOKIE
 from agentlayer.api.dashboard.wording import editable
 from agentlayer.core.access import LOCAL
 from agentlayer.core.corrections import NewCorrection
-from agentlayer.service.access.keys import revoke_key
+from agentlayer.service.access.revocation import revoke_key
 from agentlayer.service.common.sites import open_site
 from agentlayer.service.corrections.targets import correction_for
 from support.html import PROSE, json_ld, links, page

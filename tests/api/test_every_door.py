@@ -12,7 +12,7 @@ from agentlayer.core.access import ANONYMOUS, LOCAL, Tier
 from agentlayer.core.clock import now
 from agentlayer.core.errors import Forbidden
 from agentlayer.service.access.audit import audit_entries
-from agentlayer.service.access.keys import revoke_key
+from agentlayer.service.access.revocation import revoke_key
 from agentlayer.service.access.sessions import form_token, open_session
 from agentlayer.service.actions.registry import ACTIONS
 from agentlayer.store.access import keys

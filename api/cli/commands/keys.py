@@ -24,7 +24,10 @@ def create_key(
     name: Annotated[str, Argument(metavar="NAME", help="What the key is for.")] = "",
     tier: Annotated[
         Tier | None,
-        Option(help="Which actions it may call; authenticated if not given.", case_sensitive=False),
+        Option(
+            help="Which actions it may call. By default authenticated; for a read key, public.",
+            case_sensitive=False,
+        ),
     ] = None,
     scopes: Annotated[
         list[str] | None,
@@ -104,18 +107,25 @@ def _row(key: Key) -> tuple[str, ...]:
 @keys.command("revoke")
 def revoke_key(
     key_id: Annotated[str, Argument(metavar="ID", help="As `keys list` shows it.")],
+    keep: Annotated[
+        bool, Option("--keep", help="Keep the keys and webhooks that it made, to rotate it.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Revoke a key, at once and for good."""
+    """Revoke a key for good, with the keys and webhooks that it made."""
     from ....service.access import keys as service
+    from ....service.access import revocation
 
     if key_id.strip().startswith(service.PREFIX):
         raise InvalidInput("Give the key's id, which `keys list` shows beside how the key begins.")
-    key = service.revoke_key(open_runtime(), LOCAL, key_id)
+    runtime = open_runtime()
+    done = revocation.revoke_key(runtime, LOCAL, key_id, keep=keep)
     if as_json:
-        say_json(key)
+        say_json(done)
     else:
-        say(f"Revoked {key.id} ({key.name or key.prefix}).")
+        say(f"Revoked {done.id} ({done.name or done.prefix}).")
+        for line in revocation.what_else_ended(runtime, LOCAL, done):
+            say(line)
 
 
 @orgs.command("create")

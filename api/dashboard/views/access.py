@@ -1,10 +1,13 @@
 """Keys and the audit log."""
 
+from collections.abc import Sequence
+
 from starlette.responses import Response
 
 from ....core.access import IssuedKey, Key
 from ....service.access.audit import audit_entries
-from ....service.access.keys import NewKey, create_key, list_keys, revoke_key
+from ....service.access.keys import NewKey, create_key, list_keys
+from ....service.access.revocation import revoke_key, what_else_ended
 from ....service.common.sites import managed_sites
 from ..paging import ROWS, newest_part, part_of, whole_number
 from ..rendering import render
@@ -19,15 +22,16 @@ def keys(visit: SignedIn) -> Response:
     return _page(visit)
 
 
-def _page(visit: Visit, issued: IssuedKey | None = None) -> Response:
+def _page(visit: Visit, issued: IssuedKey | None = None, ended: Sequence[str] = ()) -> Response:
     newest = sorted(list_keys(*visit.acting), key=lambda key: key.created_at, reverse=True)
     part = part_of(visit, sorted(newest, key=lambda key: bool(key.revoked_at)), "/keys")
     sites = {"": "All sites"} | {site.slug: site.slug for site in managed_sites(*visit.acting)}
-    return render(visit, "keys", part=part, sites=sites, issued=issued, actors=_actors(newest))
+    actors = _actors(newest)
+    return render(visit, "keys", part=part, sites=sites, issued=issued, ended=ended, actors=actors)
 
 
 def _actors(keys: list[Key]) -> dict[str, str]:
-    return {f"key:{key.id}": key.name or key.prefix for key in keys}
+    return {key.actor: key.name or key.prefix for key in keys}
 
 
 @router.post("/keys")
@@ -45,7 +49,9 @@ def create(visit: SignedIn) -> Response:
 @router.post("/keys/{key}/revoke")
 def revoke(visit: SignedIn, key: str) -> Response:
     def act() -> Response:
-        revoke_key(*visit.acting, key)
+        done = revoke_key(*visit.acting, key, keep="keep" in visit.form)
+        if done.ended_more and done.actor != visit.caller.actor:
+            return _page(visit, ended=what_else_ended(*visit.acting, done))
         return redirect("/keys", "revoked")
 
     return submit(visit, act, lambda: _page(visit))

@@ -2,15 +2,16 @@
 
 from typing import Annotated
 
-from fastapi import Query, Request
+from fastapi import Query, Request, Response
 
 from ....core.access import AuditEntry, IssuedKey, Key, Organisation
 from ....core.shape import Json
 from ....core.typed import Line
 from ....publish.publication import PAGE_SIZE
-from ....service.access import keys
+from ....service.access import keys, revocation
 from ....service.access.audit import audit_entries
 from ....service.access.keys import FoundedOrganisation, NewKey, NewOrganisation
+from ....service.access.revocation import Revocation
 from ..dependencies import KeyHolder, ReadRouter, TheRuntime
 from ..paging import Offset, newest_first, page_from, page_shape
 
@@ -32,9 +33,19 @@ def get_key(runtime: TheRuntime, caller: KeyHolder, key: str) -> Key:
     return keys.find_key(runtime, caller, key)
 
 
-@router.delete("/keys/{key}", status_code=204)
-def revoke_key(runtime: TheRuntime, caller: KeyHolder, key: str) -> None:
-    keys.revoke_key(runtime, caller, key)
+@router.delete(
+    "/keys/{key}",
+    response_model=Revocation,
+    responses={204: {"description": "The key is revoked, and nothing else ended with it."}},
+)
+def revoke_key(
+    runtime: TheRuntime,
+    caller: KeyHolder,
+    key: str,
+    keep: Annotated[bool, Query(description="Keep the keys and webhooks that it made.")] = False,
+) -> Revocation | Response:
+    done = revocation.revoke_key(runtime, caller, key, keep=keep)
+    return done if done.ended_more else Response(status_code=204)
 
 
 @router.get("/orgs", response_model=page_shape("orgs", Organisation))

@@ -60,13 +60,6 @@ def test_no_key_makes_a_stronger_one(layer, serve):
     assert mint(layer, child["key"]).status_code == 403
 
 
-def test_a_key_outlives_its_maker_and_names_it(layer):
-    operator, maker = first_admin_key(layer.runtime), make_key(layer, "admin")
-    child, actor = mint(layer, maker).json(), caller_with(layer, maker).actor
-    layer.client.delete(f"{KEYS}/{actor.removeprefix('key:')}", headers=bearer(operator.key))
-    assert caller_with(layer, child["key"]).key.created_by == child["createdBy"] == actor
-
-
 def test_an_admin_cannot_revoke_the_operator(layer):
     operator, admin = first_admin_key(layer.runtime), make_key(layer, "admin")
     assert layer.client.delete(f"{KEYS}/{operator.id}", headers=bearer(admin)).status_code == 403
