@@ -1,5 +1,6 @@
 """From one reply to a page that is worth keeping, or to the reason why it is not."""
 
+import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -19,7 +20,6 @@ from ..transport.fetching import page_of
 from ..transport.rechecks import was_rendered
 from .markers import Markers
 from .page_summary import PageSignature, PageSummary, examine
-from .pdf_trial import is_harmless
 from .script_only import ScriptOnlyPage
 from .soft_errors import is_challenge
 
@@ -73,8 +73,6 @@ class ResponseJudge:
         return verdict
 
     async def _as_it_is(self, page: Page) -> Verdict:
-        if is_pdf(page) and not await is_harmless(page.body):
-            raise Unreadable(Skip.PDF_BOMB)
         markers, summary = await self._examine(page)
         if not summary:
             return Verdict(FetchResult(Outcome.MOVED, Skip.REDIRECT, markers.refresh), page)
@@ -83,7 +81,9 @@ class ResponseJudge:
         return Verdict(FetchResult(Outcome.READ), page, summary, markers)
 
     async def _examine(self, page: Page) -> tuple[Markers, PageSummary | None]:
-        return await self._plan.workers.call(partial(examine, page, self._plan.parse_text))
+        task = partial(examine, page, self._plan.parse_text)
+        # A PDF is read in a process of its own, which must not hold up the other downloads.
+        return await (asyncio.to_thread(task) if is_pdf(page) else self._plan.workers.call(task))
 
     async def _with_scripts(self, raw: Verdict) -> Verdict:
         mode, url = self._plan.config.render, raw.page.url

@@ -1,43 +1,46 @@
 """PDFs as Documents."""
 
 import re
-import threading
-from collections.abc import Iterator
-from contextlib import closing
-from itertools import islice
+from functools import partial
 from zlib import crc32
 
-import pypdfium2
-from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY
-
-from ...core.document import Block, BlockKind, Bookmark, Document
+from ...core.document import Block, BlockKind, Document
 from ...core.errors import Unreadable
+from ...core.isolation import OverLimit, isolated
 from ...core.page import Page
+from ...core.skips import Skip
 from ...core.urls import path_segments
-from ...language.text import shorten, squash
+from ...language.text import squash
+from .pdf_layout import LINE_END_HYPHEN
+from .pdf_text import read_pdf
 
 MAX_PAGES = 300
-MAX_BOOKMARKS = 20_000
-_LINE_END_HYPHEN = "\ufffe"  # PDFium's mark where it joined a word that was split across lines
-_PDFIUM = threading.Lock()  # PDFium is not thread-safe, even across documents
+_SECONDS, _SECONDS_PER_MIB = 30, 10
+_MEMORY = 400 * 2**20
+_HEADER = re.compile(rb"(?:\xef\xbb\xbf|[\s\0])*%PDF-")
+_HEADER_WITHIN = 1024
 
 
 def is_pdf(page: Page) -> bool:
-    return page.body.startswith(b"%PDF-")
+    """Readers accept other bytes before the header, such as a server's warning."""
+    start = page.body[:_HEADER_WITHIN]
+    is_declared = page.media_type == "application/pdf" or page.url.lower().endswith(".pdf")
+    return bool(_HEADER.match(start)) or (is_declared and b"%PDF-" in start)
 
 
 def parse_pdf(page: Page, max_pages: int = MAX_PAGES) -> Document:
-    """Each page with text is one block, whose `level` is the page's number."""
+    """Each page with text is one block, whose `level` is the page's number.
+
+    The file is opened in another process, so that a bomb costs only that one.
+    """
     try:
-        with _PDFIUM, closing(pypdfium2.PdfDocument(page.body)) as pdf:
-            if len(pdf) > max_pages:
-                raise Unreadable(f"a PDF of more than {max_pages} pages")
-            title, author = (squash(pdf.get_metadata_value(key)) for key in ("Title", "Author"))
-            texts = [_text_of(sheet) for sheet in pdf]
-            bookmarks = list(_bookmarks(pdf))
-    except pypdfium2.PdfiumError as error:
-        locked = error.err_code in (FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY)
-        raise Unreadable("an encrypted PDF" if locked else "a broken PDF") from None
+        pdf = isolated(
+            partial(read_pdf, page.body, max_pages),
+            seconds=_SECONDS + _SECONDS_PER_MIB * (len(page.body) // 2**20),
+            memory=_MEMORY + 4 * len(page.body),
+        )
+    except OverLimit:
+        raise Unreadable(Skip.PDF_BOMB) from None
     blocks = [
         Block(
             BlockKind.PARAGRAPH,
@@ -46,7 +49,7 @@ def parse_pdf(page: Page, max_pages: int = MAX_PAGES) -> Document:
             level=number,
             fingerprint=crc32(text.encode()),
         )
-        for number, text in enumerate(_dehyphenated(texts), 1)
+        for number, text in enumerate(map(_tidy, _dehyphenated(pdf.pages)), 1)
         if text
     ]
     if not blocks:
@@ -54,45 +57,27 @@ def parse_pdf(page: Page, max_pages: int = MAX_PAGES) -> Document:
     return Document(
         url=page.url,
         group=page.group,
-        title=title or "".join(path_segments(page.url)[-1:]),
-        meta={"author": author} if author else {},
+        title=pdf.title or squash("".join(path_segments(page.url)[-1:])),
+        meta={"author": pdf.author} if pdf.author else {},
         blocks=blocks,
-        bookmarks=bookmarks,
+        bookmarks=pdf.bookmarks,
     )
 
 
-def _bookmarks(pdf: pypdfium2.PdfDocument) -> Iterator[Bookmark]:
-    """Those that lead to a page of this file."""
-    trail: tuple[str, ...] = ()
-    for entry in islice(pdf.get_toc(), MAX_BOOKMARKS):
-        trail = (*trail[: entry.level], _title_of(entry))
-        target = entry.get_dest()
-        index = target.get_index() if target else None
-        if index is not None and trail[-1]:
-            yield Bookmark(trail, index + 1)
-
-
-def _title_of(entry: pypdfium2.PdfBookmark) -> str:
-    try:
-        return shorten(squash(entry.get_title()), 120)
-    except UnicodeDecodeError:
-        return ""
-
-
-def _text_of(sheet: pypdfium2.PdfPage) -> str:
-    with closing(sheet):
-        text = sheet.get_textpage().get_text_range()
-    return "\n".join(filter(None, map(squash, text.splitlines())))
+def _tidy(text: str) -> str:
+    return "\n".join(filter(None, map(squash, text.split("\n"))))
 
 
 def _dehyphenated(texts: list[str]) -> list[str]:
     """A hyphen at a line's end stays after a whole word, unless the document also joins the two."""
-    used = set(re.findall(rf"[\w{_LINE_END_HYPHEN}]+", " ".join(texts).lower()))
+    texts = [text.replace(f"{LINE_END_HYPHEN}\n", LINE_END_HYPHEN) for text in texts]
+    used = set(re.findall(rf"[\w{LINE_END_HYPHEN}]+", " ".join(texts).lower()))
 
     def mended(split: re.Match[str]) -> str:
         first, second = split[1].lower(), split[2].lower()
         is_compound = first + second not in used and first in used and len(first) > 3
-        return f"{split[1]}{'-' if is_compound else ''}{split[2]}"
+        is_range = first[-1].isdigit() or second[0].isdigit()
+        return f"{split[1]}{'-' if is_compound or is_range else ''}{split[2]}"
 
-    split_word = re.compile(rf"\b(\w+){_LINE_END_HYPHEN}(\w+)")
-    return [split_word.sub(mended, text).replace(_LINE_END_HYPHEN, "") for text in texts]
+    split_word = re.compile(rf"\b(\w+){LINE_END_HYPHEN}(\w+)")
+    return [split_word.sub(mended, text).replace(LINE_END_HYPHEN, "-") for text in texts]

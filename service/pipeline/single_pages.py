@@ -1,6 +1,5 @@
 """Reading single pages from files or URLs. Nothing is stored."""
 
-import asyncio
 from pathlib import Path
 
 from ...core.clock import now
@@ -9,11 +8,8 @@ from ...core.page import Page
 from ...core.settings import Settings
 from ...core.shape import Json, known
 from ...core.site import CrawlConfig
-from ...core.skips import Skip
 from ...core.urls import origin_of, typed_url
-from ...crawler.judging.pdf_trial import is_harmless
 from ...extract.pipeline.interpret import interpret_alone
-from ...extract.reading.pdf import is_pdf
 from ...knowledge.build import build_knowledge
 from ...publish.items import LISTS, company, item
 from ...publish.markdown import page_markdown
@@ -24,10 +20,7 @@ def page_from_file(path: Path, url: str | None) -> Page:
         body = path.expanduser().read_bytes()
     except OSError as error:
         raise Unreadable(f"{path}: {error.strerror}") from None
-    page = Page(typed_url(url) if url else path.absolute().as_uri(), body)
-    if is_pdf(page) and not asyncio.run(is_harmless(body)):
-        raise Unreadable(Skip.PDF_BOMB)
-    return page
+    return Page(typed_url(url) if url else path.absolute().as_uri(), body)
 
 
 def page_from_web(settings: Settings, typed: str) -> Page:

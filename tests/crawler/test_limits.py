@@ -11,7 +11,7 @@ from itertools import repeat
 import pytest
 
 from agentlayer.core.errors import CrawlFailed, Unreadable
-from agentlayer.service.pipeline.single_pages import page_from_file
+from agentlayer.service.pipeline.single_pages import extract_page, page_from_file
 from support.crawling import crawled, raw_site
 from support.html import links, page
 from support.origin import Origin, Reply
@@ -98,7 +98,7 @@ def test_bombs_are_refused_under_a_memory_cap(tmp_path):
 def test_a_pdf_bomb_in_a_file_is_refused(tmp_path):
     (tmp_path / "bomb.pdf").write_bytes(pdf_bomb())
     with pytest.raises(Unreadable, match="too much time or memory"):
-        page_from_file(tmp_path / "bomb.pdf", "")
+        extract_page(page_from_file(tmp_path / "bomb.pdf", ""))
 
 
 def test_a_page_has_a_time_limit():
