@@ -60,6 +60,8 @@ class Key(Shape):
     expires_at: datetime | None = None
     rate_limit: int | None = Field(default=None, description="Requests a minute.")
     revoked_at: datetime | None = None
+    client: str = Field(default="", description="Of an OAuth grant: the id of its client.")
+    resource: str = Field(default="", description="Of an OAuth grant: the MCP address it is for.")
 
     @property
     def actor(self) -> str:

@@ -39,6 +39,8 @@ keys = Table(
     Column("created_at", UtcTime, nullable=False),
     Column("expires_at", UtcTime),
     Column("revoked_at", UtcTime),
+    Column("client", Text, nullable=False, server_default=""),
+    Column("resource", Text, nullable=False, server_default=""),
 )
 
 _NAMED = (

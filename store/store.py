@@ -16,6 +16,7 @@ from .corrections import Corrections
 from .database import Database, copy_sqlite, dump_postgresql
 from .former_addresses import FormerAddresses
 from .model_replies import ModelReplies
+from .oauth import OAuthClients, OAuthTokens
 from .organisations import Organisations
 from .revisions import Revisions, Scores
 from .runs import Heartbeats, Runs
@@ -43,6 +44,8 @@ class Store:
         self.history = History(database)
         self.keys = Keys(database)
         self.model_replies = ModelReplies(database)
+        self.oauth_clients = OAuthClients(database)
+        self.oauth_tokens = OAuthTokens(database)
         self.organisations = Organisations(database)
         self.outbox = Outbox(database)
         self.revisions = Revisions(database)

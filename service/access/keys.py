@@ -57,7 +57,7 @@ def create_key(
     if set(request.scopes) == {Scope.READ} and "tier" not in request.model_fields_set:
         request = request.replace(tier=Tier.PUBLIC)  # a key for looking must not send enquiries
     if caller.key:
-        request = _no_stronger(request, caller, caller.key)
+        request = no_stronger(request, caller, caller.key)
     site = managed_site(runtime, caller, request.site, Scope.ADMIN) if request.site else None
     organisations = runtime.store.organisations
     named = organisations.id_of(slugify(org)) if org and caller.local else caller.org_id
@@ -74,8 +74,8 @@ def widest_scopes(org: str | None, site: str | None) -> list[Scope]:
     return [scope for scope in Scope if not (confined and scope is Scope.OPERATOR)]
 
 
-def _no_stronger(request: NewKey, caller: Caller, maker: Key) -> NewKey:
-    """A bound that the request leaves open is the maker's own."""
+def no_stronger(request: NewKey, caller: Caller, maker: Key) -> NewKey:
+    """Refuses a key stronger than its maker. A bound that is left open becomes the maker's."""
     if not maker.tier.covers(request.tier):
         if "tier" in request.model_fields_set:
             raise Forbidden(f"A key of the tier `{maker.tier}` cannot make a stronger one.")
@@ -98,8 +98,11 @@ def issue(
     owner: Organisation,
     site: Site | None = None,
     key_id: str | None = None,
+    *,
+    client: str = "",
+    resource: str = "",
 ) -> IssuedKey:
-    """It does not check who is asking."""
+    """Makes a key without checking who asks. `client` and `resource` make it an OAuth grant."""
     token = PREFIX + secrets.token_hex(24)
     key = IssuedKey(
         id=key_id or secrets.token_hex(6),
@@ -116,11 +119,13 @@ def issue(
         created_by=caller.actor,
         expires_at=request.expires_at,
         rate_limit=request.rate_limit,
+        client=client,
+        resource=resource,
     )
     with runtime.store.transaction():
         runtime.store.keys.require_valid(caller.key)
         runtime.store.keys.add(key, signature(runtime.settings, token))
-    details = request.to_json() | {"tier": key.tier}
+    details = request.to_json() | {"tier": key.tier, "client": client, "resource": resource}
     audit(runtime, caller, "key.created", site, target=key.id, details=details, org_id=owner.id)
     return key
 

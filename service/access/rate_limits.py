@@ -9,7 +9,7 @@ from ipaddress import ip_network
 from limits.errors import ConfigurationError, StorageError
 from limits.storage import MemoryStorage, RedisStorage, Storage
 
-from ...core.access import Caller
+from ...core.access import Caller, Key
 from ...core.errors import InvalidInput
 from ...core.settings import Settings
 
@@ -42,7 +42,7 @@ class RateLimits:
         limit = caller.key.rate_limit if caller.key else self._per_address
         if not limit:
             return None
-        who = caller.actor if caller.key else _subscriber(caller.address)
+        who = _account(caller.key) if caller.key else _subscriber(caller.address)
         if self.shared and time.monotonic() >= self._retry_at:
             try:
                 return _spend(self.shared, who, limit)
@@ -72,6 +72,11 @@ def _in_redis(url: str) -> RedisStorage:
         raise InvalidInput(
             f"AGENTLAYER_REDIS_URL needs a redis:// URL and the `redis` extra: {error}"
         ) from None
+
+
+def _account(key: Key) -> str:
+    """An OAuth grant shares its maker's count, or each grant would add to that key's limit."""
+    return key.created_by if key.client else key.actor
 
 
 def _subscriber(address: str) -> str:
