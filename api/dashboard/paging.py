@@ -43,7 +43,7 @@ def part_of(visit: Visit, rows: Sequence[T], path: str = "") -> ListPage[T]:
 
 
 def newest_part(visit: Visit, rows: Sequence[T], id_of: Callable[[T], object]) -> ListPage[T]:
-    """Of a log. `rows` has one more than a screen if there are older ones."""
+    """One screen of a log, newest first. Pass one row more than fits if older ones exist."""
     return ListPage(
         rows=rows[:ROWS],
         earlier=_link(visit, "", before="") if visit.query("before") else "",

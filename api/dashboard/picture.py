@@ -9,7 +9,7 @@ from unicodedata import east_asian_width
 from ...core.claims import EntityType
 from ...core.entities import Entity, Knowledge
 from ...language.text import shorten
-from .rendering import entity_path, site_path
+from .paths import entity_path, site_path
 from .wording import PLURALS, TONES
 
 ROW_HEIGHT = 22

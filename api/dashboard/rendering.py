@@ -1,17 +1,8 @@
-"""Templates, static files, and the headers of every page."""
+"""Rendering a page, with the headers that every page has."""
 
-from functools import cache
-from importlib.resources import files
-from urllib.parse import quote
-
-from jinja2 import Environment, PackageLoader
 from starlette.responses import HTMLResponse, Response
 
-from ...core.clock import rfc3339
-from ...core.digest import digest
-from ...core.site import SiteStatus
-from ...language.text import sentences, shorten
-from . import wording
+from .templating import environment
 from .visit import Visit
 
 _HEADERS = {
@@ -22,64 +13,8 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Opener-Policy": "same-origin",
 }
-_FILTERS = (
-    digest,
-    rfc3339,
-    shorten,
-    wording.ago,
-    wording.brief,
-    wording.day,
-    wording.editable,
-    wording.exact_time,
-    wording.happening,
-    wording.label,
-    wording.number,
-    wording.place,
-    wording.pretty,
-    wording.shown,
-    wording.tone,
-    wording.with_code,
-    wording.words,
-)
-
-
-def site_path(slug: str, *rest: str) -> str:
-    return quote("/".join(["/sites", slug, *rest]))
-
-
-def entity_path(slug: str, key: str) -> str:
-    return site_path(slug, "knowledge", key)
-
-
-@cache
-def assets() -> dict[str, bytes]:
-    folder = files("agentlayer.api.dashboard") / "static"
-    return {file.name: file.read_bytes() for file in folder.iterdir()}
-
-
-@cache
-def _asset_path(name: str) -> str:
-    return f"/static/{name}?v={digest(assets()[name])[:8]}"
-
-
-@cache
-def _templates() -> Environment:
-    loader = PackageLoader("agentlayer.api.dashboard")
-    templates = Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    templates.filters |= {function.__name__: function for function in _FILTERS}
-    templates.filters["first_sentence"] = lambda text: sentences(text)[0]
-    templates.filters["pair"] = lambda tally: (tally.name, tally.requests)
-    templates.tests["web_url"] = lambda url: str(url).startswith(("https://", "http://"))
-    templates.tests["busy"] = lambda site: site.status in (SiteStatus.QUEUED, SiteStatus.RUNNING)
-    shared = {name: value for name, value in vars(wording).items() if name.isupper()}
-    shared |= {"asset": _asset_path, "site_path": site_path, "entity_path": entity_path}
-    macros = {"ui": "parts.html", "charts": "charts.html"}
-    shared |= {name: templates.get_template(file).module for name, file in macros.items()}
-    shared["icon"] = vars(templates.get_template("icons.html").module)["icon"]
-    templates.globals.update(shared)
-    return templates
 
 
 def render(visit: Visit, template: str, /, **context: object) -> Response:
-    html = _templates().get_template(f"{template}.html").render(visit=visit, **context)
+    html = environment().get_template(f"{template}.html").render(visit=visit, **context)
     return HTMLResponse(html, visit.status, _HEADERS)

@@ -1,4 +1,4 @@
-"""How pages answer errors and forms."""
+"""Routes that answer with pages: error pages, redirects, and handling a form."""
 
 from collections.abc import Callable, Coroutine
 from http import HTTPStatus
@@ -10,11 +10,11 @@ from fastapi.routing import APIRoute
 from starlette.responses import RedirectResponse, Response
 
 from ...core.access import ANONYMOUS
-from ...core.errors import AgentLayerError, Unauthenticated, with_field_names
+from ...core.errors import AgentLayerError, Unauthenticated
 from ..rest.dependencies import ReadRouter
+from .messages import refusal
 from .rendering import render
 from .visit import Visit
-from .wording import words
 
 
 class _PageRoute(APIRoute):
@@ -40,6 +40,11 @@ def _to_sign_in(request: Request) -> Response:
     return redirect(f"/sign-in?{urlencode({'next': quote(path)})}" if returns else "/sign-in")
 
 
+def not_found_page(request: Request) -> Response:
+    visit = Visit(request, ANONYMOUS, status=HTTPStatus.NOT_FOUND)
+    return render(visit, "error", title="Not Found", message="There is no page at this address.")
+
+
 def page_router(prefix: str = "") -> APIRouter:
     return ReadRouter(prefix=prefix, route_class=_PageRoute)
 
@@ -49,9 +54,9 @@ def redirect(path: str, done: str = "") -> Response:
 
 
 def submit(visit: Visit, act: Callable[[], Response], again: Callable[[], Response]) -> Response:
-    """A form that the service refuses is shown again, with the cause and what was typed."""
+    """Reply with `act`. If the service refuses, show the form `again`, with the cause."""
     try:
         return act()
     except AgentLayerError as error:
-        visit.refusal, visit.status = with_field_names(str(error), words), error.status
+        visit.refusal, visit.status = refusal(str(error), visit.form), error.status
         return again()

@@ -1,4 +1,4 @@
-"""What every tab of a site begins with."""
+"""The site that a request is about, and how to show one of its tabs."""
 
 from dataclasses import dataclass
 from typing import Annotated
@@ -10,8 +10,9 @@ from ...core.access import Scope
 from ...core.site import Site, SiteDetails
 from ...service.common.sites import managed_site
 from ...service.common.snapshot import Snapshot
-from ...service.operations.management import site_details
-from .rendering import render, site_path
+from ...service.operations.management import RunRequest, site_details, start_run
+from .paths import site_path
+from .rendering import render
 from .routing import redirect
 from .visit import SignedIn, Visit
 
@@ -35,8 +36,14 @@ class SiteView:
         return render(self.visit, f"site/{template or tab}", **frame, **context)
 
     def waiting(self, tab: str) -> Response:
-        """For a site that has not been read yet."""
+        """The tab's placeholder, for a site that has not been read yet."""
         return self.show(tab, "frame")
+
+    def after_saving(self, tab: str, *, changed: bool) -> Response:
+        """Go back to the tab, and start a run if "Save and read again" sent its form."""
+        if self.visit.form.get("_then") == "run":
+            start_run(*self.visit.acting, self.site.slug, RunRequest())
+        return self.go(tab, done="saved" if changed else "unchanged")
 
     def go(self, *path: str, done: str = "") -> Response:
         return redirect(site_path(self.site.slug, *path), done)

@@ -1,5 +1,7 @@
 """One request to the dashboard: who makes it, and the form that it sends."""
 
+import json
+import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from hmac import compare_digest
@@ -9,7 +11,8 @@ from urllib.parse import urlsplit
 from fastapi import Depends, Request
 
 from ...core.access import Caller, Scope
-from ...core.errors import Forbidden
+from ...core.digest import digest
+from ...core.errors import Forbidden, InvalidInput
 from ...service.access.sessions import caller_in, form_token
 from ...service.common.runtime import Runtime
 from ..rest.dependencies import base_url_of, caller_of, runtime_of
@@ -17,6 +20,7 @@ from ..rest.dependencies import base_url_of, caller_of, runtime_of
 COOKIE = "agentlayer_session"
 _NOTICES = {
     "saved": "Saved.",
+    "unchanged": "Nothing was changed.",
     "corrected": "The correction is published.",
     "undone": "The correction is undone.",
     "removed": "Removed.",
@@ -39,7 +43,7 @@ class Visit:
 
     @property
     def acting(self) -> tuple[Runtime, Caller]:
-        """What the service's functions take first."""
+        """The first two arguments of most functions of the service."""
         return self.runtime, self.caller
 
     @property
@@ -58,15 +62,38 @@ class Visit:
         return self.request.query_params.get(name, "").strip() or default
 
     def may(self, scope: str) -> bool:
-        """Only to leave out controls that the service would refuse."""
+        """Whether to show a control. The service checks the scope again."""
         return self.caller.has(Scope(scope))
 
     def typed(self, form: str) -> Mapping[str, str]:
-        """What was sent, if it came from this form."""
+        """The values that were sent, if the request came from the form of this name."""
         return self.form if self.form.get("_form") == form else {}
 
     def filled(self, *names: str) -> dict[str, str]:
+        """Those of the named fields that are not empty."""
         return {name: self.form[name] for name in names if self.form.get(name)}
+
+    def edits(self) -> dict[str, str]:
+        """The fields that differ from what the form showed, which it sends back as `_shown`.
+
+        Saving only these keeps an old tab from undoing what was changed since it was opened.
+        """
+        try:
+            shown = dict(json.loads(self.form.get("_shown", "{}")))
+        except (ValueError, TypeError, RecursionError):
+            raise InvalidInput("This form is damaged. Reload its page and try again.") from None
+        fields = ((name, value) for name, value in self.form.items() if not name.startswith("_"))
+        return {name: value for name, value in fields if value != shown.get(name)}
+
+    @staticmethod
+    def new_nonce() -> str:
+        return secrets.token_hex(8)
+
+    @property
+    def form_id(self) -> str:
+        """The same when a double click or a reload sends a form again, and at no other time."""
+        sent = json.dumps([self.request.url.path, dict(self.form)])
+        return digest(sent if "_nonce" in self.form else self.new_nonce())
 
 
 async def _form(request: Request) -> dict[str, str]:
@@ -75,7 +102,8 @@ async def _form(request: Request) -> dict[str, str]:
     if _is_cross_site(request):
         raise Forbidden("This form was sent from another site.")
     async with request.form(max_files=0) as sent:
-        return {name: value.strip() for name, value in sent.items() if isinstance(value, str)}
+        texts = ((name, value) for name, value in sent.multi_items() if isinstance(value, str))
+        return {name: value.replace("\r\n", "\n").strip() for name, value in texts}
 
 
 def _is_cross_site(request: Request) -> bool:

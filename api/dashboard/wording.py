@@ -1,4 +1,4 @@
-"""Values as the pages word them."""
+"""Template filters and labels that put values into words."""
 
 import json
 import re
@@ -14,6 +14,7 @@ from ...core.changes import Change
 from ...core.claims import EntityType, Method
 from ...core.clock import now
 from ...core.entities import Entity, Fact
+from ...core.readiness import Readiness
 from ...core.values import FIELDS, CompanyLink, Holds, Limit, Money, Variant, value_text
 from ...language.text import shorten
 
@@ -91,8 +92,14 @@ def tone(score: float) -> str:
     return "good" if score >= 80 else "fair" if score >= 50 else "poor"
 
 
+def gain(readiness: Readiness) -> float:
+    """The points gained since the earliest score that can be compared with this one."""
+    alike = [s for s in readiness.history if s.method == readiness.method and not s.provisional]
+    return round(readiness.score - alike[0].score, 1) if alike and not readiness.provisional else 0
+
+
 def shown(value: object, field: str = "") -> str:
-    """A fact's value, which events and corrections hold as JSON in its field's shape."""
+    """A fact's value as text. It may be given as JSON, as events and corrections hold it."""
     if field == "availability":
         return words(str(value))
     if field in FIELDS:
@@ -116,7 +123,7 @@ def _several(value: object, field: str) -> object:
 
 
 def editable(fact: Fact) -> str:
-    """The value as a correction would be typed. What is left out of it stays as it is."""
+    """The value as one would type it in a correction, such as a price without its terms."""
     value = fact.value
     if isinstance(value, Variant):
         value = value.price or value.availability

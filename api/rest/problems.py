@@ -12,7 +12,6 @@ from starlette.responses import JSONResponse, Response
 from ...core.errors import AgentLayerError, Denied, InvalidInput, public_message
 from ...core.shape import known
 from ...publish.openapi import PROBLEM_TYPE
-from .dependencies import base_url_of
 
 
 def problem(
@@ -48,8 +47,6 @@ def add_problem_handlers(app: FastAPI) -> None:
 
     @app.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> Response:
-        if error.status_code == 404:
-            return problem(404, f"There is no such route. See {base_url_of(request)}/openapi.json")
         if error.status_code == 405:
             allowed = _methods_at(request)
             return problem(405, f"This route takes {allowed}.", {"Allow": allowed})

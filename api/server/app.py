@@ -10,7 +10,7 @@ from pkgutil import iter_modules
 from types import ModuleType
 
 import uvicorn
-from fastapi import FastAPI
+from fastapi import FastAPI, Request, Response
 from prometheus_client import CollectorRegistry
 from pydantic.warnings import UnsupportedFieldAttributeWarning
 from starlette.routing import Route
@@ -23,10 +23,11 @@ from ...publish.openapi import PROBLEM_RESPONSE
 from ...service.access.rate_limits import RateLimits
 from ...service.common.runtime import Runtime
 from ..dashboard import views
+from ..dashboard.routing import not_found_page
 from ..mcp.http import McpEndpoint
 from ..rest import routes
-from ..rest.dependencies import site_reader
-from ..rest.problems import add_problem_handlers
+from ..rest.dependencies import base_url_of, site_reader
+from ..rest.problems import add_problem_handlers, problem
 from .file_cache import FileCache
 from .gate import Gate
 from .metrics import Metrics
@@ -39,6 +40,13 @@ def modules_of(package: ModuleType) -> Iterator[ModuleType]:
     """Every module of a package, so that a new route or page is only a new file."""
     for found in iter_modules(package.__path__):
         yield import_module(f"{package.__name__}.{found.name}")
+
+
+async def _no_route(request: Request, _: Exception) -> Response:
+    """A page for a person who mistyped a path, and problem details for a program."""
+    if "text/html" in request.headers.get("accept", ""):
+        return not_found_page(request)
+    return problem(404, f"There is no such route. See {base_url_of(request)}/openapi.json")
 
 
 def create_app(runtime: Runtime, base_url: str | None) -> FastAPI:
@@ -66,6 +74,7 @@ def create_app(runtime: Runtime, base_url: str | None) -> FastAPI:
     app.state.runtime, app.state.base_url = runtime, base_url
     app.state.metrics = CollectorRegistry()
     add_problem_handlers(app)
+    app.add_exception_handler(404, _no_route)
     for module in modules_of(routes):
         app.include_router(module.router)
     for module in modules_of(views):

@@ -96,7 +96,7 @@ def test_scopes_and_tenants_hold(shop):
     assert {reader.get(f"/sites/site{tab}").status_code for tab in TABS} == {200}
     assert reader.get("/keys").status_code == 403
     assert send(reader, "/sites/site/delete", slug="site").status_code == 403
-    assert send(reader, "/sites/site/actions/search_site", tier="restricted").status_code == 403
+    assert send(reader, "/sites/site/actions", **{"search_site.enabled": ""}).status_code == 403
     confined = signed_in(shop, make_key(shop, "admin", site="site"))
     for path in ("/sites/site/settings", "/keys", "/audit"):
         assert confined.get(path).status_code == 200

@@ -133,7 +133,7 @@ def read_and_correct_facts(page, layer):
 
 def act_as_an_agent(page, layer):
     open_tab(page, "Playground")
-    for question, verdict in [("How much is the FW10?", "1150"), ("Any kayaks?", "Not answered")]:
+    for question, verdict in [("How much is the FW10?", "1150"), ("Any kayaks?", "Not stated")]:
         page.get_by_label("Question").fill(question)
         press(page, "Ask")
         shows(page, verdict)
@@ -156,7 +156,7 @@ def act_as_an_agent(page, layer):
     open_tab(page, "Actions")
     order = page.get_by_role("group", name="create_order")
     order.get_by_role("switch").uncheck()
-    order.get_by_role("button").click()
+    press(page, "Save actions")
     shows(page, "Saved.")
     assert "create_order" not in str(layer.get("actions.json", "fernwell"))
     open_tab(page, "Connect")

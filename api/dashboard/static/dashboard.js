@@ -45,15 +45,20 @@ for (const button of all("[data-copy]")) {
   });
 }
 
-for (const form of all("form[data-confirm]")) {
-  form.addEventListener("submit", (event) => {
-    if (!confirm(form.dataset.confirm)) event.preventDefault();
-  });
-}
+// A form asks first if it says so, and a double click sends it once.
+let isSending = false;
+document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (isSending || (question && !confirm(question))) return event.preventDefault();
+  isSending = true;
+  if (event.target.id === "edits") hasEdits = false;
+  setTimeout(() => (isSending = false), 2000); // the page stays after a download
+});
 
-for (const button of all("[data-save]")) {
-  button.form.addEventListener("input", () => button.classList.add("primary"));
-}
+// Leaving a page with unsaved edits asks first.
+let hasEdits = false;
+document.getElementById("edits")?.addEventListener("input", () => (hasEdits = true));
+addEventListener("beforeunload", (event) => hasEdits && event.preventDefault());
 
 // On a phone, the open tab may be out of view.
 for (const tab of all(".tabs [aria-current]")) {

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from babel.dates import format_timedelta
+from pydantic.alias_generators import to_snake
 from starlette.responses import Response
 
 from ....core.access import Tier
@@ -19,11 +20,13 @@ from ....service.webhooks.subscriptions import (
 )
 from ..routing import page_router, redirect, submit
 from ..site_view import OwnSite, SiteView
-from ..visit import Visit
 
 router = page_router("/sites/{slug}")
 _INTERVAL_HOURS = (1, 6, 24, 7 * 24, 30 * 24)
-_NUMBERS = ("maxPages", "maxDepth", "concurrency", "delayMs", "timeoutMs", "recrawlIntervalMs")
+_SITE_FIELDS = ("name", "url", "visibility")
+"""The other fields of the form are crawl settings."""
+_SWITCHES = ("respectRobots",)
+_LISTS = ("include", "exclude")
 
 
 @router.get("/settings")
@@ -34,41 +37,61 @@ def settings(view: OwnSite) -> Response:
 def _page(view: SiteView, created: Webhook | None = None) -> Response:
     acting, site, writes = view.visit.acting, view.site, view.visit.may("write")
     requests = (a.name for a in action_settings(*acting, site.slug) if a.min_tier != Tier.PUBLIC)
+    destinations = ["default", *requests]
     intervals = {site.config.recrawl_interval_ms, *(h * 3_600_000 for h in _INTERVAL_HOURS)}
     return view.show(
         "settings",
-        own_name=site.name,
+        shown=_stored_values(view, destinations),
         intervals={
             str(ms): format_timedelta(timedelta(milliseconds=ms), threshold=1, locale="en")
             for ms in sorted(intervals)
         },
-        destinations=["default", *requests],
+        destinations=destinations,
         created=created,
         webhooks=writes and [w for w in list_webhooks(*acting) if w.site in ("", site.slug)],
         deliveries=writes and delivery_log(*acting, slug=site.slug, limit=10),
     )
 
 
+def _stored_values(view: SiteView, destinations: list[str]) -> dict[str, str]:
+    """Each field of the form, as the browser would send it back."""
+    site = view.site
+    config: Json = view.details.config
+    values = {name: getattr(site, to_snake(name)) for name in _SITE_FIELDS} | config
+    addresses = values.pop("webhooks")
+    values |= {f"webhooks.{name}": addresses.get(name, "") for name in destinations}
+    return {name: _as_text(value) for name, value in values.items()}
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else ""
+    return "\n".join(value) if isinstance(value, list) else str(value)
+
+
 @router.post("/settings")
 def save(view: OwnSite) -> Response:
     def act() -> Response:
-        visit = view.visit
-        wanted = {"name": visit.form.get("name", ""), "config": _config(visit)}
-        change = SiteChange.parse(wanted | visit.filled("url", "visibility"))
-        update_site(*visit.acting, view.site.slug, change)
-        return view.go("settings", done="saved")
+        if edits := view.visit.edits():
+            update_site(*view.visit.acting, view.site.slug, _change(edits))
+        return view.after_saving("settings", changed=bool(edits))
 
     return submit(view.visit, act, lambda: _page(view))
 
 
-def _config(visit: Visit) -> Json:
-    form = visit.form
-    config: Json = visit.filled(*_NUMBERS, "render")
-    for name in ("include", "exclude"):
-        config[name] = [line.strip() for line in form.get(name, "").splitlines() if line.strip()]
-    addresses = visit.filled(*(name for name in form if name.startswith("webhook.")))
-    config["webhooks"] = {name.removeprefix("webhook."): url for name, url in addresses.items()}
-    return config | ({"respectRobots": "respectRobots" in form} if visit.may("operator") else {})
+def _change(edits: dict[str, str]) -> SiteChange:
+    change: Json = {"config": {}}
+    for name, text in edits.items():
+        value = bool(text) if name in _SWITCHES else text
+        if name in _SITE_FIELDS:
+            change[name] = value
+        elif name in _LISTS:
+            change["config"][name] = [line.strip() for line in text.splitlines() if line.strip()]
+        elif name.startswith("webhooks."):
+            change["config"].setdefault("webhooks", {})[name.removeprefix("webhooks.")] = text
+        else:
+            change["config"][name] = value
+    return SiteChange.parse(change)
 
 
 @router.post("/webhooks")

@@ -15,7 +15,8 @@ from ....service.operations.management import (
 )
 from ....service.readiness.scores import readiness_of
 from ..paging import part_of
-from ..rendering import render, site_path
+from ..paths import site_path
+from ..rendering import render
 from ..routing import page_router, redirect, submit
 from ..site_view import OwnSite
 from ..visit import SignedIn, Visit
@@ -31,7 +32,7 @@ def sites(visit: SignedIn) -> Response:
 
 
 def _latest_alerts(visit: Visit, slug: str) -> list[Change]:
-    """Those of the last run that raised any, the worst first."""
+    """The notable changes of the last run that had any, the worst first."""
     site, query = find_site(*visit.acting, slug), ChangeQuery(severity=Severity.NOTABLE, limit=20)
     changes = latest_site_changes(visit.runtime, site, query)
     latest = (change for change in changes if change.revision == changes[0].revision)
@@ -52,6 +53,13 @@ def readiness(view: OwnSite) -> Response:
     if not view.is_read:
         return view.waiting("readiness")
     return view.show("readiness", readiness=readiness_of(view.visit.runtime, view.snapshot))
+
+
+@router.get("/sites/{slug}/fixes/{check}")
+def fix_in_full(view: OwnSite, check: str) -> Response:
+    fixes = readiness_of(view.visit.runtime, view.snapshot, full=True).fixes
+    fix = next((fix for fix in fixes if fix.check == check), None)
+    return view.show("readiness", "fix", fix=fix) if fix else view.go()
 
 
 @router.get("/sites/{slug}/run")

@@ -3,8 +3,8 @@
 from starlette.responses import Response
 
 from ....core.errors import NotFound
-from ..rendering import assets
 from ..routing import page_router
+from ..templating import assets
 
 router = page_router()
 _TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
