@@ -1,4 +1,4 @@
-"""Running one function in a process of its own, within limits of time and memory."""
+"""Limits on the time and memory that reading one page or file may take."""
 
 import os
 import pickle
@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from time import thread_time
 from typing import TypeVar
 
 from .errors import Unreadable
@@ -14,7 +15,18 @@ T = TypeVar("T")
 
 
 class OverLimit(Unreadable):
-    """The process ran out of time or memory, or crashed."""
+    """The work ran out of time or memory, or its process crashed."""
+
+
+class Deadline:
+    """For Python code, which can check its own processor time as it goes."""
+
+    def __init__(self, seconds: int) -> None:
+        self._seconds, self._end = seconds, thread_time() + seconds
+
+    def check(self) -> None:
+        if thread_time() > self._end:
+            raise OverLimit(f"reading it takes more than {self._seconds} seconds")
 
 
 def isolated(task: Callable[[], T], *, seconds: int, memory: int) -> T:

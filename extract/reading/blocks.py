@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from functools import lru_cache
 from sys import intern
 from typing import NamedTuple
@@ -11,13 +12,18 @@ from zlib import crc32
 from lxml.html import HtmlElement
 
 from ...core.document import CODE_TAGS, Block, BlockKind, Control, Node, Region, Span
+from ...core.isolation import Deadline
 from ...language.text import squash
 from . import class_names, tables
+from .cascade import Cascade
+from .inline import are_apart
 from .links import resolve
 from .outline import QUESTION_LEVEL, add_trails, mark_labels
-from .stylesheet import are_apart
 from .visibility import NEVER_SHOWN, VisibleText, show_fallbacks
 
+MAX_SECONDS = 10
+"""Of processor time. The largest real pages take under one."""
+_ELEMENTS_PER_CHECK = 64
 _BY_TAG = {
     "nav": Region.NAVIGATION,
     "aside": Region.ASIDE,
@@ -82,9 +88,13 @@ class _Place(NamedTuple):
     ordinal: int = 0
 
 
-def read_blocks(root: HtmlElement, base: str) -> tuple[list[Block], list[Node], list[Control]]:
+def read_blocks(
+    root: HtmlElement, base: str, stylesheets: Mapping[str, str]
+) -> tuple[list[Block], list[Node], list[Control]]:
+    """`stylesheets` has the text of the linked ones, by URL."""
+    deadline = Deadline(MAX_SECONDS)
     show_fallbacks(root)
-    walk = _Walk(base, VisibleText(root))
+    walk = _Walk(base, VisibleText(root, Cascade(root, base, stylesheets, deadline)), deadline)
     walk.element(root, -1, _Place())
     mark_labels(walk.blocks, walk.nodes)
     add_trails(walk.blocks, walk.nodes)
@@ -92,8 +102,9 @@ def read_blocks(root: HtmlElement, base: str) -> tuple[list[Block], list[Node], 
 
 
 class _Walk:
-    def __init__(self, base: str, visibility: VisibleText) -> None:
-        self.base, self.visibility = base, visibility
+    def __init__(self, base: str, visibility: VisibleText, deadline: Deadline) -> None:
+        self.base, self.visibility, self.deadline = base, visibility, deadline
+        self.elements = 0
         self.blocks: list[Block] = []
         self.nodes: list[Node] = []
         self.controls: list[Control] = []
@@ -116,11 +127,12 @@ class _Walk:
         if tag == "br":
             self.line_break()
             return
+        self.elements += 1
+        if not self.elements % _ELEMENTS_PER_CHECK:
+            self.deadline.check()
         node = self.node_for(element, tag, parent)
         is_styled = node.hints or "style" in node.attributes or "hidden" in node.attributes
-        is_seen, display = (
-            self.visibility.sight_of(element, node.hints) if is_styled else (True, "")
-        )
+        is_seen, style = self.visibility.sight_of(element, node.hints) if is_styled else (True, {})
         if not is_seen:
             if tag not in _INLINE or len(element) or element.text:
                 self.gap(tag, outer)
@@ -132,7 +144,7 @@ class _Walk:
             self.controls.append(_control(element, number))
         if tag in _INLINE:
             self.anchors += _anchor_names(node)
-            self.inline(element, number, outer, display in ("block", "flex", "grid"))
+            self.inline(element, number, outer, style.get("display") in ("block", "flex", "grid"))
             return
         self.flush(outer)
         self.anchors += _anchor_names(node)

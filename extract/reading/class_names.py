@@ -33,6 +33,29 @@ PANEL = re.compile(
     r"|(?<![a-z])(?:tabs?|pane|slide|monthly|annual|annually|yearly|billing)(?![a-z])"
 )
 ACCORDION = re.compile(r"accordion|faq|collaps")
+TAB = re.compile(r"(?<![a-z])(?:tabs?(?:bed|list|nav|bar|links?|btn|button)?|nav-pills)(?![a-z])")
+TAB_PANEL = re.compile(r"tab(?:s|bed)?[-_]*(?:pane|content|body|block)|(?<![a-z])panel?(?![a-z])")
+
+# Dialogs
+
+DIALOG = re.compile(r"modal|pop-?_?up|dialog|lightbox|fly-?out")
+PINNED = re.compile(r"(?:^| )(?:position-)?fixed(?:-bottom)?(?: |$)")
+CONSENT = re.compile(r"cookie|consent|gdpr|rgpd|dsgvo")
+CONSENT_TOOL = re.compile(
+    r"(?:^| )(?:onetrust-(?:consent|banner|pc)-sdk|cybotcookiebotdialog|cookie-law-info-bar"
+    r"|cky-consent-container|cky-modal|cmplz-cookiebanner|borlabscookiebox|didomi-host"
+    r"|qc-cmp2-container|iubenda-cs-banner|cc-window|shopify-pc__banner|moove_gdpr_cookie_modal"
+    r"|moove_gdpr_cookie_info_bar|osano-cm-window|truste-consent-track)(?: |$)"
+)
+
+# Figures that are drawn or filled in by a script
+
+CENTS = re.compile(r"fraction|decimal|(?<![a-z])(?:cents?|sup|super(?:script)?)(?![a-z])")
+PRICE = re.compile(r"price|preis|prix|precio|prezzo|preco|prijs|amount|money|cost")
+COUNTER = re.compile(r"counter|count-?_?(?:up|down|to)|odometer|animated?-?_?number")
+FORMULA = re.compile(
+    r"katex(?!-display)|mjx-container|mwe-math-element|(?:^| )mathjax(?:_\w+)?(?: |$)"
+)
 
 # Questions and answers
 
@@ -51,6 +74,16 @@ PHONE_ICONS = {
     "phone": re.compile(r"phone|\btel\b|mobile|whatsapp"),
 }
 ICON_FONT = re.compile(r"material-(?:icons|symbols)")
+TICK_ICON = re.compile(r"(?<![a-z])(?:check(?:mark)?|tick|done|yes|ok|haken)(?![a-z])")
+CROSS_ICON = re.compile(
+    r"(?<![a-z])(?:times|xmark|cross|close|cancel|remove|ban)(?![a-z])"
+    r"|(?:^| |icon-|bi-|lucide-|feather-|bx-|ti-|circle-)x(?: |$|\.|-(?:circle|lg|mark|square))"
+    r"|(?:icon|icons|ico)-no(?: |$)|(?:^| )no\.(?:svg|png|gif)"
+)
+YES_CELL = re.compile(r"(?:^|[ -])(?:yes|included|available|check(?:ed)?|tick)(?: |$)")
+NO_CELL = re.compile(
+    r"(?:^|[ -])(?:no|not-(?:included|available)|excluded|unavailable|cross)(?: |$)"
+)
 
 # Code
 

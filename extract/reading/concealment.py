@@ -7,9 +7,15 @@ from functools import lru_cache
 from lxml.html import HtmlElement
 
 from . import class_names
-from .stylesheet import Style, Stylesheet, declarations
+from .cascade import Cascade, Styles
+from .stylesheet import Style, inline_style
 
 FAR_PIXELS = 999
+_CONCEALING = frozenset(
+    {"visibility", "overflow", "opacity", "font-size", "color", "position", "clip", "clip-path"}
+    | {"text-indent", "margin-left", "margin-top"}
+)
+_UNSTYLED_TAGS = ("b", "strong", "i", "em", "br")
 _LENGTH = re.compile(r"(-?\d*\.?\d+)(px|pt|r?em|%|vw|vh|)")
 _PIXELS = {"em": 16, "rem": 16, "vw": 5, "vh": 5, "%": 0.16}
 _NO_AREA = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)")
@@ -31,21 +37,37 @@ class Concealment(Enum):
 
 
 def concealment_of(
-    element: HtmlElement, hints: str, style: Style, possible: list[Style], sheet: Stylesheet
+    element: HtmlElement, hints: str, styles: Styles, sheet: Cascade
 ) -> Concealment | None:
     if element.get("hidden") is not None:
         return Concealment.FOLDED
-    if hints and "display" not in style and _has_hiding_class(hints):
-        shown = class_names.SHOWN_ON_SOME_SCREENS.search(hints) or any(
-            "display" in other for other in possible
-        )
-        return None if shown else Concealment.FOLDED
-    how = _by_style(element, hints, style, sheet) if style else None
+    if hints and _has_hiding_class(hints) and not _is_shown_anyway(element, hints, styles):
+        return Concealment.FOLDED
+    style, possible, _ = styles
+    how = _by_style(element, hints, style, sheet) if _may_conceal(style) else None
     if how and possible:  # another state or screen may undo it, unless the element insists
-        own = declarations(element.get("style") or "")
+        own = inline_style(element.get("style", ""))
         if any(not _by_style(element, hints, style | other | own, sheet) for other in possible):
             return None
     return how
+
+
+def _may_conceal(style: Style) -> bool:
+    """A quick test that clears most elements."""
+    return style.get("display") == "none" or not _CONCEALING.isdisjoint(style)
+
+
+def _is_shown_anyway(element: HtmlElement, hints: str, styles: Styles) -> bool:
+    """A class such as `hidden` is taken at its word, since its rule may be in an unknown sheet."""
+    is_responsive = class_names.SHOWN_ON_SOME_SCREENS.search(hints)
+    if is_responsive or "display" in inline_style(element.get("style", "")):
+        return True
+    return any(
+        rule.style.get("display", "none") != "none"
+        and any(_has_hiding_class(name[1:].lower()) for name in rule.path[0].names)
+        and all(name[1:].lower() in hints for name in rule.path[0].names if name[0] in ".#")
+        for rule in styles.rules
+    )
 
 
 @lru_cache(maxsize=8192)
@@ -53,9 +75,7 @@ def _has_hiding_class(hints: str) -> bool:
     return bool(class_names.HIDDEN.search(hints))
 
 
-def _by_style(
-    element: HtmlElement, hints: str, style: Style, sheet: Stylesheet
-) -> Concealment | None:
+def _by_style(element: HtmlElement, hints: str, style: Style, sheet: Cascade) -> Concealment | None:
     if style.get("display") == "none":
         return Concealment.FOLDED
     if style.get("visibility") in ("hidden", "collapse") and not _awaits_script(
@@ -112,18 +132,20 @@ def _is_prose(element: HtmlElement) -> bool:
 
 def _passes_style_on(element: HtmlElement) -> bool:
     """Nothing inside it could have a size or a colour of its own."""
+    inside = list(element.iterdescendants())
+    if not element.get("style"):  # the sheet that styles it may also style its children by tag
+        return all(inner.tag in _UNSTYLED_TAGS and not inner.attrib for inner in inside)
     return _is_prose(element) and not any(
-        inner.get("class") or inner.get("style") or inner.tag in ("li", "td")
-        for inner in element.iterdescendants()
+        inner.get("class") or inner.get("style") or inner.tag in ("li", "td") for inner in inside
     )
 
 
-def _blends_in(element: HtmlElement, style: Style, sheet: Stylesheet) -> bool:
+def _blends_in(element: HtmlElement, style: Style, sheet: Cascade) -> bool:
     colour = style.get("color")
     if not colour or element.tag in ("a", "button", "input"):
         return False
     if _CLEAR.fullmatch(colour):  # a gradient shows through the letters of some headings
-        return not _paint(style) and (sheet.is_whole or not element.get("class"))
+        return not _paint(style) and (sheet.is_complete or not element.get("class"))
     ink = _rgb(colour)
     paper = _background(element, style, sheet) if ink else None
     if not ink or not paper:
@@ -131,17 +153,17 @@ def _blends_in(element: HtmlElement, style: Style, sheet: Stylesheet) -> bool:
     return sum(abs(a - b) for a, b in zip(ink, paper, strict=True)) <= _SAME_COLOUR
 
 
-def _background(element: HtmlElement, style: Style, sheet: Stylesheet) -> tuple[int, ...] | None:
+def _background(element: HtmlElement, style: Style, sheet: Cascade) -> tuple[int, ...] | None:
     """The colour behind an element, if nothing that is unknown here could change it."""
     for outer in (element, *element.iterancestors()):
-        now, possible = (style, []) if outer is element else sheet.styles(outer)
+        now, possible, _ = Styles(style, [], []) if outer is element else sheet.styles(outer)
         if paint := _paint(now) or outer.get("bgcolor", "").lower():
             return _rgb(paint)
         is_page = outer.tag in ("html", "body")
         is_named = outer is not element and not is_page and outer.get("class")
         if is_named or "position" in now or any(map(_paint, possible)) or outer.get("background"):
             return None
-        if not sheet.is_whole:
+        if not sheet.is_complete:
             return None
     return _WHITE
 

@@ -25,6 +25,14 @@ def base_url(root: HtmlElement, url: str) -> str:
     return url if base is None else resolve(url, base.get("href", "")) or url
 
 
+def stylesheet_url(link: HtmlElement, base: str) -> str:
+    """Of a `link` element that loads a style sheet as the page opens. Empty for any other."""
+    relations = link.get("rel", "").lower().split()
+    is_loaded = "stylesheet" in relations or ("onload" in link.attrib and link.get("as") == "style")
+    is_off = "alternate" in relations or "disabled" in link.attrib
+    return resolve(base, link.get("href", "")) if is_loaded and not is_off else ""
+
+
 def read_links(root: HtmlElement, base: str) -> list[Link]:
     """Hidden ones too: a folded menu is how a visitor reaches many pages."""
     links: dict[str, Link] = {}

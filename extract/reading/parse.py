@@ -35,7 +35,7 @@ def is_html(page: Page) -> bool:
 
 def parse_tree(page: Page, root: HtmlElement) -> Document:
     base = base_url(root, page.url)
-    blocks, nodes, controls = read_blocks(root, base)
+    blocks, nodes, controls = read_blocks(root, base, {})
     canonical = (e.get("href", "") for e in root.iter("link") if _is_canonical(e))
     return Document(
         url=page.url,

@@ -1,4 +1,8 @@
-"""As much of a page's own CSS as decides whether text is seen. Linked sheets are not fetched."""
+"""CSS text as rules, with only the properties that decide how text is seen.
+
+tinycss2 reads declarations and cssselect reads selectors. Both are slow, and a page uses few of a
+site's rules, so a sheet is only cut at its braces. A rule is parsed when an element needs it.
+"""
 
 import re
 from collections import defaultdict
@@ -6,152 +10,205 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from lxml.html import HtmlElement
+import cssselect
+import tinycss2
+from cssselect import parser as selectors
+from tinycss2.ast import Declaration
 
-MAX_RULES_PER_NAME = 200
-_PROPERTIES = (
-    "display|visibility|opacity|position|left|right|top|margin-left|margin-top|text-indent|clip"
-    "|clip-path|width|height|max-height|max-width|overflow|font-size|color|background"
-    "|background-color|background-image|transform|transition|animation|will-change"
-)
-_DECLARATION = re.compile(rf"(?:^|;)\s*({_PROPERTIES})\s*:([^;!]*)")
-_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
-_BRACE = re.compile(r"([{}])")
-_NAME = re.compile(r"[.#]?(?:[\w-]|\\.)+")
-_SIMPLE = re.compile(r"(?:[\w.#\s-]|\\.)+")
-_STATE = re.compile(r"(?<!\\)(?:\[[^\[\]]*\]|:[\w-]+(?:\([^()]*\))?)")
-_COMBINATOR = re.compile(r"[\s>+~]+")
-_PSEUDO_ELEMENT = re.compile(r"::|:before|:after")
-_ALWAYS = re.compile(r"@layer\b.*|(?:@media)?\s*(?:(?:only\s+)?screen|all|)", re.DOTALL)
-_NEVER = re.compile(r"@[\w-]*keyframes|(?:@media\s*)?(?:only\s+)?print\b")
-_OPENS_VALUE = "$€£¥₹(¿¡"
-_CLOSES = ".,:;!?%)€£"
-
+from ...core.isolation import Deadline
 
 Style = dict[str, str]
 
+_PROPERTY = re.compile(
+    r"display|visibility|opacity|position|left|right|top|margin-(?:left|top)|text-indent"
+    r"|clip(?:-path)?|(?:max-)?(?:width|height)|overflow|font-size|color|transform|transition"
+    r"|background(?:-color|-image)?|animation|will-change|text-decoration(?:-line)?|vertical-align"
+)
+_HAS_PROPERTY = re.compile(rf"(?<![\w-])(?:{_PROPERTY.pattern})\s*:", re.IGNORECASE)
+_BRACE_OR_SKIPPED = re.compile(
+    r"""\{|\}|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?|\\.""", re.DOTALL
+)
+_LAST_NAMES = re.compile(
+    r"([.#](?:[\w-]|\\[\da-fA-F]{1,6} ?|\\.)++|\b(?:html|body)\b)"
+    r"(?=(?:\([^()]{0,200}\)|\[[^\[\]]{0,200}\]|\\.|[^\s>+~,]){0,200}+\s*(?:,|$))"
+)
+"""The names in the last step of each selector of a list."""
+_EVERY_SCREEN = re.compile(r"@layer\b.*|(?:@media)?\s*(?:(?:only\s+)?screen|all|)", re.DOTALL)
+_NO_SCREEN = re.compile(r"@[\w-]*keyframes.*|(?:@media\s*)?(?:only\s+)?print[^,]*", re.DOTALL)
+_MAX_NESTING = 8
+_MAX_ALTERNATIVES = 64
+
+
+class Step(NamedTuple):
+    """One compound selector, such as `p.note`."""
+
+    names: frozenset[str]
+    """Its tag, `.class`es and `#id`."""
+    is_parent: bool = False
+    """It must be the parent of the step before, and not just any ancestor."""
+
+
+class Selector(NamedTuple):
+    path: tuple[Step, ...]
+    """The element itself, then those around it."""
+    is_static: bool = True
+    """It depends on no state, attribute or sibling."""
+
 
 class Rule(NamedTuple):
-    path: tuple[frozenset[str], ...]
-    """The names (tag, .class, #id) that each step of the selector asks for, innermost first."""
+    path: tuple[Step, ...]
     style: Style
-    certain: bool
-    """It depends on no state, screen size or other condition."""
-    rank: tuple[int, int]
+    is_certain: bool
+    """Wherever the path matches, it holds in every state and on every screen."""
+    weight: tuple[bool, int, int, int]
+    """Whether it is `!important`, then its specificity."""
+    order: int
 
 
-class Stylesheet:
-    def __init__(self, root: HtmlElement) -> None:
-        self.is_whole = not any("stylesheet" in e.get("rel", "").lower() for e in root.iter("link"))
-        self._rules: dict[str, list[Rule]] = defaultdict(list)
-        self._candidates: dict[tuple[str, ...], list[Rule]] = {}
-        for element in root.iter("style"):
-            media = element.get("media", "").strip().lower()
-            if element.text and not _NEVER.match(media):
-                scripted = next(element.iterancestors("noscript", "template"), None) is None
-                for name, rule in _rules(element.text, scripted and bool(_ALWAYS.fullmatch(media))):
-                    if len(self._rules[name]) < MAX_RULES_PER_NAME:
-                        self._rules[name].append(rule)
-
-    def styles(self, element: HtmlElement) -> tuple[Style, list[Style]]:
-        """The element's style now, and those that another state or screen could give it."""
-        own = declarations(element.get("style") or "")
-        if not self._rules:
-            return own, []
-        names = _names(element)
-        if names not in self._candidates:
-            rules = [rule for name in names for rule in self._rules.get(name, ())]
-            self._candidates[names] = sorted(rules, key=lambda rule: rule.rank)
-        now: Style = {}
-        possible = []
-        for rule in self._candidates[names]:
-            if rule.certain and rule.path[0].issubset(names) and _is_within(element, rule.path[1:]):
-                now |= rule.style
-            else:
-                possible.append(rule.style)
-        return now | own, possible
+class _Source(NamedTuple):
+    selectors: str
+    body: str
+    is_unconditional: bool
+    order: int
 
 
-@lru_cache(maxsize=2048)
-def declarations(css: str) -> Style:
-    return {name: value.strip() for name, value in _DECLARATION.findall(css.lower())}
+class Sheet:
+    def __init__(self, css: str, media: str) -> None:
+        self._sources: dict[str, list[_Source]] = defaultdict(list)
+        self._rules: dict[str, list[Rule]] = {}
+        for source in _sources(css, media):
+            for name in set(_LAST_NAMES.findall(source.selectors)):
+                plain = selectors.unescape_ident(name) if "\\" in name else name
+                self._sources[plain].append(source)
+        self.names = frozenset(self._sources)
+        """The classes and ids that it has rules for. Of tags, only `html` and `body` count."""
+
+    def rules_for(self, name: str, deadline: Deadline) -> list[Rule]:
+        """The rules for elements with this class or id."""
+        if name not in self._rules:
+            rules: list[Rule] = []
+            for source in self._sources[name]:
+                deadline.check()
+                rules += _rules(source, name)
+            self._rules[name] = rules
+        return self._rules[name]
 
 
-def _names(element: HtmlElement) -> tuple[str, ...]:
-    return _split_names(element.tag, element.get("class", ""), element.get("id", ""))
+@lru_cache(maxsize=128)  # a site repeats its style sheets on every page
+def sheet_of(css: str, media: str = "") -> Sheet:
+    """`media` is the attribute of the `style` or `link` element."""
+    return Sheet(css, f"@media {media.strip().lower()}")
+
+
+def inline_style(css: str) -> Style:
+    """The declarations of a `style` attribute."""
+    normal, important = _declarations(css)
+    return normal | important if important else normal
 
 
 @lru_cache(maxsize=8192)
-def _split_names(tag: str, classes: str, id_: str) -> tuple[str, ...]:
-    """In a fixed order, so that rules of equal rank are applied alike in every run."""
-    return tuple(dict.fromkeys((tag, *(f".{name}" for name in classes.split()), f"#{id_}")))
+def _declarations(css: str) -> tuple[Style, Style]:
+    """The normal ones, and those marked `!important`."""
+    styles: tuple[Style, Style] = ({}, {})
+    for found in tinycss2.parse_blocks_contents(css.lower()) if _HAS_PROPERTY.search(css) else ():
+        if isinstance(found, Declaration) and _PROPERTY.fullmatch(found.name):
+            value = [token for token in found.value if token.type != "comment"]
+            styles[found.important][found.name] = tinycss2.serialize(value).strip()
+    return styles
 
 
-def _is_within(element: HtmlElement, steps: tuple[frozenset[str], ...]) -> bool:
-    around = map(_names, element.iterancestors())
-    return all(any(step.issubset(names) for names in around) for step in steps)
+def _sources(css: str, media: str) -> Iterator[_Source]:
+    for order, (heads, body) in enumerate(_bodies(css)):
+        conditions = [media, *(head.lower() for head in heads if head.startswith("@"))]
+        nested = [head for head in heads if not head.startswith("@")]
+        if nested and not any(map(_NO_SCREEN.fullmatch, conditions)):
+            is_plain = len(nested) == 1 and all(map(_EVERY_SCREEN.fullmatch, conditions))
+            own = nested[-1].replace("&", nested[0][:200]) if len(nested) > 1 else nested[0]
+            yield _Source(own, body, is_plain, order)
 
 
-@lru_cache(maxsize=128)  # a site repeats its style elements on every page
-def _rules(css: str, certain: bool) -> list[tuple[str, Rule]]:
-    found = []
-    for selectors, body, always in _bodies(css):
-        if style := declarations(body):
-            for selector in selectors.split(","):
-                found += _filed(selector.strip(), style, certain and always)
-    return found
-
-
-def _bodies(css: str) -> Iterator[tuple[str, str, bool]]:
-    """Each rule's selectors and declarations, and whether it holds on every screen."""
-    pieces = _BRACE.split(_COMMENT.sub("", css))
+def _bodies(css: str) -> Iterator[tuple[list[str], str]]:
+    """Each run of declarations, with the selectors and at-rules around it."""
     heads: list[str] = []
-    for text, brace in zip(pieces[::2], pieces[1::2], strict=False):
-        if brace == "{":
-            heads.append(text.rpartition(";")[2].strip())
-        elif heads:
-            selectors, around = heads.pop(), heads[-4:]
-            if not selectors.startswith("@") and not any(map(_NEVER.match, around)):
-                yield selectors, text, all(map(_ALWAYS.fullmatch, around))
+    pieces: list[str] = []
+    start = 0
+    for token in _BRACE_OR_SKIPPED.finditer(css):
+        kind = css[token.start()]
+        if kind in "{}/":
+            pieces.append(css[start : token.start()])
+            start = token.end()
+        if kind in "{}":
+            text, pieces = "".join(pieces), []
+            body, _, head = text.rpartition(";") if kind == "{" else (text, "", "")
+            if 0 < len(heads) <= _MAX_NESTING and _HAS_PROPERTY.search(body):
+                yield heads, body
+            if kind == "{":
+                heads.append(head.strip())
+            elif heads:
+                heads.pop()
 
 
-def _filed(selector: str, style: Style, certain: bool) -> list[tuple[str, Rule]]:
-    """The rule, under a name that every element which it matches must have."""
-    if _PSEUDO_ELEMENT.search(selector):
-        return []
-    steps = [
-        [name.replace("\\", "") for name in _NAME.findall(step)]
-        for step in reversed(_COMBINATOR.split(_STATE.sub("", selector)))
-    ]
-    name = next((name for name in steps[0] if name[0] in ".#"), "".join(steps[0][:1]))
-    if not name.startswith((".", "#")) and name not in ("html", "body"):
-        return []
-    certain = certain and bool(_SIMPLE.fullmatch(selector))
-    rank = selector.count("#"), selector.count(".")
-    return [(name, Rule(tuple(map(frozenset, steps)), style, certain, rank))]
+def _rules(source: _Source, name: str) -> Iterator[Rule]:
+    found = _selectors(source.selectors)
+    if found is None:  # syntax that cssselect does not know, which may match
+        found = [(Selector((Step(frozenset([name])),), is_static=False), (9, 0, 0))]
+    for (path, is_static), specificity in found:
+        if name in path[0].names:
+            for important, style in enumerate(_declarations(source.body)):
+                if style:
+                    is_certain = is_static and source.is_unconditional
+                    weight = (bool(important), *specificity)
+                    yield Rule(path, style, is_certain, weight, source.order)
 
 
-def are_apart(before: str, after: str, styled_apart: bool) -> bool:
-    """Whether two pieces of text that touch at an element's edge are two words.
+@lru_cache(maxsize=8192)
+def _selectors(text: str) -> list[tuple[Selector, tuple[int, int, int]]] | None:
+    try:
+        return [
+            (selector, parsed.specificity())
+            for parsed in cssselect.parse(text)
+            if not parsed.pseudo_element
+            for selector in _expanded(parsed.parsed_tree)
+        ]
+    except (cssselect.SelectorError, RecursionError):
+        return None
 
-    Editors and animations also cut single words and numbers into elements, so the letters
-    themselves must show a break, or else both pieces must be elements of different kinds.
-    """
-    last, first = before[-1], after[0]
-    if first in _OPENS_VALUE:
-        is_suffix = len(after.strip()) == 1 and last.isdigit()
-        return (last.isalnum() or last in _CLOSES) and first != "(" and not is_suffix
-    if not first.isalnum():
-        return False
-    if last in _CLOSES:
-        is_number = first.isdigit() and (last in "€£" or not before[-2:-1].isalpha())
-        return not is_number and (first.isupper() or first.isdigit())
-    if not last.isalnum():
-        return False
-    if last.islower() and first.isupper():
-        return len(before) > 1
-    if last.isdigit() and first.isdigit():
-        return styled_apart and not (before.isdigit() or after.strip().isdigit())
-    if last.isdigit() and after[:2].istitle() and after[1:2].islower():
-        return True
-    return styled_apart and min(len(before), len(after.strip())) > 1
+
+def _expanded(tree: selectors.Tree) -> list[Selector]:
+    """One selector for each choice that `:is()` and `:where()` offer."""
+    match tree:
+        case selectors.Element(element=tag):
+            return [Selector((Step(frozenset([tag.lower()] if tag else [])),))]
+        case selectors.Class():
+            return _narrowed(tree.selector, [_named(f".{tree.class_name}")])
+        case selectors.Hash():
+            return _narrowed(tree.selector, [_named(f"#{tree.id}")])
+        case selectors.Matching() | selectors.SpecificityAdjustment():
+            choices = [choice for inner in tree.selector_list for choice in _expanded(inner)]
+            return _narrowed(tree.selector, choices)
+        case selectors.CombinedSelector(combinator=combinator):
+            return [
+                Selector(
+                    (*inner.path, Step(outer.path[0].names, combinator == ">"), *outer.path[1:]),
+                    inner.is_static and outer.is_static and combinator in " >",
+                )
+                for inner in _expanded(tree.subselector)
+                for outer in _expanded(tree.selector)
+            ][:_MAX_ALTERNATIVES]
+        case _:
+            return [choice._replace(is_static=False) for choice in _expanded(tree.selector)]
+
+
+def _named(name: str) -> Selector:
+    return Selector((Step(frozenset([name])),))
+
+
+def _narrowed(tree: selectors.Tree, choices: list[Selector]) -> list[Selector]:
+    return [
+        Selector(
+            (Step(base.path[0].names | choice.path[0].names), *base.path[1:]),
+            base.is_static and choice.is_static and len(choice.path) == 1,
+        )
+        for base in _expanded(tree)
+        for choice in choices
+    ][:_MAX_ALTERNATIVES]

@@ -8,8 +8,9 @@ from lxml.html import HtmlElement
 
 from ...language.lexicon import every_lexicon
 from . import class_names
+from .cascade import Cascade
 from .concealment import Concealment, concealment_of
-from .stylesheet import Stylesheet
+from .stylesheet import Style
 
 NEVER_SHOWN = frozenset(
     {"head", "script", "style", "template", "noscript", "svg", "iframe", "object", "canvas"}
@@ -33,8 +34,8 @@ _OPENERS = "descendant-or-self::*[self::button or @role='button' or @onclick or 
 
 
 class VisibleText:
-    def __init__(self, root: HtmlElement) -> None:
-        self._root, self._sheet = root, Stylesheet(root)
+    def __init__(self, root: HtmlElement, cascade: Cascade) -> None:
+        self._root, self._cascade = root, cascade
 
     @cached_property
     def _length(self) -> int:
@@ -51,21 +52,21 @@ class VisibleText:
                     names.update(target.lstrip("#") for target in value.split())
         return names
 
-    def sight_of(self, element: HtmlElement, hints: str) -> tuple[bool, str]:
-        """Whether a visitor can see the element, and its CSS `display` if the page gives one."""
+    def sight_of(self, element: HtmlElement, hints: str) -> tuple[bool, Style]:
+        """Whether a visitor can see the element, and its style."""
         if hints and _is_special(hints):
             if _is_unused_badge(element, hints):
-                return False, ""
+                return False, {}
             if class_names.SCREEN_READER_ONLY.search(hints) and "not-sr-only" not in hints:
                 is_label = len(element.text_content().split()) <= MAX_SPOKEN_WORDS
-                return is_label or self._is_the_page(element), "block"
+                return is_label or self._is_the_page(element), {"display": "block"}
             if class_names.ICON_FONT.search(hints):  # a word that is drawn as a picture
-                return False, ""
-        style, possible = self._sheet.styles(element)
-        how = concealment_of(element, hints, style, possible, self._sheet)
+                return False, {}
+        styles = self._cascade.styles(element)
+        style, how = styles.now, concealment_of(element, hints, styles, self._cascade)
         slides_open = how is Concealment.FOLDED and "height" in style.get("transition", "")
         is_seen = how is None or slides_open or self._can_appear(element, hints, how)
-        return is_seen, style.get("display", "")
+        return is_seen, style
 
     def _can_appear(self, element: HtmlElement, hints: str, how: Concealment) -> bool:
         if self._is_the_page(element):

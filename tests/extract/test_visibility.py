@@ -1,6 +1,8 @@
 import pytest
 
+from agentlayer.core.errors import Unreadable
 from agentlayer.core.page import Page
+from agentlayer.extract.reading import blocks
 from agentlayer.extract.reading.parse import parse
 from support.html import PROSE, page
 
@@ -10,8 +12,8 @@ LINKED = '<link rel="stylesheet" href="/site.css">'
 
 def is_read(body, css="", head=""):
     html = page("Frames", PROSE * 3 + body.format(WORDS), f"{head}<style>{css}</style>")
-    blocks = parse(Page("https://larch.example/", html.encode())).blocks
-    return any("complimentary" in block.text for block in blocks)
+    document = parse(Page("https://larch.example/", html.encode()))
+    return any("complimentary" in block.text for block in document.blocks)
 
 
 @pytest.mark.parametrize(
@@ -88,3 +90,38 @@ def test_a_page_that_waits_for_its_scripts_is_read(wrapper):
 @pytest.mark.parametrize("name", ["field--label-visually_hidden", "accordion-row-a11y"])
 def test_a_class_that_only_mentions_screen_readers_hides_nothing(name):
     assert is_read(f'<div class="{name}"><p>{{}}</p></div>')
+
+
+@pytest.mark.parametrize(
+    ("css", "is_hidden"),
+    [
+        (":is(.old, .x, .draft) .note{display:none}", False),
+        (":is(.old, .x){display:none}", True),
+        (":where(main, aside) > .x{display:none}", True),
+        ("body > .x{display:none}", False),
+        ('a[title="a,.x"], .y{display:none}', False),
+        ('.y::after{content:"} .x{display:none}"}', False),
+        (".y{background:url('a;b')} .x{/* } */ display : NONE}", True),
+        (".x{display:none} .x{display:block}", False),
+        (".x{display:none !important} .x:hover{display:block}", True),
+        ("@media (min-width:40em){.w-1\\/2{display:flex}} .x{display:none}", True),
+        (".w-1\\/2{display:none}", True),
+        (".x{display:none; &.open{display:block}}", False),
+        (".x{display:none} .x:not(.a, .b .c){display:block}", False),
+        ("@layer parts{.x{display:none}}", True),
+    ],
+)
+def test_css_is_read_as_a_browser_reads_it(css, is_hidden):
+    assert is_read('<p class="x w-1/2">{}</p>', css) != is_hidden
+
+
+def test_thousands_of_rules_over_thousands_of_paragraphs_are_read():
+    names = " ".join(f"c{n}" for n in range(30))
+    css = "".join(f".a{n} .c{n % 30}{{display:none;top:{n}px}}" for n in range(6000))
+    assert is_read(f'<p class="{names}">{{0}}</p>' * 1500, css)
+
+
+def test_a_page_that_takes_too_long_is_refused(monkeypatch):
+    monkeypatch.setattr(blocks, "MAX_SECONDS", 0)
+    with pytest.raises(Unreadable, match="takes more than"):
+        is_read("<p>{0}</p>" * 100)

@@ -1,0 +1,123 @@
+"""Which of a page's CSS rules apply to an element."""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from lxml.html import HtmlElement
+
+from ...core.isolation import Deadline
+from .links import stylesheet_url
+from .stylesheet import Rule, Sheet, Step, Style, inline_style, sheet_of
+
+_Names = frozenset[str]
+
+
+class Styles(NamedTuple):
+    now: Style
+    possible: list[Style]
+    """What another state or screen could change."""
+    rules: list[Rule]
+    """All that name one of the element's classes or its id, the strongest first."""
+
+
+_UNSTYLED = Styles({}, [], [])
+
+
+class Cascade:
+    def __init__(
+        self, root: HtmlElement, base: str, linked: Mapping[str, str], deadline: Deadline
+    ) -> None:
+        """`linked` has the text of the linked style sheets that were fetched, by URL."""
+        sheets = list(_sheets(root, base, linked))
+        self.is_complete = None not in sheets
+        """Whether all of the page's style sheets are known."""
+        self._sheets = [sheet for sheet in sheets if sheet]
+        self._known: _Names = frozenset().union(*(sheet.names for sheet in self._sheets))
+        self._deadline = deadline
+        self._rules: dict[_Names, tuple[list[Rule], bool]] = {}
+        self._styles: dict[tuple[_Names, tuple[_Names, ...]], Styles] = {}
+        self._lineages: dict[HtmlElement, tuple[_Names, ...]] = {}
+
+    def styles(self, element: HtmlElement) -> Styles:
+        found = self._from_sheets(element) if self._known else _UNSTYLED
+        if own := element.get("style"):
+            return Styles(found.now | inline_style(own), found.possible, found.rules)
+        return found
+
+    def _from_sheets(self, element: HtmlElement) -> Styles:
+        names = _names(element)
+        if self._known.isdisjoint(names):
+            return _UNSTYLED
+        if names not in self._rules:
+            rules = self._rules_for(names)
+            self._rules[names] = rules, any(r.is_certain and len(r.path) > 1 for r in rules)
+        rules, needs_ancestors = self._rules[names]
+        key = names, self._lineage(element.getparent()) if needs_ancestors else ()
+        if key not in self._styles:
+            self._deadline.check()
+            self._styles[key] = _resolve(rules, *key)
+        return self._styles[key]
+
+    def _rules_for(self, names: _Names) -> list[Rule]:
+        ranked = [
+            (rule.weight, number, rule.order, rule)
+            for number, sheet in enumerate(self._sheets)
+            for name in sorted(names & sheet.names)
+            for rule in sheet.rules_for(name, self._deadline)
+        ]
+        return [entry[3] for entry in sorted(ranked, key=lambda entry: entry[:3], reverse=True)]
+
+    def _lineage(self, element: HtmlElement | None) -> tuple[_Names, ...]:
+        """The names of an element and of each of its ancestors."""
+        if element is None:
+            return ()
+        if element not in self._lineages:
+            self._lineages[element] = (_names(element), *self._lineage(element.getparent()))
+        return self._lineages[element]
+
+
+def _sheets(root: HtmlElement, base: str, linked: Mapping[str, str]) -> Iterator[Sheet | None]:
+    """In the page's order. None stands for a linked one that was not fetched."""
+    for element in root.iter("style", "link"):
+        url = stylesheet_url(element, base) if element.tag == "link" else ""
+        css = linked.get(url) if url else element.text
+        if css:
+            is_inert = next(element.iterancestors("noscript", "template"), None) is not None
+            yield sheet_of(css, "(scripting: none)" if is_inert else element.get("media", ""))
+        elif url:
+            yield None
+
+
+def _resolve(rules: list[Rule], names: _Names, ancestors: tuple[_Names, ...]) -> Styles:
+    now: Style = {}
+    possible: dict[tuple[tuple[str, str], ...], Style] = {}
+    for rule in rules:
+        if rule.style.keys() <= now.keys():
+            continue
+        style = {name: value for name, value in rule.style.items() if name not in now}
+        if rule.is_certain and rule.path[0].names <= names and _is_within(rule.path[1:], ancestors):
+            now |= style
+        else:
+            possible[tuple(style.items())] = style
+    return Styles(now, list(possible.values()), rules)
+
+
+def _is_within(steps: tuple[Step, ...], ancestors: tuple[_Names, ...]) -> bool:
+    """Each step takes the nearest ancestor that fits, which may miss a match but makes none up."""
+    around = iter(ancestors)
+    return all(
+        step.names <= next(around, frozenset())
+        if step.is_parent
+        else any(step.names <= names for names in around)
+        for step in steps
+    )
+
+
+def _names(element: HtmlElement) -> _Names:
+    return _split_names(element.tag, element.get("class", ""), element.get("id", ""))
+
+
+@lru_cache(maxsize=8192)
+def _split_names(tag: str, classes: str, id_: str) -> _Names:
+    return frozenset((tag, f"#{id_}", *(f".{name}" for name in classes.split())))
