@@ -49,6 +49,10 @@ class Subject(Shape):
     """The offer was seen in a list that links to that page."""
     general: bool = False
     """The offer was seen on a page that speaks for the whole site, so its name identifies it."""
+    in_price_list: bool = False
+    """The offer was seen on a page that is there to list prices, such as a menu."""
+    language: str = ""
+    """Of the page, where that is a translation of the site."""
     sku: str = ""
     gtin: str = ""
     part_of: "Subject | None" = None
@@ -81,6 +85,8 @@ class Claim(FieldValue):
     url: str
     quote: str
     """One unbroken run of that page's text or markup."""
+    context: str = ""
+    """The headings and table headers under which the quote stands, such as "Rates > July"."""
     doubt: str = ""
     """A `Doubt`, if the claim may be wrong."""
 

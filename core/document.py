@@ -198,7 +198,14 @@ class SiteContext(Shape):
     url: str
     language: str = ""
     country: str = ""
+    currency: str = ""
+    """The one that the site's markup or text names, if any."""
     template: frozenset[int] = frozenset()
     """Fingerprints of the blocks that recur across the site."""
     superseded: frozenset[str] = frozenset()
     """URLs of documents that the site also has in a later version."""
+
+    @property
+    def place(self) -> str:
+        """What tells the meaning of a sign such as "$": the currency, else the country."""
+        return self.currency or self.country

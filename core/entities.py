@@ -14,6 +14,7 @@ class Evidence(Shape):
     method: Method
     url: str = ""
     quote: str = ""
+    context: str = ""
 
 
 class Rival(FieldValue):

@@ -150,6 +150,8 @@ class Reading(Shape):
     traits: PageTraits = PageTraits()
     recurring: tuple[Section, ...] = ()
     """The page's share of the site's template."""
+    has_untyped_prices: bool = False
+    """It shows prices that are in none of its sure claims."""
 
 
 class PageRecord(Shape):
@@ -168,6 +170,7 @@ class PageRecord(Shape):
     group: str = ""
     etag: str = ""
     last_modified: str = ""
+    has_untyped_prices: bool = False
     missing: bool = False
     """One run found it gone. It stands until a second run agrees."""
 

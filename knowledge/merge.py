@@ -146,4 +146,4 @@ def _goes_with(fact: Fact, price: Fact) -> bool:
 
 
 def _evidence(claim: Claim) -> Evidence:
-    return Evidence(method=claim.method, url=claim.url, quote=claim.quote)
+    return Evidence(method=claim.method, url=claim.url, quote=claim.quote, context=claim.context)

@@ -40,4 +40,5 @@ def _claim(value: Value, evidence: Evidence) -> Json:
 
 
 def _source(evidence: Evidence) -> Json:
-    return known({"url": evidence.url, "quote": evidence.quote, "method": evidence.method})
+    cited = {"url": evidence.url, "quote": evidence.quote, "context": evidence.context}
+    return known(cited | {"method": evidence.method})

@@ -27,7 +27,7 @@ _MAX_GAP = 3
 class Card:
     name: str
     title: Line
-    tags: list[PriceMention]
+    mentions: list[PriceMention]
     box: int = -1
     """The largest element that holds this offer and no other, if it has one."""
     strength: Strength = Strength.PLAIN
@@ -40,34 +40,34 @@ class Card:
 
     @property
     def recurs(self) -> bool:
-        return any(tag.money.per in ("month", "year") for tag in self.tags)
+        return any(mention.money.per in ("month", "year") for mention in self.mentions)
 
     @property
     def is_plan(self) -> bool:
         return not self.link and (self.has_siblings or (self.recurs and not self.is_row))
 
 
-def read_cards(layout: Layout, tags: Mentions) -> list[Card]:
-    """`tags` leaves out those that a table has already given to an offer."""
+def read_cards(layout: Layout, mentions: Mentions) -> list[Card]:
+    """`mentions` leaves out those that a table has already given to an offer."""
     rows: list[Card] = []
     alone: list[list[PriceMention]] = []
-    for number, own in tags.items():
+    for number, own in mentions.items():
         line = layout.lines[number]
         if line.block.region is not Region.MAIN or layout.within(line.node, "option") is not None:
             continue
-        if all(tag.role is Role.ASIDE for tag in own) or _is_fine_print(own):
+        if all(mention.role is Role.ASIDE for mention in own) or _is_fine_print(own):
             continue
-        if stands_alone(own[0]) or _closes_description(layout, tags, own[0]):
+        if stands_alone(own[0]) or _closes_description(layout, mentions, own[0]):
             alone.append(own)
         elif layout.within(line.node, "label") is not None:
             continue  # an option or a calculator's box to tick
         elif own[0].role is not Role.ASIDE and (name := name_before(layout, own[0]))[0]:
             link = layout.link_of(name[1])
             rows.append(Card(name[0], line, own, link=link, is_row=not link))
-    cards = _Naming(layout, tags, _clusters(layout, alone)).cards()
+    cards = _Naming(layout, mentions, _clusters(layout, alone)).cards()
     boxes = {card.box: card for card in cards if card.box >= 0}
     rows = [row for row in rows if not _is_feature(layout, row, boxes)]
-    found = [*cards, *rows, *_unpriced(layout, tags, cards)]
+    found = [*cards, *rows, *_unpriced(layout, mentions, cards)]
     builds = Counter(_build(layout, card) for card in found)
     for card in found:
         card.has_siblings = card.box >= 0 and builds[_build(layout, card)] > 1
@@ -83,19 +83,25 @@ def _build(layout: Layout, card: Card) -> object:
 
 def _is_fine_print(own: list[PriceMention]) -> bool:
     """A list of features holds amounts too: "$5 per extra seat"."""
-    tag = own[0]
-    is_bullet = tag.line.block.kind is BlockKind.ITEM and not tag.is_hinted and not tag.before
-    return is_bullet and tag.after[:2].strip().islower() and not words.is_terms(tag.after)
+    mention = own[0]
+    is_bullet = (
+        mention.line.block.kind is BlockKind.ITEM and not mention.is_hinted and not mention.before
+    )
+    return is_bullet and mention.after[:2].strip().islower() and not words.is_terms(mention.after)
 
 
-def _closes_description(layout: Layout, tags: Mentions, tag: PriceMention) -> bool:
+def _closes_description(layout: Layout, mentions: Mentions, mention: PriceMention) -> bool:
     """On a menu, the price may follow the ingredients that follow the dish's name."""
-    number = tag.line.number
+    number = mention.line.number
     above = layout.lines[number - 1]
-    is_description = "," in tag.before or tag.before[:1].islower()
-    if not number or not is_description or tag.after.strip() or tag.line.is_heading:
+    is_description = "," in mention.before or mention.before[:1].islower()
+    if not number or not is_description or mention.after.strip() or mention.line.is_heading:
         return False
-    if above.number in tags or number + 1 in tags or words.ends_with(tag.before, "link"):
+    if (
+        above.number in mentions
+        or number + 1 in mentions
+        or words.ends_with(mention.before, "link")
+    ):
         return False
     is_titled = above.is_heading and above.block.level > 1
     return is_titled or (len(above.text.split()) <= 5 and not above.is_heading)
@@ -112,15 +118,17 @@ def _clusters(layout: Layout, lines: list[list[PriceMention]]) -> list[list[Pric
             clusters[-1] += own
         else:
             clusters.append(list(own))
-    return [c for c in clusters if any(tag.role is Role.PRICE for tag in c)]
+    return [c for c in clusters if any(mention.role is Role.PRICE for mention in c)]
 
 
 class _Naming:
-    def __init__(self, layout: Layout, tags: Mentions, clusters: list[list[PriceMention]]) -> None:
+    def __init__(
+        self, layout: Layout, mentions: Mentions, clusters: list[list[PriceMention]]
+    ) -> None:
         self.layout, self.clusters = layout, clusters
         self.starts = [cluster[0].line.number for cluster in clusters]
         self.strength = cache(
-            lambda line: Strength.NONE if line.number in tags else strength_of(layout, line)
+            lambda line: Strength.NONE if line.number in mentions else strength_of(layout, line)
         )
 
     def cards(self) -> list[Card]:
@@ -129,7 +137,7 @@ class _Naming:
             boxes = self.boxes(cluster)
             title = self.title_in(boxes, cluster[0].line)
             if cards and self.continues(cards[-1], cluster, title):
-                cards[-1].tags += cluster
+                cards[-1].mentions += cluster
                 cards[-1].box = self.layout.common(cards[-1].title.node, cluster[0].node)
             elif name := title or self.title_above(number):
                 box = self.box_of(title, boxes) if title else -1
@@ -242,7 +250,7 @@ class _Naming:
         if title and (card.box >= 0 or _is_styled_like(self.layout, title, card)):
             return False
         shared = self.layout.common(card.title.node, cluster[0].line.node)
-        between = self.layout.lines[card.tags[-1].line.number + 1 : cluster[0].line.number]
+        between = self.layout.lines[card.mentions[-1].line.number + 1 : cluster[0].line.number]
         strongest = max(map(self.strength, between), default=Strength.NONE)
         if shared < 0 or self.count(shared) > 3 or len(between) > _LOOK_BACK:
             return False
@@ -256,11 +264,11 @@ def _is_feature(layout: Layout, row: Card, boxes: dict[int, Card]) -> bool:
     card = next((boxes[n] for n in layout.ancestors(row.title.node) if n in boxes), None)
     if not card or (card.title.is_heading and card.title.block.level == 1):
         return False
-    is_plan = card.tags[0].money.per in ("month", "year") or not card.tags[0].money.amount
+    is_plan = card.mentions[0].money.per in ("month", "year") or not card.mentions[0].money.amount
     return is_plan or bool(card.link) or row.title.block.kind is BlockKind.ITEM
 
 
-def _unpriced(layout: Layout, tags: Mentions, cards: list[Card]) -> Iterator[Card]:
+def _unpriced(layout: Layout, mentions: Mentions, cards: list[Card]) -> Iterator[Card]:
     """Beside priced plans stand those that are free, or priced on request."""
     models: dict[int, Card] = {}
     for card in cards:
@@ -272,11 +280,11 @@ def _unpriced(layout: Layout, tags: Mentions, cards: list[Card]) -> Iterator[Car
             b for b in layout.children[parent] if layout.nodes[b].tag == layout.nodes[model.box].tag
         )
         for box in (box for box in siblings if box not in taken):
-            lines = [x for x in layout.lines_in(box)[:MAX_CARD_LINES] if x.number not in tags]
+            lines = [x for x in layout.lines_in(box)[:MAX_CARD_LINES] if x.number not in mentions]
             alike = (x for x in lines[:4] if _is_styled_like(layout, x, model))
             title = next(alike, None)
-            notes = price_notes(lines, model.tags[0].money.currency, title) if title else ()
-            in_place = (x for x in lines if _stands_for_price(layout, x, model.tags[0]))
+            notes = price_notes(lines, model.mentions[0].money.currency, title) if title else ()
+            in_place = (x for x in lines if _stands_for_price(layout, x, model.mentions[0]))
             note = next(chain(notes, (OfferField("priceNote", x.text) for x in in_place)), None)
             if title and note:
                 yield Card(name_on(layout, title), title, [], box, model.strength, details=[note])

@@ -68,16 +68,18 @@ def _is_listed(card: Card) -> bool:
 
 def _are_sums(page: OfferPage, cards: list[Card]) -> bool:
     """Large amounts that nothing calls prices are awards, limits or takings."""
-    tags = [tag for card in cards for tag in card.tags]
-    if not any(t.money.amount >= _LARGE_SUM and t.money.currency in _LIKE_DOLLARS for t in tags):
+    mentions = [mention for card in cards for mention in card.mentions]
+    if not any(
+        t.money.amount >= _LARGE_SUM and t.money.currency in _LIKE_DOLLARS for t in mentions
+    ):
         return False
     titles = (line.text for line in page.layout.lines if line.is_heading or line.cell)
     is_titled = any(words.mentions(title, "pricing", "plan") for title in (*page.names, *titles))
-    return not (is_titled or any(map(_looks_like_price, tags)) or any(c.link for c in cards))
+    return not (is_titled or any(map(_looks_like_price, mentions)) or any(c.link for c in cards))
 
 
-def _looks_like_price(tag: PriceMention) -> bool:
-    return tag.is_hinted or bool(tag.money.per) or tag.money.is_from
+def _looks_like_price(mention: PriceMention) -> bool:
+    return mention.is_hinted or bool(mention.money.per) or mention.money.is_from
 
 
 def _discusses_prices(page: OfferPage) -> bool:
@@ -102,7 +104,7 @@ def _is_offered(page: OfferPage, card: Card) -> bool:
         return False
     if words.is_one_of(card.name, "aside") and not (card.has_siblings and card.recurs):
         return False  # "Budget" names a plan, or else a sum
-    current = [tag.money for tag in card.tags if tag.role is Role.PRICE]
+    current = [mention.money for mention in card.mentions if mention.role is Role.PRICE]
     if card.link and not any(money.amount for money in current):
         return False  # shops write 0 for a price that they do not publish
     # Several prices on the same terms are a row of a grid, whose names stand elsewhere.
@@ -128,7 +130,7 @@ def _without_section_titles(page: OfferPage, cards: list[Card]) -> list[Card]:
 
 def _repeats_plan(page: OfferPage, card: Card, plans: set[str]) -> bool:
     """A calculator or a summary shows one of the plans again, under a heading of its own."""
-    if card.has_siblings or card.box < 0 or not card.tags:
+    if card.has_siblings or card.box < 0 or not card.mentions:
         return False
     texts = {line.text for line in page.layout.lines_in(card.box)} - {card.name}
     return not texts.isdisjoint(plans)
@@ -136,7 +138,7 @@ def _repeats_plan(page: OfferPage, card: Card, plans: set[str]) -> bool:
 
 def _compares_plans(card: Card, plans: set[str]) -> bool:
     """A row with an amount under each plan's name is a term of those plans."""
-    return len(plans & {tag.money.condition for tag in card.tags}) > 1
+    return len(plans & {mention.money.condition for mention in card.mentions}) > 1
 
 
 def _names_the_site(page: OfferPage, name: str) -> bool:
@@ -148,8 +150,8 @@ def _names_the_site(page: OfferPage, name: str) -> bool:
 
 def _is_convincing(card: Card, cards: list[Card]) -> bool:
     """On a page that is not there to sell, an amount needs company, or a sign of being a price."""
-    is_price = any(map(_looks_like_price, card.tags))
-    if card.has_siblings or not card.tags:
+    is_price = any(map(_looks_like_price, card.mentions))
+    if card.has_siblings or not card.mentions:
         return True
     if card.is_row:
         return len(cards) > 2 or (len(cards) > 1 and (is_price or card.title.is_heading))
@@ -182,7 +184,9 @@ def _own_page(page: OfferPage) -> Iterator[Claim]:
         is_shop = shown or (is_sold and not any(card.recurs for card in cards))
         if is_shop or not any(card.has_siblings or card.title.cell for card in cards):
             cards = []  # variants, accessories and other sellers
-    others = [card for card in cards if all(tag.line.text != shown for tag in card.tags)]
+    others = [
+        card for card in cards if all(mention.line.text != shown for mention in card.mentions)
+    ]
     is_list = len(others) < len(cards) > 1  # the price under the title is the first of several
     if is_list or (not shown and any(card.has_siblings for card in cards)):
         own = [claim for claim in own if claim.field not in _PRICES]

@@ -24,41 +24,44 @@ def card_claims(page: OfferPage, cards: list[Card], whole: Subject | None) -> It
     tax = _page_tax(page) if cards else ""
     for subject, same in _by_subject(page, cards, whole).items():
         restated = [card for card in same[1:] if _restates(card, same[0])]
-        tags = [tag for card in same if card not in restated for tag in card.tags]
-        said = [OfferField("name", subject.name), *price_statements(page.layout, tags)]
+        mentions = [mention for card in same if card not in restated for mention in card.mentions]
+        said = [OfferField("name", subject.name), *price_statements(page.layout, mentions)]
         known = {statement.field for statement in said}
         details = {(s.field, s.part): s for card in reversed(same) for s in card.details}
         said += [statement for statement in details.values() if statement.field not in known]
         said += [
-            OfferField("price", card.tags[0].money, card.tags[0].line.text) for card in restated
+            OfferField("price", card.mentions[0].money, card.mentions[0].line.text)
+            for card in restated
         ]
         said = [_settled(statement, subject.name, tax) for statement in said]
         yield from claims_from(page.document.url, subject, Method.LABELLED, said)
-        if tags and not subject.listed and not same[0].is_row:
+        if mentions and not subject.listed and not same[0].is_row:
             yield from claims_from(page.document.url, subject, Method.PROSE, _retold(page, subject))
 
 
 def _restates(card: Card, first: Card) -> bool:
     """A table that compares the plans gives their one price again, and should give the same."""
     if (
-        len(card.tags) != 1
-        or len(first.tags) != 1
+        len(card.mentions) != 1
+        or len(first.mentions) != 1
         or bool(card.title.cell) == bool(first.title.cell)
     ):
         return False
-    return card.tags[0].money.basis == first.tags[0].money.basis
+    return card.mentions[0].money.basis == first.mentions[0].money.basis
 
 
 def _retold(page: OfferPage, subject: Subject) -> Iterator[OfferField]:
     """A plan's price as the page's questions and answers repeat it, perhaps differently."""
-    for tag, *_ in page.tags.values():
-        if subject.name in tag.before and gives_price_of(tag, subject.name):
-            yield OfferField("price", tag.money, tag.line.text)
+    for mention, *_ in page.mentions.values():
+        if subject.name in mention.before and gives_price_of(mention, subject.name):
+            yield OfferField("price", mention.money, mention.line.text)
 
 
 def _page_tax(page: OfferPage) -> str:
     """As in "All prices include VAT"."""
-    notes = (x.text for x in page.layout.lines if len(x.text) < 120 and x.number not in page.tags)
+    notes = (
+        x.text for x in page.layout.lines if len(x.text) < 120 and x.number not in page.mentions
+    )
     stated = {
         words.label("tax", note)
         for note in notes
@@ -101,8 +104,8 @@ def _plain(name: str) -> str:
 
 def _are_different_offers(page: OfferPage, same: list[Card]) -> bool:
     """One name under two headings is two offers, unless they are a monthly/annual switch."""
-    priced = [card for card in same if card.tags]
-    if len({card.tags[0].money.amount for card in priced}) < 2:
+    priced = [card for card in same if card.mentions]
+    if len({card.mentions[0].money.amount for card in priced}) < 2:
         return False
     sections = {card.title.section for card in priced}
     sides = {billing_of(page.layout, card.title.node) for card in priced}
@@ -125,9 +128,9 @@ def _subject(page: OfferPage, card: Card, whole: Subject | None) -> Subject:
 
 
 def _type_of(page: OfferPage, card: Card) -> EntityType:
-    is_timed = any(t.money.per == "hour" or t.money.unit == "session" for t in card.tags)
+    is_timed = any(t.money.per == "hour" or t.money.unit == "session" for t in card.mentions)
     is_goods = page.is_menu or page.document.type in (PageType.LISTING, PageType.PRODUCT)
-    is_fee = card.is_row and not is_goods and not any(t.money.per == "month" for t in card.tags)
+    is_fee = card.is_row and not is_goods and not any(t.money.per == "month" for t in card.mentions)
     is_service = is_timed or is_fee or page.document.type is PageType.SERVICE
     return EntityType.SERVICE if is_service else EntityType.PRODUCT
 

@@ -62,12 +62,14 @@ Mentions = dict[int, list[PriceMention]]
 """By the number of their line, in order."""
 
 
-def read_tags(layout: Layout, amounts: Amounts) -> Mentions:
+def read_mentions(layout: Layout, amounts: Amounts) -> Mentions:
     priced = {line.number for line in amounts}
-    return {line.number: list(_tags(layout, line, own, priced)) for line, own in amounts.items()}
+    return {
+        line.number: list(_mentions_on(layout, line, own, priced)) for line, own in amounts.items()
+    }
 
 
-def _tags(
+def _mentions_on(
     layout: Layout, line: Line, amounts: list[FoundMoney], priced: set[int]
 ) -> Iterator[PriceMention]:
     text = line.text

@@ -46,19 +46,19 @@ def strength_of(layout: Layout, line: Line) -> Strength:
         return Strength.NONE
     if _NAME_HINT.search(hints) and not text.endswith("."):
         return Strength.NAMED
-    tags = {layout.nodes[node].tag for node in own}
+    elements = {layout.nodes[node].tag for node in own}
     if _is_size_of_plan(layout, line):
         return Strength.PLAIN
     is_action = words.starts_with(text, "action", "buy") and " " in text
-    if is_action or tags & {"button", "option"} or words.is_terms(text) or text.endswith("."):
+    if is_action or elements & {"button", "option"} or words.is_terms(text) or text.endswith("."):
         return Strength.NONE
     if text.split()[-1].islower() and words.ends_with(text, "link", "price"):
         return Strength.NONE
     if layout.link_of(line.node):
         return Strength.LINKED
-    if tags & {"b", "strong", "dt", "th"} or re.search(r"bold|font-medium", hints):
+    if elements & {"b", "strong", "dt", "th"} or re.search(r"bold|font-medium", hints):
         return Strength.BOLD
-    is_feature = line.block.kind is BlockKind.ITEM and "li" in tags
+    is_feature = line.block.kind is BlockKind.ITEM and "li" in elements
     is_short = len(text.split()) <= _MAX_PLAIN_WORDS and not text[0].islower()
     return Strength.PLAIN if is_short and not is_feature else Strength.NONE
 
@@ -122,30 +122,35 @@ def is_sentence(text: str) -> bool:
     )
 
 
-def stands_alone(tag: PriceMention) -> bool:
+def stands_alone(mention: PriceMention) -> bool:
     """Nothing names this amount on its own line, and no sentence runs through it."""
-    before = tag.before.strip()
+    before = mention.before.strip()
     is_labelled = words.starts_with(before, "price")
     extra = words.other_words(
         before, *words.TERMS, *["link"] * (is_labelled or before[:1].islower())
     )
     allowed = 3 if words.starts_with(before, "pricing") and before.endswith(":") else 0
-    return len(extra) <= allowed and _ends_soon(tag)
+    return len(extra) <= allowed and _ends_soon(mention)
 
 
-def _ends_soon(tag: PriceMention) -> bool:
-    after = tag.after.strip()
+def _ends_soon(mention: PriceMention) -> bool:
+    after = mention.after.strip()
     others = words.other_words(
         after.partition(", ")[0], *words.TERMS, "link", "and_up", "aside", "free", "stock", "buy"
     )
-    runs_on = after[:1].isalpha() and len(others) > (2 if tag.node == tag.line.node else 4)
+    runs_on = after[:1].isalpha() and len(others) > (2 if mention.node == mention.line.node else 4)
     return len(after) <= 90 and not runs_on
 
 
-def name_before(layout: Layout, tag: PriceMention) -> tuple[str, int]:
+def name_before(layout: Layout, mention: PriceMention) -> tuple[str, int]:
     """The name that a price list's line starts with, and the element that holds it."""
-    text, line = tag.before, tag.line
-    if tag.is_bracketed or not _ends_soon(tag) or tag.after.strip() == "." or text.endswith("~"):
+    text, line = mention.before, mention.line
+    if (
+        mention.is_bracketed
+        or not _ends_soon(mention)
+        or mention.after.strip() == "."
+        or text.endswith("~")
+    ):
         return "", -1
     leading = [s for s in line.spans if s.start == 0 and 2 < s.end <= len(text.rstrip()) + 1]
     marked = [s for s in leading if _sets_apart(layout, s.node) and not is_label(text[: s.end])]
@@ -154,11 +159,11 @@ def name_before(layout: Layout, tag: PriceMention) -> tuple[str, int]:
         if not re.match(r" [a-zà-ÿ]+ $", text[span.end :]) or words.is_terms(text[span.end :]):
             name = _trimmed(text[: span.end])
             return (name if len(name) <= MAX_NAME_LENGTH else ""), span.node
-    is_set_off = text.rstrip()[-1:] in _LEADER or tag.node != line.node
+    is_set_off = text.rstrip()[-1:] in _LEADER or mention.node != line.node
     if _SENTENCE.search(text) or words.ends_with(text.rpartition(" ")[0][-20:], "costs"):
         return "", -1
     is_open = words.ends_with(text, "link") and not words.ends_with(text, "from")
-    if is_open and text.split()[-1].islower() and not tag.money.max_amount:
+    if is_open and text.split()[-1].islower() and not mention.money.max_amount:
         return "", -1
     name = _trimmed(re.sub(r"(?<=:) [a-z]{2,4} $", "", text))  # the "de" of "de 500 à 700 €"
     if len(name.split()) > _MAX_PLAIN_WORDS:

@@ -142,7 +142,7 @@ def _without_placeholders(page: OfferPage, offer: Offer, shown: Decimal | None) 
     if shown is not None or not offer.amounts:
         return offer
     is_woocommerce = "single-product" in body_classes(page.document)  # it needs no script
-    cannot_buy = is_woocommerce and page.view and not page.view.buttons and not page.tags
+    cannot_buy = is_woocommerce and page.view and not page.view.buttons and not page.mentions
     return replace(offer, options=[]) if cannot_buy or max(offer.amounts) <= _PLACEHOLDER else offer
 
 
@@ -163,10 +163,14 @@ def _stated(
 def _shown(
     page: OfferPage, view: ProductView, data: list[Offer], expected: set[Decimal]
 ) -> Iterator[OfferField]:
-    tags = view.price_tags(expected)
-    if page.document.type is PageType.SERVICE and tags and tags[0].line.section in page.estimated:
-        tags = []
-    prices = list(price_statements(page.layout, tags, expected))
+    mentions = view.price_mentions(expected)
+    if (
+        page.document.type is PageType.SERVICE
+        and mentions
+        and mentions[0].line.section in page.estimated
+    ):
+        mentions = []
+    prices = list(price_statements(page.layout, mentions, expected))
     yield from prices or (() if expected else view.price_note())
     if page.document.type is not PageType.PRODUCT:
         return
@@ -178,7 +182,7 @@ def _shown(
     for code in shown_codes(page.layout, view.lines, view.title):
         if code.field != "sku" or not skus or _replaces(page, code, skus):
             yield code
-    yield from shown_specs(page.layout, view.lines, page.tags)
+    yield from shown_specs(page.layout, view.lines, page.mentions)
 
 
 def _replaces(page: OfferPage, code: OfferField, marked: set[str]) -> bool:

@@ -16,7 +16,7 @@ from .amounts import may_show_prices, read_amounts
 from .cards import Card, read_cards
 from .layout import Layout, Line
 from .marked import declared_currencies, marked_offers
-from .mentions import Mentions, read_tags
+from .mentions import Mentions, read_mentions
 from .offer import Offer
 from .product_page import ProductView, title_line
 from .tables import read_tables
@@ -76,19 +76,19 @@ class OfferPage:
         return any(words.mentions(name, "menu") for name in self.names)
 
     @cached_property
-    def tags(self) -> Mentions:
+    def mentions(self) -> Mentions:
         is_price_list = self.is_menu or self.document.type is PageType.PRICING
         if not is_price_list and not may_show_prices(self.document, self.place):
             return {}
         layout, is_menu = self.layout, self.is_menu
         amounts = read_amounts(layout, self.place, is_price_list=is_price_list, is_menu=is_menu)
-        return read_tags(layout, amounts)
+        return read_mentions(layout, amounts)
 
     @cached_property
     def cards(self) -> list[Card]:
-        if not self.tags:
+        if not self.mentions:
             return []
-        in_tables, left = read_tables(self.layout, self.tags)
+        in_tables, left = read_tables(self.layout, self.mentions)
         cards = in_tables + read_cards(self.layout, left)
         return sorted(cards, key=lambda card: card.title.number)
 
@@ -135,4 +135,4 @@ class OfferPage:
 
     @cached_property
     def view(self) -> ProductView | None:
-        return self.title and ProductView(self.layout, self.tags, self.cards, self.title)
+        return self.title and ProductView(self.layout, self.mentions, self.cards, self.title)

@@ -38,111 +38,123 @@ def _tab_side(layout: Layout, node: int) -> str:
     return label and words.label("every", label)
 
 
-def with_billing(layout: Layout, tags: list[PriceMention]) -> list[PriceMention]:
+def with_billing(layout: Layout, mentions: list[PriceMention]) -> list[PriceMention]:
     """One offer's amounts, each with the side that it is on, and those that a script swaps in."""
-    sides = [billing_of(layout, tag.node) for tag in tags] if len(tags) > 1 else []
+    sides = [billing_of(layout, mention.node) for mention in mentions] if len(mentions) > 1 else []
     if len(set(sides)) > 1:
-        tags = [
-            replace(tag, money=tag.money.replace(condition=tag.money.condition or side))
-            for tag, side in zip(tags, sides, strict=True)
+        mentions = [
+            replace(mention, money=mention.money.replace(condition=mention.money.condition or side))
+            for mention, side in zip(mentions, sides, strict=True)
         ]
-    tags = tags[:1] + [_counted_alike(tag, tags[0].money) for tag in tags[1:]]
-    return tags + [other for tag in tags[:1] for other in _switched(layout, tag)]
+    mentions = mentions[:1] + [
+        _counted_alike(mention, mentions[0].money) for mention in mentions[1:]
+    ]
+    return mentions + [other for mention in mentions[:1] for other in _switched(layout, mention)]
 
 
-def _counted_alike(tag: PriceMention, first: Money) -> PriceMention:
+def _counted_alike(mention: PriceMention, first: Money) -> PriceMention:
     """After "$12 per user a month", "$15 billed monthly" is that too, and "$144" is not."""
-    money = tag.money
+    money = mention.money
     is_alike = first.amount / 2 < money.amount < first.amount * 2
     if money.per or not is_alike or not words.mentions(money.condition, "billing"):
-        return tag
+        return mention
     if not words.label("every", money.condition):  # "one-time"
-        return tag
-    return replace(tag, money=money.replace(per=first.per, unit=money.unit or first.unit))
+        return mention
+    return replace(mention, money=money.replace(per=first.per, unit=money.unit or first.unit))
 
 
-def _switched(layout: Layout, tag: PriceMention) -> Iterator[PriceMention]:
+def _switched(layout: Layout, mention: PriceMention) -> Iterator[PriceMention]:
     """A script swaps in the other side's amount from an attribute such as `data-annual`."""
-    for node in layout.around(tag.node):
+    for node in layout.around(mention.node):
         for name, value in layout.nodes[node].attributes.items():
             side = _TOGGLE.search(name)
             amount = read_bare_amount(value.strip("$€£ ")) if side else None
-            if side and amount and amount != tag.money.amount:
+            if side and amount and amount != mention.money.amount:
                 is_monthly = bool(side[1])
-                yearly_per = "year" if amount > 6 * tag.money.amount else tag.money.per
+                yearly_per = "year" if amount > 6 * mention.money.amount else mention.money.per
                 money = Money(
                     amount=amount,
-                    currency=tag.money.currency,
+                    currency=mention.money.currency,
                     per="month" if is_monthly else yearly_per,
-                    unit=tag.money.unit,
-                    tax=tag.money.tax,
+                    unit=mention.money.unit,
+                    tax=mention.money.tax,
                     condition=_BILLED["month" if is_monthly else "year"],
                 )
-                yield replace(tag, money=money, line=replace(tag.line, text=f'{name}="{value}"'))
+                yield replace(
+                    mention, money=money, line=replace(mention.line, text=f'{name}="{value}"')
+                )
 
 
-def _leading_tag(
-    tags: list[PriceMention], expected: Collection[Decimal] = ()
+def _leading_mention(
+    mentions: list[PriceMention], expected: Collection[Decimal] = ()
 ) -> PriceMention | None:
     """The first price, unless it is only there to be beaten by the next."""
-    current = [tag for tag in tags if tag.role is Role.PRICE]
-    former = {tag.money.amount for tag in tags if tag.role is Role.FORMER}
+    current = [mention for mention in mentions if mention.role is Role.PRICE]
+    former = {mention.money.amount for mention in mentions if mention.role is Role.FORMER}
     # A struck amount is often repeated, unstruck, for screen readers.
-    current.sort(key=lambda tag: (tag.is_bracketed, tag.money.amount in former))
+    current.sort(key=lambda mention: (mention.is_bracketed, mention.money.amount in former))
     if not current:
         return None
     first, *rest = current
-    is_pair = len({tag.money.amount for tag in current if not tag.is_bracketed}) == 2
+    is_pair = len({mention.money.amount for mention in current if not mention.is_bracketed}) == 2
     is_beaten = first.is_regular or (is_pair and not former and first.money.amount not in expected)
-    for tag in rest:
-        is_lower = first.money.amount * _DEEPEST_CUT <= tag.money.amount < first.money.amount
-        if tag.money.amount in expected and first.money.amount not in expected:
-            return tag
-        if is_beaten and is_lower and not tag.is_bracketed and _on_same_terms(first, tag):
-            return tag
+    for mention in rest:
+        is_lower = first.money.amount * _DEEPEST_CUT <= mention.money.amount < first.money.amount
+        if mention.money.amount in expected and first.money.amount not in expected:
+            return mention
+        if is_beaten and is_lower and not mention.is_bracketed and _on_same_terms(first, mention):
+            return mention
     return first
 
 
-def _on_same_terms(first: PriceMention, tag: PriceMention) -> bool:
-    if not words.is_terms(tag.before) or tag.line.number - first.line.number > _MAX_SALE_GAP:
+def _on_same_terms(first: PriceMention, mention: PriceMention) -> bool:
+    if (
+        not words.is_terms(mention.before)
+        or mention.line.number - first.line.number > _MAX_SALE_GAP
+    ):
         return False
-    is_bare = first.money.basis == tag.money.currency and first.line is tag.line
-    return first.money.basis == tag.money.basis or (is_bare and not first.after.strip())
+    is_bare = first.money.basis == mention.money.currency and first.line is mention.line
+    return first.money.basis == mention.money.basis or (is_bare and not first.after.strip())
 
 
 def price_statements(
-    layout: Layout, tags: list[PriceMention], expected: Collection[Decimal] = ()
+    layout: Layout, mentions: list[PriceMention], expected: Collection[Decimal] = ()
 ) -> Iterator[OfferField]:
-    tags = with_billing(layout, _with_shared_period(tags))
-    lead = _leading_tag(tags, expected)
+    mentions = with_billing(layout, _with_shared_period(mentions))
+    lead = _leading_mention(mentions, expected)
     if not lead:
         return
     yield OfferField("price", lead.money, lead.line.text)
-    higher = (tag for tag in tags if tag.money.amount > lead.money.amount)
+    higher = (mention for mention in mentions if mention.money.amount > lead.money.amount)
     former = next((t for t in higher if t.role is Role.FORMER or t.is_regular), None)
     if former:
         yield OfferField("listPrice", former.money, former.line.text)
     others = {lead.money.basis: lead}
-    for tag in tags:
-        is_new = tag.money.amount != lead.money.amount and tag.money.basis != tag.money.currency
-        is_former = former and tag.money.amount == former.money.amount
-        if tag.role is Role.PRICE and is_new and not is_former:
-            others.setdefault(tag.money.basis, tag)
-    for basis, tag in list(others.items())[1 : _MAX_OTHER_PRICES + 1]:
-        yield OfferField("otherPrices", tag.money, tag.line.text, basis)
+    for mention in mentions:
+        is_new = (
+            mention.money.amount != lead.money.amount
+            and mention.money.basis != mention.money.currency
+        )
+        is_former = former and mention.money.amount == former.money.amount
+        if mention.role is Role.PRICE and is_new and not is_former:
+            others.setdefault(mention.money.basis, mention)
+    for basis, mention in list(others.items())[1 : _MAX_OTHER_PRICES + 1]:
+        yield OfferField("otherPrices", mention.money, mention.line.text, basis)
 
 
-def _with_shared_period(tags: list[PriceMention]) -> list[PriceMention]:
+def _with_shared_period(mentions: list[PriceMention]) -> list[PriceMention]:
     """In "$10 $8 /month" the period holds for both."""
-    shared = list(tags)
-    for number in reversed(range(len(tags) - 1)):
-        tag, following = shared[number : number + 2]
-        is_bare = not tag.money.per and not tag.after.strip() and not following.before.strip()
-        is_beside = following.line.number - tag.line.number <= 1
+    shared = list(mentions)
+    for number in reversed(range(len(mentions) - 1)):
+        mention, following = shared[number : number + 2]
+        is_bare = (
+            not mention.money.per and not mention.after.strip() and not following.before.strip()
+        )
+        is_beside = following.line.number - mention.line.number <= 1
         # A far lower amount is an instalment, and a higher one is for a longer time.
-        is_cut = tag.money.amount / 2 <= following.money.amount <= tag.money.amount
-        is_sale = Role.FORMER in (tag.role, following.role) or (is_cut and following.money.per)
+        is_cut = mention.money.amount / 2 <= following.money.amount <= mention.money.amount
+        is_sale = Role.FORMER in (mention.role, following.role) or (is_cut and following.money.per)
         if is_bare and is_beside and is_sale:
-            money = tag.money.replace(per=following.money.per, unit=following.money.unit)
-            shared[number] = replace(tag, money=money)
+            money = mention.money.replace(per=following.money.per, unit=following.money.unit)
+            shared[number] = replace(mention, money=money)
     return shared

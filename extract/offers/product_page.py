@@ -58,14 +58,14 @@ def title_line(layout: Layout, marked_name: str) -> Line | None:
 
 
 class ProductView:
-    def __init__(self, layout: Layout, tags: Mentions, cards: list[Card], title: Line) -> None:
-        self.layout, self.tags, self.title = layout, tags, title
+    def __init__(self, layout: Layout, mentions: Mentions, cards: list[Card], title: Line) -> None:
+        self.layout, self.mentions, self.title = layout, mentions, title
         name = match_key(title.text)
         others = [
             card for card in cards if match_key(card.name) != name and card.title is not title
         ]
         # A lone link between the title and its price leads to the brand or the reviews.
-        first = next((number for number in tags if number > title.number), None)
+        first = next((number for number in mentions if number > title.number), None)
         self._other_cards = [
             card
             for card in others
@@ -77,7 +77,7 @@ class ProductView:
         self._holds_own |= dict.fromkeys([-1, *layout.ancestors(title.node)], True)
 
     def _is_price_box(self, card: Card, first: int | None) -> bool:
-        line = card.tags[0].line
+        line = card.mentions[0].line
         return line.number == first and line is not card.title and self.distance(line) <= _NEAR
 
     def _names_another(self, card: Card) -> bool:
@@ -135,54 +135,58 @@ class ProductView:
     def _shown(self, node: int) -> int:
         return next((n for n in self.layout.ancestors(node) if self.layout.extent(n)), -1)
 
-    def price_tags(self, expected: Collection[Decimal]) -> list[PriceMention]:
+    def price_mentions(self, expected: Collection[Decimal]) -> list[PriceMention]:
         """The amounts in the product's price box. `expected` are those that its data gives."""
-        taken = {tag for card in self._other_cards for tag in card.tags}
+        taken = {mention for card in self._other_cards for mention in card.mentions}
         candidates = [
-            (self._score(tag, expected), tag)
-            for own in self.tags.values()
+            (self._score(mention, expected), mention)
+            for own in self.mentions.values()
             if own[0] not in taken and self.is_own(own[0].line)
-            for tag in own
-            if tag.role is Role.PRICE and tag.money.amount and not self._is_in_sentence(own, tag)
+            for mention in own
+            if mention.role is Role.PRICE
+            and mention.money.amount
+            and not self._is_in_sentence(own, mention)
         ]
         score, best = max(candidates, key=lambda pair: pair[0], default=(0, None))
         if not best or score < (-1.5 if expected else -3):
             return []
         return self._box_around(best)
 
-    def _is_in_sentence(self, own: list[PriceMention], tag: PriceMention) -> bool:
-        is_title = tag.line.block is self.title.block
-        extra = words.other_words(f"{tag.line.row_label} {own[0].before}", *words.TERMS)
-        is_tag = stands_alone(own[0]) or (
-            extra and len(tag.after) < 25 and own[0].before[-1:] != "("
+    def _is_in_sentence(self, own: list[PriceMention], mention: PriceMention) -> bool:
+        is_title = mention.line.block is self.title.block
+        extra = words.other_words(f"{mention.line.row_label} {own[0].before}", *words.TERMS)
+        is_bare = stands_alone(own[0]) or (
+            extra and len(mention.after) < 25 and own[0].before[-1:] != "("
         )
-        return not is_title and (len(extra) > 2 or not is_tag or tag.is_bracketed)
+        return not is_title and (len(extra) > 2 or not is_bare or mention.is_bracketed)
 
-    def _score(self, tag: PriceMention, expected: Collection[Decimal]) -> float:
-        distance = self.distance(tag.line)
-        score = -math.log2(1 + distance / 3) + tag.is_hinted
-        score += 3.5 if tag.money.amount in expected else 0
-        score -= 1.5 * bool(words.other_words(f"{tag.line.row_label} {tag.before}", *words.TERMS))
-        score -= 2 * bool(self.layout.link_of(tag.node))
-        score -= 2 * (self.layout.within(tag.node, "option", "label") is not None)
-        score -= bool(tag.money.per and expected)  # probably an instalment
-        return score + 1.5 * (distance > _NEAR and self._is_by_button(tag.line))
+    def _score(self, mention: PriceMention, expected: Collection[Decimal]) -> float:
+        distance = self.distance(mention.line)
+        score = -math.log2(1 + distance / 3) + mention.is_hinted
+        score += 3.5 if mention.money.amount in expected else 0
+        score -= 1.5 * bool(
+            words.other_words(f"{mention.line.row_label} {mention.before}", *words.TERMS)
+        )
+        score -= 2 * bool(self.layout.link_of(mention.node))
+        score -= 2 * (self.layout.within(mention.node, "option", "label") is not None)
+        score -= bool(mention.money.per and expected)  # probably an instalment
+        return score + 1.5 * (distance > _NEAR and self._is_by_button(mention.line))
 
     def _is_by_button(self, line: Line) -> bool:
         places = (self.layout.extent(self._shown(button.node)).start for button in self.buttons)
         return any(0 <= place - line.number <= 2 * _NEAR for place in places)
 
     def _box_around(self, best: PriceMention) -> list[PriceMention]:
-        box = list(self.tags[best.line.number])
+        box = list(self.mentions[best.line.number])
         for step in (-1, 1):
             for number in range(best.line.number + step, best.line.number + 4 * step, step):
-                own = self.tags.get(number)
+                own = self.mentions.get(number)
                 line = self.layout.lines[number] if 0 <= number < len(self.layout.lines) else None
                 if own and line and stands_alone(own[0]) and words.is_terms(line.row_label):
                     box = own + box if step < 0 else box + own
                 elif not line or line.is_heading or not words.is_terms(line.text):
                     break
-        return [tag for tag in box if tag.money.amount and self.is_own(tag.line)]
+        return [mention for mention in box if mention.money.amount and self.is_own(mention.line)]
 
     def availability(self) -> Iterator[OfferField]:
         """What the page states, if its statements and its button agree."""
@@ -210,14 +214,16 @@ class ProductView:
 
     def is_for_sale(self, *, among_tiles: bool) -> bool:
         """Whether the title has what a product's has: a price, a way to buy, a code, stock."""
-        tags = self.price_tags(())
-        is_priced = bool(tags) and (not among_tiles or self.distance(tags[0].line) <= _NEAR)
+        mentions = self.price_mentions(())
+        is_priced = bool(mentions) and (not among_tiles or self.distance(mentions[0].line) <= _NEAR)
         ways = len(self.buttons) or sum(words.is_one_of(x.text, "buy") for x in self.lines[:_FAR])
         ways = ways or sum(map(_takes_quantity, self.layout.document.controls))
         is_buyable = 0 < ways <= (4 if among_tiles else 8)
         has_id = bool(re.search(r"\d{6}", self.layout.document.url.partition("?")[0]))
-        is_tagged = is_priced and tags[0].is_hinted and self.distance(tags[0].line) <= _NEAR
-        signs = is_priced + is_buyable + any(self.availability()) + (is_tagged and has_id)
+        is_labelled = (
+            is_priced and mentions[0].is_hinted and self.distance(mentions[0].line) <= _NEAR
+        )
+        signs = is_priced + is_buyable + any(self.availability()) + (is_labelled and has_id)
         if signs < 2 and (code := next(labelled(self.layout, self.lines, "sku"), None)):
             signs += 1 + (len(code[0]) > 5 and code[0] in self.layout.document.url)
         return signs > 1

@@ -10,16 +10,21 @@ from .product_page import ProductView
 
 
 def price_in_prose(view: ProductView, name: str) -> Iterator[OfferField]:
-    own = (tag for tags in view.tags.values() for tag in tags if view.is_own(tag.line))
-    stated = [tag for tag in own if gives_price_of(tag, name)]
-    if len({tag.money.amount for tag in stated}) == 1:
+    own = (
+        mention
+        for mentions in view.mentions.values()
+        for mention in mentions
+        if view.is_own(mention.line)
+    )
+    stated = [mention for mention in own if gives_price_of(mention, name)]
+    if len({mention.money.amount for mention in stated}) == 1:
         yield OfferField("price", stated[0].money, stated[0].line.text)
 
 
-def gives_price_of(tag: PriceMention, name: str) -> bool:
+def gives_price_of(mention: PriceMention, name: str) -> bool:
     """True for "Our Pro plan costs $12", but not for a guess at what such things cost."""
-    lead = "".join(sentences(tag.before)[-1:])
-    if tag.role is not Role.PRICE or words.mentions(lead, "estimate"):
+    lead = "".join(sentences(mention.before)[-1:])
+    if mention.role is not Role.PRICE or words.mentions(lead, "estimate"):
         return False
     rest = " ".join(words.other_words(lead, "costs", "plan", "from", "price"))
     own = " ".join(words.other_words(name, "costs", "plan", "from", "price"))

@@ -13,10 +13,10 @@ _MAX_LABEL_LENGTH = 50
 _MAX_VALUE_LENGTH = 200
 
 
-def shown_specs(layout: Layout, lines: list[Line], tags: Mentions) -> Iterator[OfferField]:
+def shown_specs(layout: Layout, lines: list[Line], mentions: Mentions) -> Iterator[OfferField]:
     specs: dict[str, OfferField] = {}
     for line in sorted(lines, key=lambda line: line.number):
-        label, value = _pair(layout, line) if line.number not in tags else ("", "")
+        label, value = _pair(layout, line) if line.number not in mentions else ("", "")
         label = label.strip(" :")
         is_short = len(label) <= _MAX_LABEL_LENGTH and len(value) <= _MAX_VALUE_LENGTH
         if not (words.has_letters(label) and value and is_short) or label == value:

@@ -27,21 +27,21 @@ Grid = dict[int, dict[int, list[Line]]]
 """The lines of each cell that has any, by row and then by column."""
 
 
-def table_grids(layout: Layout, tags: Mentions) -> Iterator[Grid]:
+def table_grids(layout: Layout, mentions: Mentions) -> Iterator[Grid]:
     """The tables that hold an amount."""
     for _, run in groupby(layout.lines, lambda line: id(line.block)):
         lines = list(run)
-        if lines[0].cell and any(line.number in tags for line in lines):
+        if lines[0].cell and any(line.number in mentions for line in lines):
             grid: Grid = defaultdict(dict)
             for line, cell in ((line, line.cell) for line in lines if line.cell):
                 grid[cell.row].setdefault(cell.column, []).append(line)
             yield grid
 
 
-def box_grids(layout: Layout, tags: Mentions) -> Iterator[Grid]:
+def box_grids(layout: Layout, mentions: Mentions) -> Iterator[Grid]:
     """Like rows of like boxes: a row with no price, then one with prices side by side."""
     priced: dict[int, set[int]] = defaultdict(set)
-    for own in tags.values():
+    for own in mentions.values():
         if not own[0].line.cell and any(t.role is Role.PRICE for t in own) and stands_alone(own[0]):
             for cell in layout.around(own[0].line.node, _MAX_CELL_LINES):
                 priced[layout.nodes[cell].parent].add(cell)
@@ -51,7 +51,7 @@ def box_grids(layout: Layout, tags: Mentions) -> Iterator[Grid]:
         rows = _rows_in(layout, holder) if holder >= 0 else []
         cells = ({n: layout.lines_in(cell) for n, cell in enumerate(row)} for row in rows)
         grid = dict(enumerate({n: x for n, x in row.items() if x} for row in cells))
-        if len(grid) > 1 and _is_head(grid[0], tags):
+        if len(grid) > 1 and _is_head(grid[0], mentions):
             yield grid
 
 
@@ -70,47 +70,47 @@ def _rows_in(layout: Layout, holder: int) -> list[list[int]]:
     return rows if len(set(map(len, rows))) == 1 else []
 
 
-def _is_head(row: dict[int, list[Line]], tags: Mentions) -> bool:
+def _is_head(row: dict[int, list[Line]], mentions: Mentions) -> bool:
     cells = row.values()
-    is_priced = any(line.number in tags for cell in cells for line in cell)
+    is_priced = any(line.number in mentions for cell in cells for line in cell)
     return len(cells) > 1 and not is_priced and max(map(len, cells)) <= _MAX_CELL_LINES
 
 
-def read_tables(layout: Layout, tags: Mentions) -> tuple[list[Card], Mentions]:
-    """The offers in tables, and the tags that are left for other readers."""
+def read_tables(layout: Layout, mentions: Mentions) -> tuple[list[Card], Mentions]:
+    """The offers in tables, and the mentions that are left for other readers."""
     cards: list[Card] = []
-    left = dict(tags)
-    for grid in table_grids(layout, tags):
-        table = _Table(layout, grid, tags)
+    left = dict(mentions)
+    for grid in table_grids(layout, mentions):
+        table = _Table(layout, grid, mentions)
         found = table.cards()
         if found or table.has_names:
             _take(left, grid)
         cards += found
     for grid in box_grids(layout, left):
-        if found := _Table(layout, grid, tags).cards():
+        if found := _Table(layout, grid, mentions).cards():
             _take(left, grid)
             cards += found
     return [card for card in cards if card.title.block.region is Region.MAIN], left
 
 
-def _take(tags: Mentions, grid: Grid) -> None:
+def _take(mentions: Mentions, grid: Grid) -> None:
     for line in (line for row in grid.values() for cell in row.values() for line in cell):
-        tags.pop(line.number, None)
+        mentions.pop(line.number, None)
 
 
-def _in_row(tag: PriceMention, label: str, cell: list[Line]) -> PriceMention:
+def _in_row(mention: PriceMention, label: str, cell: list[Line]) -> PriceMention:
     """In a grid of boxes, a price's terms are in its cell and its row, not in the next line."""
-    if tag.line.cell:
-        return tag
-    bare = tag.money.replace(per="", unit="", condition="")
-    below = [line.text for line in cell if line.number > tag.line.number]
-    money = with_terms(bare, tag.before or label, "\n".join([tag.after, *below]))
-    return replace(tag, money=money)
+    if mention.line.cell:
+        return mention
+    bare = mention.money.replace(per="", unit="", condition="")
+    below = [line.text for line in cell if line.number > mention.line.number]
+    money = with_terms(bare, mention.before or label, "\n".join([mention.after, *below]))
+    return replace(mention, money=money)
 
 
 class _Table:
-    def __init__(self, layout: Layout, grid: Grid, tags: Mentions) -> None:
-        self.layout, self.grid, self.tags = layout, grid, tags
+    def __init__(self, layout: Layout, grid: Grid, mentions: Mentions) -> None:
+        self.layout, self.grid, self.mentions = layout, grid, mentions
         self.priced = [row for row in self.grid if any(map(self.prices, self.grid[row].values()))]
         self.has_names = any(not words.is_terms(self.label(row)) for row in self.priced)
 
@@ -118,19 +118,24 @@ class _Table:
         if len(plans := list(self.columns())) > 1:
             return plans
         items = list(self.rows())
-        return items and [*items, *self.free_rows(items[0].tags[0].money.currency)]
+        return items and [*items, *self.free_rows(items[0].mentions[0].money.currency)]
 
     def prices(self, cell: list[Line]) -> list[PriceMention]:
-        own = (self.tags.get(line.number) for line in cell)
-        return [tag for tags in own if tags and stands_alone(tags[0]) for tag in tags]
+        own = (self.mentions.get(line.number) for line in cell)
+        return [
+            mention
+            for mentions in own
+            if mentions and stands_alone(mentions[0])
+            for mention in mentions
+        ]
 
     def label(self, row: int) -> str:
         cell = self.grid[row].get(0, [])
-        return " ".join(line.text for line in cell if line.number not in self.tags)
+        return " ".join(line.text for line in cell if line.number not in self.mentions)
 
     def title(self, cell: list[Line]) -> tuple[str, Line] | None:
         for line in cell:
-            own = self.tags.get(line.number)
+            own = self.mentions.get(line.number)
             name = name_before(self.layout, own[0])[0] if own else name_in_cell(self.layout, line)
             is_name = name and len(name) <= MAX_NAME_LENGTH and not is_label(name)
             if is_name and re.search(r"[^\W\d_]{2}", name) and not words.is_terms(name):
@@ -152,7 +157,7 @@ class _Table:
             return  # the first row is an item with its price
         if not self.prices(self.grid[rows[0]].get(0, [])):
             titles.pop(0, None)  # the corner, over the rows' labels
-        tag = next(t for cell in self.grid[rows[0]].values() for t in self.prices(cell))
+        mention = next(t for cell in self.grid[rows[0]].values() for t in self.prices(cell))
         for column, (name, line) in titles.items():
             cells = [self.grid[row].get(column, []) for row in rows]
             prices = [
@@ -161,7 +166,7 @@ class _Table:
                 for price in self.prices(cell)
             ]
             lines = [line for cell in cells for line in cell]
-            notes = [] if prices else list(price_notes(lines, tag.money.currency))[:1]
+            notes = [] if prices else list(price_notes(lines, mention.money.currency))[:1]
             if prices or notes:
                 specs = () if 0 in titles else self.specs(column, {head, *rows})
                 details = [*notes, *specs]
@@ -190,11 +195,13 @@ class _Table:
                 cell[0].text for n, cell in texts.items() if n and words.is_terms(cell[0].text)
             ]
             prices = [
-                self.under(tag, " ".join(x.text for x in headings.get(n, [])), notes, len(columns))
-                for n, tags in priced.items()
-                for tag in tags
+                self.under(
+                    mention, " ".join(x.text for x in headings.get(n, [])), notes, len(columns)
+                )
+                for n, mentions in priced.items()
+                for mention in mentions
             ]
-            if any(tag.role is Role.PRICE for tag in prices):
+            if any(mention.role is Role.PRICE for mention in prices):
                 link = self.layout.link_of(title[1].node)
                 yield Card(*title, prices, link=link, is_row=not link)
 
@@ -207,17 +214,17 @@ class _Table:
                 yield Card(*title, [], is_row=True, details=notes)
 
     def under(
-        self, tag: PriceMention, heading: str, notes: list[str], columns: int
+        self, mention: PriceMention, heading: str, notes: list[str], columns: int
     ) -> PriceMention:
         """A column's heading and a row's duration are terms of the price."""
-        money = with_terms(tag.money, heading, "\n".join(["", *notes]))
-        if columns > 1 and money.basis == tag.money.basis and not words.is_terms(heading):
+        money = with_terms(mention.money, heading, "\n".join(["", *notes]))
+        if columns > 1 and money.basis == mention.money.basis and not words.is_terms(heading):
             money = money.replace(condition=squash(heading)[:60])
-        role = tag.role
+        role = mention.role
         if words.is_one_of(heading, "former") and columns > 1:
             role = Role.FORMER
         elif words.is_one_of(heading, "former"):  # a maker's list prices, with no other
             money = money.replace(condition=money.condition or squash(heading))
         return replace(
-            tag, money=money, role=Role.ASIDE if words.is_one_of(heading, "aside") else role
+            mention, money=money, role=Role.ASIDE if words.is_one_of(heading, "aside") else role
         )

@@ -24,7 +24,7 @@ class ClaimWriter:
         return replace(self, doubt=self.doubt or doubt)
 
     def says(
-        self, field: str, value: Value | None, quote: str = "", part: str = ""
+        self, field: str, value: Value | None, quote: str = "", part: str = "", context: str = ""
     ) -> Iterator[Claim]:
         """A claim, or nothing if the value is unknown. Text is its own quote by default."""
         if value is not None and value != "":
@@ -39,5 +39,6 @@ class ClaimWriter:
                 method=self.method,
                 url=self.url,
                 quote=quote,
+                context=context,
                 doubt=self.doubt,
             )

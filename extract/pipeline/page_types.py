@@ -91,11 +91,13 @@ def _is_marked_product(
 
 
 def _by_content(page: OfferPage, by_name: PageType | None) -> PageType | None:
-    view = page.view if page.tags or may_sell_unpriced(page.document) else None
+    view = page.view if page.mentions or may_sell_unpriced(page.document) else None
     tiles = sum(bool(card.link) for card in page.cards)
     if view and view.is_for_sale(among_tiles=tiles >= _MIN_TILES):
         return PageType.PRODUCT
-    if tiles >= _MIN_TILES and not (by_name is PageType.PRODUCT and view and view.price_tags(())):
+    if tiles >= _MIN_TILES and not (
+        by_name is PageType.PRODUCT and view and view.price_mentions(())
+    ):
         return PageType.LISTING
     return None
 
