@@ -8,14 +8,13 @@ from ...core.document import Document, Region
 from ...core.values import Money
 from ...language.currencies import currencies_of
 from ...language.money import FoundMoney, find_money, may_hold_money, read_amount, read_bare_amount
+from ..reading import class_names
 from . import words
 from .layout import Layout, Line, code_names, is_laid_out
 
 _MAX_LINE_LENGTH = 300
 _MAX_LINES = 5000
 _DIGIT = re.compile(r"\d")
-_CALLED_PRICE = re.compile(r"price|preis|prix")
-_NO_AMOUNT_HINT = re.compile(r"filter|slider|count|qty|quantity|cent|fraction|rating|feature")
 _DASH = re.compile(r" ?[-–—~] ?")
 _UPPER_END = re.compile(r"(?:[-–—]| [-–—] (?![\d.,]+ [^\W\d_]))(\d[\d.,]*\d|\d)(?![\w%]| %)")
 _LOWER_END = re.compile(r"(?<![\w.,])(\d[\d.,]*)(?:[-–—]| (?:[-–]|to|bis|à|a|tot) )$")
@@ -34,7 +33,7 @@ def may_show_prices(document: Document, place: str) -> bool:
         return True
     headings = (heading for block in blocks if block.rows for heading in block.rows[0])
     return bool(currencies_of(place)) and (
-        bool(_CALLED_PRICE.search(" ".join(map(code_names, document.nodes))))
+        bool(class_names.PRICE.search(" ".join(map(code_names, document.nodes))))
         or any(map(_heads_prices, headings))
     )
 
@@ -136,7 +135,7 @@ def _is_called_price(layout: Layout, line: Line) -> bool:
     if line.cell and line.cell.row and line.cell.column < len(line.block.rows[0]):
         return _heads_prices(line.block.rows[0][line.cell.column])
     hints = layout.hints(layout.around(line.node))
-    return bool(_CALLED_PRICE.search(hints)) and not _NO_AMOUNT_HINT.search(hints)
+    return bool(class_names.PRICE.search(hints)) and not class_names.NO_AMOUNT.search(hints)
 
 
 def _heads_prices(heading: str) -> bool:

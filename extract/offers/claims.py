@@ -1,6 +1,5 @@
 """Products, plans and priced services."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,6 +11,7 @@ from ...language.lexicon import every_lexicon
 from ...language.money import find_money
 from ...language.text import match_key
 from ..page.view import PageView
+from ..reading import class_names
 from . import words
 from .cards import MAX_CARD_LINES, Card
 from .listed_offers import card_claims, marked_claims
@@ -22,9 +22,6 @@ from .own_offer import claims_from, own_claims, own_url, plain_name
 from .page import OfferPage
 from .words import is_one_of
 
-_FILTER = re.compile(
-    r"facet|refinement|price[-_]?(?:filter|slider)|filter[-_](?:group|item|option)"
-)
 _NO_NAMES = ("menu", "specs", "placeholder")
 _LARGE_SUM = 10_000
 _LIKE_DOLLARS = ("USD", "EUR", "GBP", "CHF", "CAD", "AUD", "NZD")
@@ -94,7 +91,7 @@ def _is_offered(page: OfferPage, card: Card) -> bool:
     if any(words.mentions(title, "others", "related") for title in titles[-1:]):
         return False
     near = page.layout.around(card.title.node, MAX_CARD_LINES)[:5]
-    if not card.link and _FILTER.search(page.layout.hints(near)):
+    if not card.link and class_names.PRICE_FILTER.search(page.layout.hints(near)):
         return False
     keeps_template = page.document.type in (PageType.HOME, PageType.PRICING, PageType.LISTING)
     if card.title.block.template and not keeps_template:

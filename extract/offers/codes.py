@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from urllib.parse import unquote, urlsplit
 
 from ...language.text import fold, match_key
+from ..reading import class_names
 from . import words
 from .layout import Layout, Line
 from .offer import OfferField
 
 _CODE = re.compile(r"[\s.:#：°º№\u200e\u200f–-]*([^\W_](?:[\w./-]{0,38}[^\W_])?)(?![\w./-]*\w)")
 _LONG_CODE = re.compile(r"(?<![\w.,/-])[A-Z\d][A-Z\d./-]{4,20}\d[A-Z]*(?![\w,])")
-_SKU_HINT = re.compile(r"(?<![a-z])sku(?![a-z])")
 _SKU_KEY = re.compile(r"""\b(?:product_?)?sku["']?\s*:\s*["']([^"'\\]{1,40})["']""", re.IGNORECASE)
 _SKU_ATTRIBUTES = ("data-sku", "data-product-sku", "data-product_sku")
 _ACRONYMS = ("sku", "ugs", "asin", "ean", "gtin")
@@ -104,7 +104,7 @@ def _hinted(layout: Layout, lines: list[Line]) -> Iterator[tuple[str, Line]]:
         for start, end, node in (*line.spans, whole) if len(line.text) < 80 else ():
             code = line.text[start:end].rpartition(":")[2].strip()
             is_code = node >= 0 and _CODE.fullmatch(code) and _is_code(code, True)
-            if is_code and _SKU_HINT.search(layout.hints([node])):
+            if is_code and class_names.SKU.search(layout.hints([node])):
                 yield code, line
 
 

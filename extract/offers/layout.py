@@ -9,11 +9,11 @@ from itertools import takewhile
 
 from ...core.document import Block, BlockKind, Cell, Document, Node, Region, Span
 from ...language.currencies import SIGNS
+from ..reading import class_names
 
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _FIGURE = re.compile(r"\d[\d.,]{0,14}(?: ?/.{1,20})?")
 _CENTS = re.compile(r"[.,]\d\d ?\S{0,3}")
-_CENTS_HINT = re.compile(r"fraction|decimal|cents")
 _TWO_DIGITS = re.compile(r"\d\d(?!\d)")
 _SIGNS = frozenset(SIGNS)
 _NAMING = frozenset({"itemprop", "data-testid", "data-test", "data-hook"})
@@ -91,7 +91,7 @@ class Layout:
 
     def _is_cents(self, line: Line) -> bool:
         node = line.node_at(0, 2) if _TWO_DIGITS.match(line.text) else -1
-        return node >= 0 and bool(_CENTS_HINT.search(self.nodes[node].hints))
+        return node >= 0 and bool(class_names.CENTS.search(self.nodes[node].hints))
 
     @cached_property
     def _extents(self) -> dict[int, range]:

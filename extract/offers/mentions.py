@@ -7,6 +7,7 @@ from enum import Enum, auto
 
 from ...core.values import Money
 from ...language.money import FoundMoney
+from ..reading import class_names
 from . import words
 from .amounts import Amounts
 from .layout import Layout, Line
@@ -16,21 +17,6 @@ _DIGIT = re.compile(r"\d")
 _OPERATOR = re.compile(r"(?:\+ ?|(?:^|\s)[-−]|\d ?[x×] ?)$")
 _LAST_CLAUSE = re.compile(r"(?:[(;|·•]|, )([^();|·•,]*)$")
 _OPENING_CLAUSE = re.compile(r"(\D{1,40}?)(?:[,;·]| ([^\W\d]{1,4}) \S{0,3}\d)")
-_PRICE_HINT = re.compile(r"price|preis|prix|precio|prezzo|preco|prijs|amount|money|cost")
-_FORMER_HINT = re.compile(
-    r"strike|line-through|crossed|barre|non-sale|compare[-_]?(?:at|price)"
-    r"|(?:old|was|list|before|original|previous|retail)[-_]{0,2}price"
-    r"|price[-_]{0,2}(?:old|was|before|original|compare|previous)"
-    r"|(?<![a-z])(?:rrp|msrp|uvp|old|was)(?![a-z])"
-)
-# A class such as "with-list-price" is on the box of both prices.
-_STATE_CLASS = re.compile(r"(?<![a-z])(?:with|has|no|not)[-_]\S*")
-_REGULAR_HINT = re.compile(r"(?:regular|secondary)[-_]{0,2}price|price[-_]{0,2}regular")
-_TAX_HINT = re.compile(r"(?<![a-z])(?:(in)|ex)c(?:l|luding)?[-_]?(?:tax|vat)(?![a-z])")
-_ASIDE_HINT = re.compile(
-    r"shipping|saving|you-?save|instal+ment|financing|klarna|afterpay|per-?_?unit|mini-?_?cart"
-    r"|cart-?_?total"
-)
 _PERCENT_OFF = re.compile(r"\W*\d+ ?%")
 _QUANTITIES = re.compile(r"\d ?[-–+]|[^\W\d_] \d")
 
@@ -83,13 +69,13 @@ def _mentions_on(
         digit = _DIGIT.search(text, start)
         node = line.node_at(*digit.span()) if digit else line.node
         own = _own_nodes(layout, line, node, amounts)
-        hints = _STATE_CLASS.sub("", layout.hints(own))
+        hints = class_names.STATE.sub("", layout.hints(own))
         money = with_terms(money, shares[number][1], shares[number + 1][0])
         label = "" if _is_named(layout, line, start) else before if number else opening
         is_struck = any(layout.nodes[inner].is_struck for inner in own)
-        if is_struck or _FORMER_HINT.search(hints) or words.ends_with(label, "former"):
+        if is_struck or class_names.FORMER_PRICE.search(hints) or words.ends_with(label, "former"):
             role = Role.FORMER
-        elif _ASIDE_HINT.search(hints) or _is_aside(money, before, label, after):
+        elif class_names.SIDE_AMOUNT.search(hints) or _is_aside(money, before, label, after):
             role = Role.ASIDE
         else:
             role = Role.PRICE
@@ -100,11 +86,11 @@ def _mentions_on(
             node=node,
             before=before,
             after=after,
-            is_hinted=bool(_PRICE_HINT.search(layout.hints(layout.around(node, 4)))),
+            is_hinted=bool(class_names.MONEY.search(layout.hints(layout.around(node, 4)))),
             is_bracketed=text.count("(", 0, start) > text.count(")", 0, start),
             is_regular=bool(
                 words.mentions(before, "regular")
-                or _REGULAR_HINT.search(hints)
+                or class_names.REGULAR_PRICE.search(hints)
                 or _PERCENT_OFF.match(after)
             ),
         )
@@ -134,7 +120,7 @@ def _is_aside(money: Money, before: str, label: str, after: str) -> bool:
 
 def _with_coded_terms(money: Money, line: Line, hints: str) -> Money:
     """Terms that only an element's class or a table's first column gives."""
-    if not money.tax and (tax := _TAX_HINT.search(hints)):
+    if not money.tax and (tax := class_names.TAX.search(hints)):
         money = money.replace(tax="included" if tax[1] else "excluded")
     label = line.row_label
     if not money.condition and _QUANTITIES.search(label) and words.is_terms(label):
@@ -145,7 +131,7 @@ def _with_coded_terms(money: Money, line: Line, hints: str) -> Money:
 def _is_named(layout: Layout, line: Line, start: int) -> bool:
     """The page's code calls the words before the amount a name, whatever they are."""
     whole = (s.node for s in line.spans if s.start == 0 and start - 1 <= s.end <= start)
-    return bool(re.search("title|name", layout.hints(list(whole))))
+    return bool(class_names.NAME.search(layout.hints(list(whole))))
 
 
 def _label_above(layout: Layout, line: Line, priced: set[int]) -> str:

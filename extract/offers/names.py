@@ -5,6 +5,7 @@ from enum import IntEnum
 
 from ...core.document import BlockKind
 from ...language.text import fold
+from ..reading import class_names
 from . import words
 from .layout import Layout, Line
 from .mentions import PriceMention
@@ -12,10 +13,6 @@ from .mentions import PriceMention
 MAX_NAME_LENGTH = 150
 _MAX_PLAIN_WORDS = 7
 _MAX_LINE_WORDS = 12
-_NAME_HINT = re.compile(r"(?<!sub)(?<!sub-)(?:title|name|heading|titel|titre|nombre)")
-_OTHER_HINT = re.compile(
-    r"badge|ribbon|vendor|brand|categor|rating|review|eyebrow|swatch|(?<![a-z])btn|button"
-)
 _LEADER = " \t.:…·•|_-–—=*→"
 _RATING = re.compile(r"[1-5][.,]\d+\D{1,8}5\b")  # "4.5 out of 5"
 _SENTENCE = re.compile(r"[a-zà-ÿ]{4}[.!?] +[A-ZÀ-Þ]|[!?]")
@@ -42,9 +39,9 @@ def strength_of(layout: Layout, line: Line) -> Strength:
     hints = layout.hints(own)
     if line.is_heading:
         return Strength.NONE if words.stock_word(text) else Strength.HEADING
-    if _OTHER_HINT.search(layout.hints(own[:2])) or words.stock_word(text):
+    if class_names.NO_NAME.search(layout.hints(own[:2])) or words.stock_word(text):
         return Strength.NONE
-    if _NAME_HINT.search(hints) and not text.endswith("."):
+    if class_names.NAME.search(hints) and not text.endswith("."):
         return Strength.NAMED
     elements = {layout.nodes[node].tag for node in own}
     if _is_size_of_plan(layout, line):
@@ -56,7 +53,7 @@ def strength_of(layout: Layout, line: Line) -> Strength:
         return Strength.NONE
     if layout.link_of(line.node):
         return Strength.LINKED
-    if elements & {"b", "strong", "dt", "th"} or re.search(r"bold|font-medium", hints):
+    if elements & {"b", "strong", "dt", "th"} or class_names.BOLD.search(hints):
         return Strength.BOLD
     is_feature = line.block.kind is BlockKind.ITEM and "li" in elements
     is_short = len(text.split()) <= _MAX_PLAIN_WORDS and not text[0].islower()
@@ -175,7 +172,7 @@ def name_before(layout: Layout, mention: PriceMention) -> tuple[str, int]:
 
 
 def _sets_apart(layout: Layout, node: int) -> bool:
-    is_named = _NAME_HINT.search(layout.hints([node]))
+    is_named = class_names.NAME.search(layout.hints([node]))
     return bool(is_named) or layout.nodes[node].tag in ("a", "b", "strong")
 
 

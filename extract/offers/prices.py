@@ -1,18 +1,17 @@
 """From the amounts shown for one offer to its price, its list price and its other prices."""
 
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from decimal import Decimal
 
 from ...core.values import Money
 from ...language.money import read_bare_amount
+from ..reading import class_names
 from . import words
 from .layout import Layout
 from .mentions import PriceMention, Role
 from .offer import OfferField
 
-_TOGGLE = re.compile(r"(?<![a-z])(?:(month(?:ly)?)|year(?:ly)?|annual(?:ly)?)(?![a-z])")
 _BILLED = {"month": "billed monthly", "year": "billed annually"}
 _DEEPEST_CUT = Decimal("0.25")
 _MAX_SALE_GAP = 3
@@ -29,7 +28,7 @@ def _coded_side(layout: Layout, node: int) -> str:
     values = layout.nodes[node].attributes.items()
     data = (v for k, v in values if k.startswith(("data-", "x-show")) and len(v) < 30)
     names = " ".join([layout.hints([node]), *data]).lower()
-    sides = {"month" if found[1] else "year" for found in _TOGGLE.finditer(names)}
+    sides = {"month" if found[1] else "year" for found in class_names.BILLING_SIDE.finditer(names)}
     return sides.pop() if len(sides) == 1 else ""
 
 
@@ -67,7 +66,7 @@ def _switched(layout: Layout, mention: PriceMention) -> Iterator[PriceMention]:
     """A script swaps in the other side's amount from an attribute such as `data-annual`."""
     for node in layout.around(mention.node):
         for name, value in layout.nodes[node].attributes.items():
-            side = _TOGGLE.search(name)
+            side = class_names.BILLING_SIDE.search(name)
             amount = read_bare_amount(value.strip("$€£ ")) if side else None
             if side and amount and amount != mention.money.amount:
                 is_monthly = bool(side[1])

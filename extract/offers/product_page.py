@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from ...core.document import Control, Document, Region
 from ...core.page import PageType
 from ...language.text import match_key
+from ..reading import class_names
 from . import words
 from .cards import Card
 from .codes import labelled
@@ -18,11 +19,6 @@ from .mentions import Mentions, PriceMention, Role
 from .names import Strength, stands_alone
 from .offer import OfferField
 
-_ELSEWHERE = re.compile(
-    r"related|recommend|up-?_?sell|cross-?_?sell|similar|recently|also-?_?(?:like|bought|view)"
-    r"|complementary|mini-?_?cart|cart-?_?drawer|bought-?_?together"
-)
-_BUYING = re.compile(r"add[-_]?(?:to|2)[-_]?(?:cart|bag|basket)|buy[-_]?(?:now|btn|button)|btn-buy")
 _QUANTITY = re.compile(r"qty|quantity", re.IGNORECASE)
 _ITEM_NUMBER = re.compile(r"\d{5}|/(?=[A-Z]*\d)[A-Z\d]{6}")
 _TITLE_PARTS = re.compile(r"\s+[|–—·•»:-]\s+|: ")
@@ -107,7 +103,9 @@ class ProductView:
             node = self.layout.nodes[node].parent
         is_own = self._holds_own[node]
         for inner in reversed(unknown):
-            is_own = is_own and not _ELSEWHERE.search(self.layout.nodes[inner].hints)
+            is_own = is_own and not class_names.OTHER_PRODUCTS.search(
+                self.layout.nodes[inner].hints
+            )
             self._holds_own[inner] = is_own
         return is_own
 
@@ -258,4 +256,6 @@ def _buys(control: Control) -> bool:
     label = _label(control)
     is_blocked = "disabled" in control.attributes and control.tag == "button"
     is_stock = is_blocked and words.stock_word(label)
-    return bool(is_shopify or _BUYING.search(code) or is_stock or words.starts_with(label, "buy"))
+    return bool(
+        is_shopify or class_names.BUYING.search(code) or is_stock or words.starts_with(label, "buy")
+    )

@@ -8,6 +8,7 @@ from itertools import groupby
 
 from ...core.document import Region
 from ...language.text import squash
+from ..reading import class_names
 from . import words
 from .cards import Card, price_notes
 from .layout import Layout, Line
@@ -16,7 +17,6 @@ from .names import MAX_NAME_LENGTH, is_label, name_before, name_in_cell, stands_
 from .offer import OfferField
 from .terms import with_terms
 
-_COLUMNS_HINT = re.compile(r"grid-cols-([3-9])\b")
 _MIN_COLUMNS = 3
 _MAX_CELL_LINES = 4
 MAX_SPECS = 40
@@ -57,7 +57,7 @@ def box_grids(layout: Layout, mentions: Mentions) -> Iterator[Grid]:
 
 def _columns(layout: Layout, node: int) -> int:
     """Of a CSS grid, whose cells have no rows around them."""
-    found = _COLUMNS_HINT.findall(layout.nodes[node].hints)
+    found = class_names.GRID_COLUMNS.findall(layout.nodes[node].hints)
     return int(found[-1]) if found and len(layout.children[node]) > int(found[-1]) else 0
 
 

@@ -85,6 +85,49 @@ NO_CELL = re.compile(
     r"(?:^|[ -])(?:no|not-(?:included|available)|excluded|unavailable|cross)(?: |$)"
 )
 
+# Prices
+
+PRICE = re.compile(r"price|preis|prix")
+MONEY = re.compile(rf"{PRICE.pattern}|precio|prezzo|preco|prijs|amount|money|cost")
+NO_AMOUNT = re.compile(r"filter|slider|count|qty|quantity|cent|fraction|rating|feature")
+FORMER_PRICE = re.compile(
+    r"strike|line-through|crossed|barre|non-sale|compare[-_]?(?:at|price)"
+    r"|(?:old|was|list|before|original|previous|retail)[-_]{0,2}price"
+    r"|price[-_]{0,2}(?:old|was|before|original|compare|previous)"
+    r"|(?<![a-z])(?:rrp|msrp|uvp|old|was)(?![a-z])"
+)
+REGULAR_PRICE = re.compile(r"(?:regular|secondary)[-_]{0,2}price|price[-_]{0,2}regular")
+STATE = re.compile(r"(?<![a-z])(?:with|has|no|not)[-_]\S*")
+"""A class such as "with-list-price" is on the box of both prices."""
+TAX = re.compile(r"(?<![a-z])(?:(in)|ex)c(?:l|luding)?[-_]?(?:tax|vat)(?![a-z])")
+SIDE_AMOUNT = re.compile(
+    r"shipping|saving|you-?save|instal+ment|financing|klarna|afterpay|per-?_?unit|mini-?_?cart"
+    r"|cart-?_?total"
+)
+BILLING_SIDE = re.compile(r"(?<![a-z])(?:(month(?:ly)?)|year(?:ly)?|annual(?:ly)?)(?![a-z])")
+PRICE_FILTER = re.compile(
+    r"facet|refinement|price[-_]?(?:filter|slider)|filter[-_](?:group|item|option)"
+)
+
+# Offers
+
+NAME = re.compile(r"(?<!sub)(?<!sub-)(?:title|name|heading|titel|titre|nombre)")
+NO_NAME = re.compile(
+    r"badge|ribbon|vendor|brand|categor|rating|review|eyebrow|swatch|(?<![a-z])btn|button"
+    r"|author|instructor|avatar"
+)
+BOLD = re.compile(r"bold|font-medium")
+GRID_COLUMNS = re.compile(r"grid-cols-([3-9])\b")
+LACKING_FEATURE = re.compile(
+    r"disabled|inactive|exclu|unavailable|not-?included|(?<![a-z])(?:no|na|off|cross|times|xmark)\b"
+)
+OTHER_PRODUCTS = re.compile(
+    r"related|recommend|up-?_?sell|cross-?_?sell|similar|recently|also-?_?(?:like|bought|view)"
+    r"|complementary|mini-?_?cart|cart-?_?drawer|bought-?_?together"
+)
+BUYING = re.compile(r"add[-_]?(?:to|2)[-_]?(?:cart|bag|basket)|buy[-_]?(?:now|btn|button)|btn-buy")
+SKU = re.compile(r"(?<![a-z])sku(?![a-z])")
+
 # Code
 
 LINE_NUMBERS = re.compile(r"\b(?:linenos?|line-?number|ln|lnt)(?: |$)")
