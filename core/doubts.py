@@ -8,6 +8,11 @@ class Doubt(StrEnum):
 
     NAME = "These words may not be its name."
     LONE_AMOUNT = "Nothing else on the page says that this amount is a price."
+    CONTACT = "The text around it does not say that this is the business's own."
+    PART_ADDRESS = "It has no postcode, so it may be a landmark or an area served."
+    WHOSE_HOURS = "These may be the hours of one service, event or other place."
+    DEFAULT_HOURS = "Only the markup gives these hours, and they are a plug-in's default."
+    LIMIT = "The sentence may not be one of the business's terms."
 
 
 CLEARED_BY_AGREEMENT = frozenset({Doubt.LONE_AMOUNT})

@@ -152,6 +152,7 @@ FIELDS: dict[str, FieldSpec] = {
     "street": FieldSpec(),
     "postalCode": FieldSpec(),
     "city": FieldSpec(),
+    "region": FieldSpec(),
     "country": FieldSpec(),
     # The organisation; a location may have contacts and hours too
     "emails": FieldSpec(str, Holds.LIST),

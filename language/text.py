@@ -3,14 +3,19 @@
 import re
 import unicodedata
 
+from .abbreviations import ABBREVIATIONS
+
 DASH = "[-–—−~～〜]"
 """Any sign of a range, as a pattern for folded text."""
 _SENTENCE_END = re.compile(
-    r"(?<=[.!?؟।])(?<!\b\w\.)(?<!\b(?:St|Dr|Mr|Ms|Nr|ca)\.)\s+(?![a-z\d])"
-    r"|(?<=[a-z]{5}[.!?])(?<!approx\.)\s+(?=\d)"  # a short word before a figure is an abbreviation
+    r"(?<=[.!?؟।])(?<!\b\w\.)\s+(?![a-z\d])"
+    r"|(?<=[a-z]{5}[.!?])\s+(?=\d)"  # a short word before a figure is an abbreviation
     r"|(?<=[$£€]\d\.)\s+(?![a-z\d])"  # "£5." is no number of a list
     r"|(?<=[。！？])|\n"
 )
+_LAST_WORD = re.compile(r"(?<![\w'’@.])([^\W\d_]+)\.$")
+_AFTER_A_FIGURE = re.compile(r"\d ?(?:min|ft|st|est)\.$", re.IGNORECASE)
+_BRACKET_REACH = 60
 PLAIN_HYPHENS = str.maketrans("\u2010\u2011", "--")
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f"  # controls, but not those that are white space
@@ -65,7 +70,20 @@ def squash(text: str) -> str:
 
 
 def sentences(text: str) -> list[str]:
-    return [sentence for part in _SENTENCE_END.split(text) if (sentence := part.strip())]
+    """A line break always ends one. An abbreviation, or a stop in short brackets, does not."""
+    ends = [end for end in _SENTENCE_END.finditer(text) if "\n" in end[0] or not _runs_on(end)]
+    starts, stops = [0, *(end.end() for end in ends)], [*(end.start() for end in ends), None]
+    parts = (text[start:stop].strip() for start, stop in zip(starts, stops, strict=True))
+    return list(filter(None, parts))
+
+
+def _runs_on(end: re.Match[str]) -> bool:
+    before = end.string[max(0, end.start() - _BRACKET_REACH) : end.start()]
+    if before.rfind("(") > before.rfind(")"):
+        return bool(re.match(r"[^(\n]*\)", end.string[end.end() : end.end() + _BRACKET_REACH]))
+    word = _LAST_WORD.search(before[-12:])
+    is_short_form = word is not None and word[1].lower() in ABBREVIATIONS
+    return is_short_form and (before.endswith("St.") or not _AFTER_A_FIGURE.search(before))
 
 
 def shorten(text: str, length: int) -> str:

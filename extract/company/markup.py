@@ -1,80 +1,44 @@
 """The organisation and its locations, from schema.org."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 
 from ...core.claims import Claim, Method
-from ...language.clock import find_times
-from ...language.hours import find_openings
 from ...language.locale_names import country_code
 from ...language.text import match_key
-from ...language.weekdays import named_days
 from ..page.claim_writer import ClaimWriter
-from ..page.schema_org import Item, term
+from ..page.schema_org import Item
 from .addresses import location
 from .emails import is_placeholder, normal_email
 from .links import social_profile
 from .localities import find_locality
+from .marked_hours import marked_hours
 from .names import businesses
 from .page import CompanyPage
 from .phone_numbers import find_phones, phone_key
 from .phones import is_made_up
 from .streets import find_streets
 
-_SECONDS_AND_ZONE = re.compile(r"(?<=\d:\d\d)(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?")
-_CLOSED = "00:00-00:00"
-"""Google's way to say so. It says all day as 00:00 to 23:59."""
-
-
-def marked_hours(page: CompanyPage, source: ClaimWriter, item: Item) -> Iterator[Claim]:
-    week: dict[str, dict[tuple[str, ...], str]] = defaultdict(dict)
-    for written in item.texts("openingHours"):
-        for opening in find_openings(written, page.lexicon, page.language):
-            if _CLOSED not in written[opening.start : opening.end]:  # closed, or always open
-                for day in opening.days:
-                    week[day][opening.times] = written
-    for rule in item.linked("openingHoursSpecification"):
-        names = ", ".join(map(term, rule.texts("dayOfWeek")))
-        remark = rule.text("description")
-        if page.lexicon.mentions("hours.irregular", remark):
-            note = f"{names}: {remark}"
-            yield from source.says("hoursNotes", note, remark, match_key(note))
-        elif not rule.text("validThrough") and (times := _times(page, rule)) is not None:
-            for day in named_days(names, page.lexicon, page.language):
-                week[day][times] = rule.quote("opens") or rule.quote("dayOfWeek")
-    for day, quotes in week.items():
-        times = tuple(sorted({time for times in quotes for time in times}))
-        yield from source.says("hours", times, next(iter(quotes.values())), day)
-
-
-def _times(page: CompanyPage, rule: Item) -> tuple[str, ...] | None:
-    """Empty if the rule says closed, and None if it cannot be read."""
-    ends = [_SECONDS_AND_ZONE.sub("", rule.text(key)).lstrip("T") for key in ("opens", "closes")]
-    written = "-".join(ends)
-    if written == _CLOSED or not {"opens", "closes"} & set(map(str.lower, rule.data)):
-        return ()
-    found = find_times(written, page.lexicon, page.language) if all(ends) else ()
-    return tuple(times.range for times in found) or None
-
 
 def markup_claims(page: CompanyPage) -> Iterator[Claim]:
     source = page.source(Method.MARKUP)
     items = businesses(page.document)
     branches = [b for item in items for key in ("location", "department") for b in item.linked(key)]
-    places = [item for item in (*items, *branches) if item.items("address")]
+    places = {item.text("name") for item in (*items, *branches) if item.linked("address")}
+    streets = {claim.subject for item in (*items, *branches) for claim in _addresses(page, item)}
     for item in items:
         yield from _profile(page, source, item)
     for item in (*items, *branches):
-        yield from _contacts(page, source, item)
-        addresses = list(_addresses(page, item))
-        yield from addresses
-        is_branch = addresses and len({place.text("name") for place in places}) > 1
-        holder = (
-            ClaimWriter(source.url, addresses[0].subject, source.method) if is_branch else source
-        )
-        if is_branch or item in items:
-            yield from marked_hours(page, holder, item)
+        contacts, addresses = list(_contacts(page, source, item)), list(_addresses(page, item))
+        yield from contacts + addresses
+        is_branch = len(places) > 1 and len(streets) > 1
+        if is_branch and len(own := {claim.subject for claim in addresses}) == 1:
+            branch = ClaimWriter(source.url, own.pop(), source.method)
+            yield from branch.says("name", item.text("name"))
+            yield from (c.replace(subject=branch.subject) for c in contacts if c.field == "phones")
+            yield from marked_hours(page, branch, item)
+        elif item in items or (addresses and len(streets) == 1):
+            yield from marked_hours(page, source, item)
 
 
 def _profile(page: CompanyPage, source: ClaimWriter, item: Item) -> Iterator[Claim]:
@@ -110,6 +74,7 @@ def _addresses(page: CompanyPage, item: Item) -> Iterator[Claim]:
             yield from place.says("street", address.text("streetAddress"))
             yield from place.says("postalCode", address.text("postalCode"))
             yield from place.says("city", address.text("addressLocality"))
+            yield from place.says("region", address.text("addressRegion"))
             yield from place.says("country", country_code(country, page.language), country)
     for text in item.texts("address"):
         for street in find_streets(text, page.street_words):

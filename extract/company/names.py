@@ -11,21 +11,14 @@ from ...core.urls import host_of
 from ...language.lexicon import Lexicon
 from ...language.text import fold, match_key
 from ..page.schema_org import Item, top_items
+from ..page.schema_types import EVENTS, HOMES_AND_ROOMS, ORGANIZATIONS
 from ..reading import class_names
 
 _MAX_WORDS = 8
 _SEPARATOR = re.compile(r"\s[-–—:/]\s|\s*(?:[|•·»｜]|::|: )\s*")
 _COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright\b)(?:[\s©,.–-]|\(c\)|copyright|\d{4}|by\b)*", re.I)
 _NAME_END = re.compile(r"\s[-–—/]\s|[|•·©\n]|(?<=\w{3})[.,](?:\s|$)|\s(?:19|20)\d\d\b")
-_BUSINESS = re.compile(
-    r"Organi[sz]ation|Corporation|Business|Store|Shop|Restaurant|Hotel|Dentist|Clinic|Agency|Agent"
-    r"|Salon|Contractor|Physician|Attorney|Plumber|Electrician|Bakery|Winery|Brewery|BarOrPub|Gym"
-    r"|School|Pharmacy|Florist|Locksmith|AutoRepair|AutoDealer|Veterinary|Club|Spa$|NGO|Museum"
-    r"|Establishment|BedAndBreakfast|Hostel|Campground|Resort|MovingCompany|Optician|Notary"
-    r"|Motel|ChildCare|HousePainter|AutoWash|AutoRental|Laundry|Parlor|Distillery|SelfStorage|Hospital"
-    r"|Physiotherapy|GolfCourse|ArtGallery|Preschool|College|Motorcycle[DR]|GasStation|BowlingAlley"
-    r"|(?:Professional|Legal|Financial|Accounting|Emergency)Service"
-)
+_NO_BUSINESS = HOMES_AND_ROOMS | EVENTS | {"person", "patient", "place", "product", "service"}
 
 
 class Candidate(NamedTuple):
@@ -40,7 +33,12 @@ def businesses(document: Document) -> list[Item]:
 
 
 def _is_business(item: Item) -> bool:
-    return item.is_a("Organization", "LocalBusiness") or any(map(_BUSINESS.search, item.types))
+    """An organisation, or else a museum, a church or an invented type that can be contacted."""
+    types = {name.lower() for name in item.types}
+    if not types.isdisjoint(ORGANIZATIONS):
+        return True
+    has_door = bool(item.items("address") or item.texts("address"))
+    return has_door and bool(item.text("telephone")) and types.isdisjoint(_NO_BUSINESS)
 
 
 def known_names(document: Document, context: SiteContext, lexicon: Lexicon) -> list[str]:

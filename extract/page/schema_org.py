@@ -5,15 +5,16 @@ Names of types and properties match in any letter case, with or without schema.o
 
 import html
 import re
-from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache, partial
 
 from w3lib.html import replace_tags
 
-from ...core.document import Document
+from ...core.document import Document, Markup
 from ...core.shape import Json
 from ...language.text import squash
 
+_Graph = dict[str, Markup]
 _TAG = re.compile(r"<[^<>]*>|&\w+;")
 _TERM_PREFIX = re.compile(r"^.*[/:#]")
 
@@ -30,9 +31,9 @@ def _key(name: str) -> str:
 
 
 class Item:
-    def __init__(self, data: Json, source: str, graph: Mapping[str, Json] | None = None) -> None:
-        """`source` is the script that holds the item, and `graph` its other items by `@id`."""
-        self.data, self.source, self._graph = data, source, graph or {}
+    def __init__(self, data: Json, source: str, graph: Callable[[], _Graph] = dict) -> None:
+        """`source` is the item's script, and `graph` gives the page's items by `@id`."""
+        self.data, self.source, self._graph = data, source, graph
         self._properties = {_key(name): value for name, value in data.items()}
 
     @property
@@ -58,7 +59,7 @@ class Item:
     def linked(self, name: str) -> list["Item"]:
         """Like `items`, and follows a bare `@id`: once, since such links can form a circle."""
         targets = ((item, self._target(item.data)) for item in self.items(name))
-        return [Item(target, self.source) if target else item for item, target in targets]
+        return [Item(*target) if target else item for item, target in targets]
 
     def quote(self, name: str) -> str:
         """The property as the markup spells it."""
@@ -71,18 +72,23 @@ class Item:
         value = self._properties.get(name.lower(), [])
         return value if isinstance(value, list) else [value]
 
-    def _target(self, data: Json) -> Json | None:
-        return self._graph.get(str(data.get("@id"))) if data.keys() <= {"@id", "@type"} else None
+    def _target(self, data: Json) -> Markup | None:
+        return self._graph().get(str(data.get("@id"))) if _is_link(data) else None
 
     def _text_of(self, value: object) -> str:
         if isinstance(value, dict):
-            value = _stand_in(self._target(value) or value)
+            target = self._target(value)
+            value = _stand_in(target.data if target else value)
         if not isinstance(value, str | int | float):
             return ""
         text = str(value)
         if "&" in text or "<" in text:  # templates often escape twice
             text = html.unescape(replace_tags(html.unescape(text), " "))
         return squash(text)
+
+
+def _is_link(data: Json) -> bool:
+    return data.keys() <= {"@id", "@type"}
 
 
 def _stand_in(data: Json) -> object:
@@ -105,10 +111,26 @@ def _plain_number(written: str) -> str:
 
 def top_items(document: Document) -> Iterator[Item]:
     """What the page's markup is about, not what those items mention."""
+    graph = cache(partial(_by_id, document))  # few items are links
     for markup in document.markup:
-        members = Item(markup.data, markup.source).items("@graph")
-        graph = {str(item.data["@id"]): item.data for item in members if "@id" in item.data}
         root = Item(markup.data, markup.source, graph)
         for item in (root, *root.items("@graph")):
             yield item
             yield from item.items("mainEntity")
+
+
+def _by_id(document: Document) -> _Graph:
+    """The fullest item of each `@id`, in whichever script and at whatever depth it stands."""
+    graph: _Graph = {}
+    for data, source in document.markup:
+        waiting: list[object] = [data]
+        while waiting:
+            value = waiting.pop()
+            if isinstance(value, list):
+                waiting += value
+            elif isinstance(value, dict):
+                waiting += value.values()
+                known = graph.get(name := str(value.get("@id", "")))
+                if name and not _is_link(value) and (not known or len(known.data) < len(value)):
+                    graph[name] = Markup(value, source)
+    return graph

@@ -10,7 +10,8 @@ from ..company.claims import company_claims
 from ..faqs.claims import marked_faqs, shown_faqs
 from ..offers.claims import offer_claims
 from ..page.view import PageView
-from ..policies.claims import marked_policies, policy_claims
+from ..policies.claims import policy_claims
+from ..policies.markup import marked_policies
 from ..reading.markdown import sections_of
 from ..reading.packing import PackedDocument
 from ..reading.parse import parse

@@ -1,27 +1,21 @@
 """Policies as claims: their key points, their limits, and return terms in markup."""
 
-import re
 from collections.abc import Iterator
 
 from ...core.claims import Claim, EntityType, Method, Subject
 from ...core.document import BlockKind, Document
-from ...core.values import Limit
 from ...language.lexicon import Lexicon
 from ...language.text import match_key, sentences
 from ..company.leftovers import is_leftover
 from ..company.page import CompanyPage
 from ..page.claim_writer import ClaimWriter
 from ..page.policy_pages import is_archived, policy_kind
-from ..page.schema_org import Item, term, top_items
 from ..page.view import PageView
 from .figures import figures_in, masked
-from .limits import LimitReader, limit_part
+from .limits import LimitReader
 
 MAX_KEY_POINTS = 6
 _SHORTEST, _LONGEST = 20, 320
-_RETURNS = Subject(type=EntityType.POLICY, name="returns")
-_NO_WINDOW = ("MerchantReturnNotPermitted", "MerchantReturnUnlimitedWindow")
-_DAYS = re.compile(r"[1-9]\d{0,3}")
 
 
 def key_points(
@@ -70,27 +64,3 @@ def policy_claims(view: PageView) -> Iterator[Claim]:
         if found.policy != own:
             yield from source(found.policy).says("kind", found.policy, found.quote)
         yield from source(found.policy).says("limits", found.limit, found.quote, found.part)
-
-
-def marked_policies(view: PageView) -> Iterator[Claim]:
-    document, context = view.document, view.context
-    source = ClaimWriter(document.url, _RETURNS, Method.MARKUP)
-    for policy in _return_policies(document):
-        days = policy.text("merchantReturnDays")
-        if _DAYS.fullmatch(days) and term(policy.text("returnPolicyCategory")) not in _NO_WINDOW:
-            countries = policy.texts("applicableCountry")
-            is_general = not context.country or context.country in countries
-            condition = "" if is_general else ", ".join(countries)
-            limit = Limit(kind="window", value=int(days), unit="days", condition=condition)
-            quote = policy.quote("merchantReturnDays")
-            yield from source.says("kind", _RETURNS.name, quote)
-            yield from source.says("limits", limit, quote, limit_part(limit.kind, condition))
-
-
-def _return_policies(document: Document) -> Iterator[Item]:
-    """The shop's own, or those of the page's offers."""
-    for item in top_items(document):
-        if item.is_a("MerchantReturnPolicy"):
-            yield item
-        for holder in (item, *item.items("offers")):
-            yield from holder.linked("hasMerchantReturnPolicy")

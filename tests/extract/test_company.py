@@ -1,7 +1,7 @@
 import pytest
 
 from support.company import HOME, company
-from support.html import PROSE
+from support.html import PROSE, json_ld
 
 
 @pytest.mark.parametrize(
@@ -105,3 +105,26 @@ def test_a_notice_disrupts_and_an_advertisement_does_not():
     )
     notices = company(body, path="", title="Larch Cycles")["notices"]
     assert [notice["text"] for notice in notices] == ["We are not taking orders until June."]
+
+
+@pytest.mark.parametrize(
+    ("kind", "is_business"),
+    [
+        ("BankOrCreditUnion", True),
+        ("https://schema.org/TennisComplex", True),
+        ("Museum", True),
+        ("DrivingSchool", True),
+        ("BusinessEvent", False),
+        ("HotelRoom", False),
+        ("Person", False),
+    ],
+)
+def test_the_type_tree_says_what_is_a_business(kind, is_business):
+    item = {"@type": kind, "telephone": "+44 1632 960123", "address": "9 Kiln Lane, Stroud"}
+    assert ("phones" in company(PROSE, head=json_ld(item))) == is_business
+
+
+def test_an_id_leads_into_another_script():
+    shop = json_ld({"@type": "Store", "address": {"@id": "#at"}})
+    event = json_ld({"@type": "Event", "location": {"@id": "#at", "streetAddress": "9 Kiln Lane"}})
+    assert company(PROSE, head=shop + event)["locations"] == [{"street": "9 Kiln Lane"}]

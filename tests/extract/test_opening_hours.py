@@ -76,3 +76,29 @@ def test_hours_come_from_markup_too(rule, expected):
         "openingHoursSpecification": {"dayOfWeek": "https://schema.org/Sunday", **rule},
     }
     assert week(company(PROSE, head=json_ld(shop))) == f"Mo 09:00-17:00; {expected}".strip("; ")
+
+
+@pytest.mark.parametrize(
+    ("written", "expected", "notes"),
+    [
+        ("Mo 07:30-11:45,12:45-16:15", "Mo 07:30-11:45,12:45-16:15", []),
+        ("Mo-We 09:00-18:00; Tu off", "Mo 09:00-18:00; Tu; We 09:00-18:00", []),
+        (["Mo,Tu 09:00-18:00", "Tu 09:00-13:00"], "Mo 09:00-18:00; Tu 09:00-13:00", []),
+        (["Fr 12:00-14:00", "Fr 18:00-22:00"], "Fr 12:00-14:00,18:00-22:00", []),
+        ("Mo 09:00:00-17:00:00, Tu 10:00-16:00", "Mo 09:00-17:00; Tu 10:00-16:00", []),
+        ("Sa 10:00-14:00; PH off", "Sa 10:00-14:00", ["Holidays off"]),
+        ("Apr-Sep Mo 08:00-19:00", "", ["Apr-Sep Mo 08:00-19:00"]),
+        ("Monday,Tuesday,Wednesday,Thursday,Friday,Saturday,Sunday 09:00-17:00", "", []),
+    ],
+)
+def test_every_form_of_opening_hours_is_read(written, expected, notes):
+    found = company(PROSE, head=json_ld({"@type": "BikeStore", "openingHours": written}))
+    assert (week(found), found.get("hoursNotes", [])) == (expected, notes)
+
+
+def test_marked_hours_with_dates_are_a_note():
+    rule = {"dayOfWeek": "Monday", "opens": "09:00", "closes": "13:00"}
+    dates = {"validFrom": "2030-06-01", "validThrough": "2030-08-31"}
+    shop = {"@type": "BikeStore", "openingHoursSpecification": rule | dates}
+    found = company(PROSE, head=json_ld(shop))
+    assert found["hoursNotes"] == ["2030-06-01/2030-08-31 Monday 09:00-13:00"]

@@ -224,3 +224,14 @@ def test_not_every_wait_on_a_shipping_page_is_the_delivery_time(sentence):
 def test_a_figure_beside_a_cue_may_be_no_limit_of_that_kind(policy, sentence):
     (found,) = limits(f"<p>{sentence}</p>", f"{policy} policy", policy)
     assert found.startswith(f"{policy} other")
+
+
+def test_markup_gives_a_shop_s_return_terms():
+    terms = {
+        "returnPolicyCategory": "https://schema.org/MerchantReturnUnlimitedWindow",
+        "returnShippingFeesAmount": {"value": 4.5, "currency": "EUR"},
+    }
+    shop = json_ld({"@type": "OnlineStore", "hasMerchantReturnPolicy": terms})
+    (policy,) = extracted(page("Frames", shop), HOME + "frames")["policies"]
+    assert policy["keyPoints"] == ["Returns are accepted at any time."]
+    assert limits(shop, "Frames", "frames") == ["returns fee 4.5 EUR return shipping"]

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -27,3 +28,17 @@ def test_sentences_do_not_end_at_abbreviations_or_decimals():
 
 def test_squashing_joins_accents_to_their_letters():
     assert squash(" geo\u0308ffnet\n") == "geöffnet"
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        "Prices are incl. VAT and excl. Customs duty.",
+        "Es kostet 5 € zzgl. Versand.",
+        "Der Eintritt (für Einw. Berlins) ist frei.",
+        "A wash takes 30 min.",
+        "We open at 9 EST.",
+    ],
+)
+def test_a_sentence_runs_past_a_short_form_but_not_past_a_unit(first):
+    assert sentences(f"{first} Ask us.") == [first, "Ask us."]
