@@ -14,6 +14,7 @@ from sqlalchemy import (
     Table,
     Text,
     delete,
+    func,
     select,
 )
 
@@ -52,6 +53,9 @@ class AuditLog(Repository):
             query = query.where(audit_log.c.id < before)
         rows = self._database.rows(query.order_by(audit_log.c.id.desc()).limit(limit))
         return [AuditEntry.model_validate(row) for row in rows]
+
+    def last_before(self, moment: datetime) -> datetime | None:
+        return self._database.value(select(func.max(audit_log.c.at)).where(audit_log.c.at < moment))
 
     def forget_before(self, moment: datetime) -> None:
         self._database.change(delete(audit_log).where(audit_log.c.at < moment))

@@ -1,18 +1,15 @@
-"""Connections, transactions and backups, alike on SQLite and PostgreSQL."""
+"""Connections and transactions, alike on SQLite and PostgreSQL."""
 
-import os
 import sqlite3
-import subprocess
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import (
-    URL,
     Connection,
     DateTime,
     Dialect,
@@ -26,10 +23,13 @@ from sqlalchemy import (
 from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError, OperationalError
 
 from ..core.errors import Clash, InvalidInput, Unavailable
+from ..core.files import keep_private
 from ..core.shape import Json
 
 _SECONDS_TO_WAIT = 30
-
+ENCODING = {"client_encoding": "utf8"}
+"""Without it, a PostgreSQL database in SQL_ASCII gives bytes in place of text."""
+_POSTGRESQL: Json = {"pool_pre_ping": True, "connect_args": ENCODING}
 
 metadata = MetaData()
 
@@ -56,7 +56,7 @@ class Database:
 
     def __init__(self, url: str) -> None:
         try:
-            self.engine = create_engine(url, pool_pre_ping=not url.startswith("sqlite"))
+            self.engine = create_engine(url, **({} if url.startswith("sqlite") else _POSTGRESQL))
         except ImportError:
             raise Unavailable("PostgreSQL needs the `postgres` extra of ai-agent-layer.") from None
         except (ArgumentError, ValueError) as error:
@@ -64,6 +64,7 @@ class Database:
         self._transaction = _Transaction()
         self.is_sqlite = self.engine.dialect.name == "sqlite"
         if self.is_sqlite:
+            keep_private(Path(self.engine.url.database or ""))
             event.listen(self.engine, "connect", _prepare_sqlite)
 
     @contextmanager
@@ -123,7 +124,15 @@ class Database:
         with self.write(clash) as connection:
             return bool(connection.execute(statement).rowcount)
 
+    def checkpoint(self, *, wait: bool) -> None:
+        """Move SQLite's write-ahead log into the main file. With `wait`, empty the log too."""
+        if self.is_sqlite:
+            with suppress(Unavailable), self.read() as connection:
+                mode = "TRUNCATE" if wait else "PASSIVE"
+                connection.exec_driver_sql(f"PRAGMA wal_checkpoint({mode})")
+
     def close(self) -> None:
+        self.checkpoint(wait=False)
         self.engine.dispose()
 
 
@@ -138,6 +147,7 @@ def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.isolation_level = None
     connection.execute(f"PRAGMA busy_timeout={_SECONDS_TO_WAIT * 1000}")
     connection.execute("PRAGMA foreign_keys=ON")
+    connection.execute("PRAGMA secure_delete=ON")  # or deleted enquiries stay in free pages
     # Of two processes that open a new file together, SQLite may refuse one without waiting.
     for _ in range(10):
         with suppress(sqlite3.OperationalError):
@@ -145,29 +155,3 @@ def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
             return
         time.sleep(0.05)
     connection.execute("PRAGMA journal_mode=WAL")
-
-
-def copy_sqlite(source: Path, target: Path) -> None:
-    """A file that was never needed is not there, and is left out."""
-    if not source.is_file():
-        return
-    try:
-        with closing(sqlite3.connect(source, timeout=60)) as connection:
-            connection.execute("VACUUM INTO ?", (str(target),))
-    except sqlite3.DatabaseError as error:
-        raise Unavailable(f"{source} could not be copied: {error}") from None
-
-
-def dump_postgresql(url: URL, target: Path) -> None:
-    # The password goes by the environment, where other users of the machine cannot see it.
-    address = URL.create(
-        "postgresql", url.username, None, url.host, url.port, url.database, url.query
-    )
-    environment = os.environ | ({"PGPASSWORD": url.password} if url.password else {})
-    command = ["pg_dump", "--format=custom", f"--file={target}", f"--dbname={address}"]
-    try:
-        subprocess.run(command, env=environment, check=True, capture_output=True, text=True)
-    except FileNotFoundError:
-        raise Unavailable("A backup of PostgreSQL needs `pg_dump` on PATH.") from None
-    except subprocess.CalledProcessError as error:
-        raise Unavailable(f"pg_dump failed: {error.stderr.strip()}") from None

@@ -5,15 +5,17 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 
+from ..core.files import close_to_others, keep_private
 from ..core.settings import DATABASE_FILE, Settings
 from ..core.site import Site
 from .access import Keys, Sessions
 from .actions import ActionRules, Submissions
 from .audit import AuditLog
+from .backup import copy_sqlite, dump_postgresql
 from .blobs import Blobs
 from .changes import Changes, History
 from .corrections import Corrections
-from .database import Database, copy_sqlite, dump_postgresql
+from .database import ENCODING, Database
 from .former_addresses import FormerAddresses
 from .model_replies import ModelReplies
 from .oauth import OAuthClients, OAuthTokens
@@ -34,6 +36,8 @@ class Store:
     def __init__(self, settings: Settings) -> None:
         self._settings, self._opened = settings, ExitStack()
         self.database = database = self._opened.enter_context(closing(Database(settings.database)))
+        for name in (_ANALYTICS_FILE, _JOBS_FILE):  # this process may never open them
+            close_to_others(settings.home / name)
         migrate(database, {DatabaseRole.SITES} if database.is_sqlite else set(DatabaseRole))
         self.stamp = self._opened.enter_context(closing(Stamp(database)))
         self.action_rules = ActionRules(database)
@@ -68,8 +72,11 @@ class Store:
     @property
     def jobs_url(self) -> str:
         """Where DBOS keeps its queues. They can be lost: our own tables say what is left to do."""
-        own_file = f"sqlite:///{self._settings.home / _JOBS_FILE}"
-        return own_file if self.database.is_sqlite else self._settings.database
+        if not self.database.is_sqlite:
+            url = self.database.engine.url.update_query_dict(ENCODING)
+            return url.render_as_string(hide_password=False)
+        keep_private(own_file := self._settings.home / _JOBS_FILE)
+        return f"sqlite:///{own_file}"
 
     def blobs(self, site: Site) -> Blobs:
         return Blobs(self.database, site)
@@ -82,6 +89,11 @@ class Store:
         """What this thread writes meanwhile is committed whole or not at all. Keep it short."""
         with self.database.write():
             yield
+
+    def erase_deleted(self) -> None:
+        """SQLite's write-ahead log holds earlier versions of rows until it is emptied."""
+        self.database.checkpoint(wait=True)
+        self.traffic.erase_deleted()
 
     def copy_into(self, folder: Path) -> None:
         url = self.database.engine.url

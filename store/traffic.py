@@ -87,6 +87,12 @@ class Traffic(Repository):
         for table in (traffic, unanswered):
             self._database.change(delete(table).where(table.c.site_id == site_id))
 
+    def erase_deleted(self) -> None:
+        self._database.checkpoint(wait=True)
+
+    def last_day_before(self, day: date) -> date | None:
+        return self._database.value(select(func.max(traffic.c.day)).where(traffic.c.day < day))
+
     def forget_before(self, day: date) -> None:
         for table in (traffic, unanswered):
             self._database.change(delete(table).where(table.c.day < day))

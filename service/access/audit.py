@@ -2,6 +2,7 @@
 
 from ...core.access import AuditEntry, Caller, Scope
 from ...core.clock import now
+from ...core.errors import Unavailable
 from ...core.shape import Json, known
 from ...core.site import Site
 from ..common.redaction import redact
@@ -22,7 +23,13 @@ def audit(
     """It joins the log of `org_id`, else the site's organisation's, else the caller's."""
     entry = audit_entry(caller, event, site, target, details)
     runtime.recorder.flush()  # earlier calls come first in the log
-    runtime.store.audit.add([entry.replace(org_id=org_id or entry.org_id)])
+    entry = entry.replace(org_id=org_id or entry.org_id)
+    try:
+        runtime.store.audit.add([entry])
+    except (
+        Unavailable
+    ):  # the change itself is stored, so the caller must not be told that it failed
+        runtime.recorder.note(entry)
 
 
 def audit_entry(

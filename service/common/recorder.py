@@ -1,6 +1,5 @@
 """Recording reads without slowing them: they are noted in memory, and written in batches."""
 
-import atexit
 import logging
 import re
 from collections.abc import Iterable, Iterator
@@ -44,7 +43,6 @@ class Recorder:
         self._noting, self._writing = Lock(), Lock()
         self._timer: Timer | None = None
         self._pruned_on: date | None = None
-        atexit.register(self.flush)  # a command ends before the timer does
 
     def note(self, record: AgentRequest | AuditEntry) -> None:
         with self._noting:
@@ -69,10 +67,6 @@ class Recorder:
             except Unavailable as error:
                 log.warning("Some of %d records of reads were lost. %s", len(records), error)
 
-    def close(self) -> None:
-        atexit.unregister(self.flush)
-        self.flush()
-
     def _write(self, records: list[AgentRequest | AuditEntry]) -> None:
         if entries := [record for record in records if isinstance(record, AuditEntry)]:
             self._store.audit.add(entries)
@@ -80,10 +74,14 @@ class Recorder:
             self._store.traffic.add(_totals(visits), list(_questions(visits)))
 
     def _prune_daily(self) -> None:
-        if self._pruned_on != now().date():
-            self._pruned_on, oldest = now().date(), now() - self._retention
-            self._store.traffic.forget_before(oldest.date())
-            self._store.audit.forget_before(oldest)
+        """Age is counted up to the last earlier day of use, in case the clock has jumped ahead."""
+        today, store = now().replace(hour=0, minute=0, second=0), self._store
+        if self._pruned_on != today.date():
+            self._pruned_on = today.date()
+            if day := store.traffic.last_day_before(today.date()):
+                store.traffic.forget_before(day - self._retention)
+            if moment := store.audit.last_before(today):
+                store.audit.forget_before(moment - self._retention)
 
 
 def _totals(visits: Iterable[AgentRequest]) -> list[Json]:

@@ -1,11 +1,14 @@
 """What every use case works with: the settings, the store and recently used revisions."""
 
+import atexit
 from collections import OrderedDict
+from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
 from ...core.errors import NotFound, Unavailable
+from ...core.files import close_to_others
 from ...core.settings import Settings
 from ...core.site import Site
 from ...store.store import Store
@@ -24,11 +27,13 @@ class Runtime:
             settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise Unavailable(f"AGENTLAYER_HOME cannot be used: {error}") from None
+        close_to_others(settings.home / "cache")
         self.settings = settings
         self.store = Store(settings)
         self.recorder = Recorder(settings, self.store)
         self._snapshots: OrderedDict[str, Snapshot] = OrderedDict()
         self._lock = Lock()
+        atexit.register(self.close)
 
     def snapshot(self, site: Site) -> "Snapshot":
         """The revision that `site` points to. It does not check who is asking."""
@@ -51,8 +56,14 @@ class Runtime:
         return Snapshot(site, revision, self.store.blobs(site), self.cache_folder(site))
 
     def cache_folder(self, site: Site) -> Path:
-        return self.settings.home / "cache" / site.id
+        """The folder may be deleted at any time, so it is made again, for its owner alone."""
+        cache = self.settings.home / "cache"
+        with suppress(OSError):  # it exists, or building an index will name the problem
+            cache.mkdir(mode=0o700)
+        return cache / site.id
 
     def close(self) -> None:
-        self.recorder.close()
+        """Write what is waiting, and leave each SQLite database whole in its one file."""
+        atexit.unregister(self.close)
+        self.recorder.flush()
         self.store.close()

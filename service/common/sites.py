@@ -94,6 +94,7 @@ def remove_site(runtime: Runtime, site: Site) -> None:
     runtime.store.sites.remove(site)
     runtime.recorder.flush()
     runtime.store.traffic.forget_site(site.id)
+    runtime.store.erase_deleted()
     shutil.rmtree(runtime.cache_folder(site), ignore_errors=True)
 
 

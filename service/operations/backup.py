@@ -1,22 +1,41 @@
 """Copying all of an installation's data while it runs."""
 
+import os.path
 import shutil
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ...core.errors import Clash, Unavailable
-from ...core.settings import LIBRARY_FILE
-from ...store.database import copy_sqlite
+from ...core.errors import Clash, NotFound, Unavailable
+from ...core.settings import DATABASE_FILE, LIBRARY_FILE, Settings
+from ...store.backup import copy_sqlite
 from ..access.secret import FILE_NAME as SECRET_FILE
 from ..common.runtime import Runtime
 
 
-def back_up(runtime: Runtime, folder: Path) -> list[str]:
+def back_up(settings: Settings, folder: Path) -> list[str]:
     """The folder appears whole or not at all. On SQLite it can serve as AGENTLAYER_HOME."""
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise Clash(f"{folder} is not empty. Name a new folder.")
     if folder == Path.cwd():
         raise Clash("The backup would replace the current folder. Name a new one.")
+    files = (settings.home / DATABASE_FILE, settings.library_file)
+    if not (settings.database_url or any(map(os.path.isfile, files))):
+        raise _nothing_stored(settings)  # before opening the folder would create it
+    with closing(Runtime(settings)) as runtime:
+        store = runtime.store
+        if not (store.sites.all() or store.keys.of(None) or settings.library_file.is_file()):
+            raise _nothing_stored(settings)
+        _write(runtime, folder)
+    return sorted(path.name for path in folder.iterdir())
+
+
+def _nothing_stored(settings: Settings) -> NotFound:
+    setting = "DATABASE_URL" if settings.database_url else f"HOME ({settings.home})"
+    return NotFound(f"There is no site, key or library to back up. Check AGENTLAYER_{setting}.")
+
+
+def _write(runtime: Runtime, folder: Path) -> None:
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=".backup-", dir=folder.parent) as scratch:
@@ -26,7 +45,6 @@ def back_up(runtime: Runtime, folder: Path) -> list[str]:
             draft.replace(folder)
     except OSError as error:
         raise Unavailable(f"The backup could not be written: {error}") from None
-    return sorted(path.name for path in folder.iterdir())
 
 
 def _copy_into(runtime: Runtime, folder: Path) -> None:

@@ -143,7 +143,7 @@ def main():
         with closing(Origin(_routes())) as site, closing(Installation(made, **settings)) as layer:
             given = _use(layer, site)
             layer.runtime.recorder.flush()
-            back_up(layer.runtime, copy)
+            back_up(layer.runtime.settings, copy)
         _require_every_table(copy)
         with closing(open_copy(copy, Path(scratch, "read"))) as layer:
             given["replies"] = read_back(layer, given["key"])
