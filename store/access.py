@@ -94,6 +94,16 @@ sessions = Table(
 )
 
 
+sent_forms = Table(
+    "sent_forms",
+    metadata,
+    Column(
+        "session_id", String(32), ForeignKey(sessions.c.id, ondelete="CASCADE"), primary_key=True
+    ),
+    Column("form_id", Text, primary_key=True),
+)
+
+
 class Sessions(Repository):
     def add(self, session_id: str, key_id: str, expires_at: datetime) -> None:
         row = {"id": session_id, "key_id": key_id, "expires_at": expires_at}
@@ -103,6 +113,13 @@ class Sessions(Repository):
 
     def key_id_of(self, session_id: str) -> str | None:
         return self._database.value(select(sessions.c.key_id).where(sessions.c.id == session_id))
+
+    def add_form(self, session_id: str, form_id: str) -> None:
+        """Raises Clash if the session has sent this form before."""
+        self._database.insert(sent_forms, {"session_id": session_id, "form_id": form_id})
+
+    def remove_form(self, session_id: str, form_id: str) -> None:
+        self._database.change(delete(sent_forms).filter_by(session_id=session_id, form_id=form_id))
 
     def end(self, session_id: str) -> None:
         self._database.change(delete(sessions).where(sessions.c.id == session_id))

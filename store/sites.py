@@ -5,6 +5,7 @@ from sqlalchemy import (
     Boolean,
     Column,
     ForeignKey,
+    Index,
     Integer,
     PrimaryKeyConstraint,
     Select,
@@ -38,6 +39,11 @@ sites = Table(
     Column("webhook_setters", JSON, nullable=False),
     Column("visibility_chosen", Boolean, nullable=False),
     Column("refusals", Integer, nullable=False),
+    Column("public_url", Text, nullable=False),
+    Column("public_host", Text),
+    Column("paused", Boolean, nullable=False),
+    Column("export", JSON(none_as_null=True)),
+    Index("sites_by_public_host", "public_host", unique=True),
 )
 
 

@@ -40,6 +40,7 @@ webhooks = Table(
     Column("created_at", UtcTime, nullable=False),
     Column("disabled_at", UtcTime),
     Column("created_by", Text, nullable=False),
+    Column("format", Text, nullable=False),
 )
 
 
@@ -89,6 +90,9 @@ deliveries = Table(
     Column("attempts", JSON, nullable=False),
     Column("created_at", UtcTime, nullable=False),
     Column("next_attempt_at", UtcTime),
+    Column("format", Text, nullable=False),
+    Column("submission_id", String(32)),
+    Index("deliveries_by_submission", "submission_id"),
     Index("deliveries_by_due_time", "next_attempt_at"),
     Index("deliveries_by_org", "org_id", "created_at"),
     Index("deliveries_by_site", "site_id", "created_at"),

@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from ...core.access import Caller, Scope
 from ...core.clock import now
-from ...core.errors import Unauthenticated
+from ...core.errors import Clash, Unauthenticated
 from ...core.settings import Settings
 from ..common.runtime import Runtime
 from .audit import audit
@@ -29,6 +29,20 @@ def open_session(runtime: Runtime, token: str, visitor: Caller) -> str:
 
 def close_session(runtime: Runtime, session: str) -> None:
     runtime.store.sessions.end(_id_of(session))
+
+
+def claim_form(runtime: Runtime, session: str, form_id: str) -> bool:
+    """Note that a form was sent. False if it was sent before, even a moment ago to another node."""
+    try:
+        runtime.store.sessions.add_form(_id_of(session), form_id)
+    except Clash:
+        return False
+    return True
+
+
+def release_form(runtime: Runtime, session: str, form_id: str) -> None:
+    """Let a form that was refused be sent again."""
+    runtime.store.sessions.remove_form(_id_of(session), form_id)
 
 
 def _id_of(session: str) -> str:
