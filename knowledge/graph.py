@@ -1,15 +1,12 @@
-"""A site's knowledge as a networkx graph."""
+"""Walking a site's entities and their relations as a graph."""
 
 import networkx as nx
 
-from ..core.entities import Knowledge
+from ..core.entities import Entity, Knowledge
 
 
-def graph_of(knowledge: Knowledge) -> "nx.MultiDiGraph[str]":
-    """Nodes are entities' keys; each edge has a `type`."""
-    graph: nx.MultiDiGraph[str] = nx.MultiDiGraph()
-    for entity in knowledge.entities:
-        graph.add_node(entity.key, type=entity.type, name=entity.name, url=entity.url)
-    for relation in knowledge.relations:
-        graph.add_edge(relation.source, relation.target, type=relation.type)
-    return graph
+def neighbours(knowledge: Knowledge, centre: Entity) -> list[Entity]:
+    """The entities one relation away, in either direction, in the site's own order."""
+    graph: nx.Graph[str] = nx.Graph([(r.source, r.target) for r in knowledge.relations])
+    near = set(graph.neighbors(centre.key)) if centre.key in graph else set()
+    return [entity for entity in knowledge.entities if entity.key in near]

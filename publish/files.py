@@ -6,7 +6,6 @@ from functools import partial
 from ..core.claims import EntityType
 from ..core.page import PageRecord
 from ..core.shape import Json, known
-from ..knowledge.graph import graph_of
 from .context import context
 from .evidence import conflict, with_evidence
 from .items import LISTS, company, item
@@ -90,8 +89,11 @@ def conflicts(site: Publication, offset: int) -> Json:
 
 
 def graph(site: Publication) -> Json:
-    network = graph_of(site.knowledge)
+    entities, relations = site.knowledge.entities, site.knowledge.relations
+    place = {entity.key: number for number, entity in enumerate(entities)}
     return {
-        "nodes": [{"key": key, **known(data)} for key, data in network.nodes(data=True)],
-        "edges": [{"source": s, "target": t, **data} for s, t, data in network.edges(data=True)],
+        "nodes": [
+            known({"key": e.key, "type": e.type, "name": e.name, "url": e.url}) for e in entities
+        ],
+        "edges": [r.to_json() for r in sorted(relations, key=lambda r: place.get(r.source, 0))],
     }

@@ -8,6 +8,7 @@ from unicodedata import east_asian_width
 
 from ...core.claims import EntityType
 from ...core.entities import Entity, Knowledge
+from ...knowledge.graph import neighbours
 from ...language.text import shorten
 from .paths import entity_path, site_path
 from .wording import PLURALS, TONES
@@ -66,14 +67,10 @@ def picture_of(slug: str, knowledge: Knowledge, centre: Entity | None) -> Pictur
 
 def _neighbours(knowledge: Knowledge, centre: Entity) -> dict[EntityType, list[Entity]]:
     """The organisation stands for the whole site."""
-    if centre.type is EntityType.ORGANISATION:
-        near = set(knowledge.by_key)
-    else:
-        pairs = ((relation.source, relation.target) for relation in knowledge.relations)
-        near = {key for pair in pairs if centre.key in pair for key in pair}
+    is_whole_site = centre.type is EntityType.ORGANISATION
     groups: dict[EntityType, list[Entity]] = defaultdict(list)
-    for entity in knowledge.entities:
-        if entity.key in near and entity.key != centre.key:
+    for entity in knowledge.entities if is_whole_site else neighbours(knowledge, centre):
+        if entity.key != centre.key:
             groups[entity.type].append(entity)
     return {kind: groups[kind] for kind in PLURALS if kind in groups}
 
