@@ -1,37 +1,92 @@
-"""An owner's word against the site's."""
+"""An owner's corrections: as asked for, as stored, and as listed."""
 
 from datetime import datetime
+from enum import StrEnum
 from typing import Any
 
 from pydantic import Field
 
 from .claims import FieldValue
 from .digest import digest
+from .entities import Evidence, Fact
 from .shape import Input, Shape
+from .urls import MAX_URL_LENGTH
 
 
-class NewCorrection(Input):
-    entity: str = Field(min_length=1, max_length=300)
-    field: str = Field(default="", max_length=300)
-    """With none, the entity as a whole. `hours.Mo` is short for a field and a part."""
-    part: str = Field(default="", max_length=1000)
-    value: Any = None
-    """Text as a person would type it, or the field's JSON shape."""
-    hide: bool = False
+class Quoting(Input):
+    """A request that may name the page's own words for what it says."""
+
+    url: str = Field(default="", max_length=MAX_URL_LENGTH, description="The page that says it.")
+    quote: str = Field(
+        default="", max_length=2000, description="That page's own words, unbroken, with the value."
+    )
+
+
+class NewCorrection(Quoting):
+    entity: str = Field(
+        min_length=1, max_length=300, description="A key, a name or a SKU, or `company`."
+    )
+    field: str = Field(
+        default="",
+        max_length=300,
+        description="Such as price, name, phones, hours.Sa, limits.window or variants.Large. "
+        "With none, the entity as a whole.",
+    )
+    part: str = Field(default="", max_length=1000, description="One of the field's several values.")
+    value: Any = Field(default=None, description="Text as a person types it, or the field's JSON.")
+    add: bool = Field(default=False, description="Add to a list, and keep what is there.")
+    exact: bool = Field(default=False, description="Drop a price's terms that `value` leaves out.")
+    reject: bool = Field(
+        default=False, description="It was misread: drop the fact, and leave the page's text."
+    )
+    hide: bool = Field(default=False, description="Keep it from agents, in the pages' text too.")
+
+
+class CorrectionKind(StrEnum):
+    SET = "set"
+    """Publishes `values` in the place of the site's. Format 1 hides by giving none."""
+    ADD = "add"
+    """Publishes `values` beside the site's or, with no field, as a new entity."""
+    HIDE = "hide"
+    REJECT = "reject"
+    """Drops a fact, an entity or a review item. The pages' text stays."""
+    ACCEPT = "accept"
+    """Publishes a suggestion."""
+    MERGE = "merge"
 
 
 class Correction(Shape):
     entity: str
     at: datetime
+    revision: int = 0
+    """The revision that first published it. Later corrections apply over earlier ones."""
+    kind: CorrectionKind = CorrectionKind.SET
     field: str = ""
     part: str = ""
     """With none, every value of the field."""
+    aspect: str = ""
+    """Of a variant, the one thing that is corrected: "price" or "availability"."""
     values: tuple[FieldValue, ...] = ()
-    """What is published instead. With none, it is hidden."""
+    name: str = ""
+    """What the entity or the review item was called then."""
+    item: str = ""
+    """The id of the review item that this decides."""
+    into: str = ""
+    """The key of the offer that a merged one joins."""
+    source: Evidence | None = None
+    """The page's words that the correction rests on."""
+    stated: tuple[Fact, ...] | None = None
+    """What the site said then. Format 1 did not record it."""
 
     @property
     def id(self) -> str:
-        return digest(f"{self.entity}\n{self.field}\n{self.part}")[:16]
+        kind = "" if self.kind is CorrectionKind.SET else self.kind
+        slot = f"{self.entity}\n{self.field}\n{self.part}"
+        return digest(self.item or f"{slot}{self.aspect}{kind}")[:16]
+
+    @property
+    def hides(self) -> bool:
+        return self.kind in (CorrectionKind.HIDE, CorrectionKind.SET) and not self.values
 
     def covers(self, field: str, part: str) -> bool:
         return self.field in ("", field) and self.part in ("", part)
@@ -41,9 +96,14 @@ class CorrectionReport(Shape):
     id: str
     entity: str
     at: datetime
+    kind: CorrectionKind = CorrectionKind.SET
+    name: str = ""
     field: str = ""
     part: str = ""
     hidden: bool = False
     value: Any = None
-    site_value: Any = None
-    """What the site itself says now."""
+    site_value: Any = Field(default=None, description="What the site itself says now.")
+    into: str = Field(default="", description="The offer that a merged one joined.")
+    also: tuple["CorrectionReport", ...] = Field(
+        default=(), description="The others that the same request made, such as further days."
+    )

@@ -113,6 +113,10 @@ class Revision(Shape):
     warning: str = ""
     """Why the run was flagged."""
     vanishing_since: datetime | None = None
+    edits_digest: str = ""
+    """The `Edits` that the owner's corrections make to pages and events, if any."""
+    waiting: int = 0
+    """How many doubtful facts and conflicts wait for the owner's review."""
 
 
 class SiteSummary(Shape):

@@ -10,7 +10,7 @@ from .doubts import sort_by_doubt, suggestions_for
 from .identity import KeyRegister, group_subjects, identities, lead_order
 from .merge import CheckedAt, merge_claims
 
-_FROM_ORGANISATION = {
+FROM_ORGANISATION = {
     EntityType.LOCATION: RelationType.LOCATED_AT,
     EntityType.PRODUCT: RelationType.OFFERS,
     EntityType.SERVICE: RelationType.OFFERS,
@@ -88,10 +88,8 @@ def _relations(groups: list[list[Subject]], entity_of: dict[Subject, Entity]) ->
     known_as = {name: e for s, e in entity_of.items() if has_parts for name in identities(s)}
     for lead, *_ in groups:
         entity = entity_of[lead]
-        if owner and entity.type in _FROM_ORGANISATION:
-            yield Relation(
-                source=owner.key, target=entity.key, type=_FROM_ORGANISATION[entity.type]
-            )
+        if owner and entity.type in FROM_ORGANISATION:
+            yield Relation(source=owner.key, target=entity.key, type=FROM_ORGANISATION[entity.type])
         wholes = (known_as.get(name) for name in identities(lead.part_of)) if lead.part_of else ()
         if (whole := next(filter(None, wholes), None)) and whole is not entity:
             yield Relation(source=entity.key, target=whole.key, type=RelationType.PART_OF)

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from ..core.claims import EntityType
+from ..core.claims import EntityType, Method
 from ..core.clock import rfc3339
+from ..core.edits import CORRECTED
 from ..core.entities import Entity, Fact, Knowledge
 from ..core.shape import Json, known
 from ..core.values import FIELDS, Holds, Limit, value_json
@@ -17,7 +18,7 @@ _KEPT = {
     "products": _OFFER,
     "services": _OFFER,
     "policies": ("kind", "keyPoints", "limits", "disputed", "url"),
-    "faqs": ("question", "answer"),
+    "faqs": ("question", "answer", "source", "corrected"),
 }
 _MAX_TEXT_LENGTH = 300
 _MAX_KEY_POINTS = 3
@@ -99,9 +100,18 @@ def item(entity: Entity, knowledge: Knowledge) -> Json:
     head = {"key": entity.key, "name": entity.name, "partOf": knowledge.parents.get(entity.key)}
     if entity.type is EntityType.FAQ:
         del head["name"]
+        head |= _owners_marks(entity)
     last_seen = max((fact.last_seen for fact in entity.facts), default=None)
     tail = {"url": entity.url, "lastSeen": last_seen and rfc3339(last_seen)}
     return known(head | fields_of(entity) | tail)
+
+
+def _owners_marks(faq: Entity) -> Json:
+    """Whether the owner wrote an answer, or a correction has changed a value in it."""
+    answer = faq.fact("answer")
+    is_owners = answer and answer.evidence[0].method is Method.OWNER
+    is_corrected = CORRECTED in faq.text("question") + faq.text("answer")
+    return {"source": "owner" if is_owners else None, "corrected": is_corrected or None}
 
 
 def company(knowledge: Knowledge) -> Json:

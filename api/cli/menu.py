@@ -28,6 +28,9 @@ MENU = {
     "Keep it right": {
         "review": "review",
         "correct": "correct",
+        "answer": "review",
+        "add": "review",
+        "merge": "review",
         "changes": "changes",
         "sweep": "changes",
     },

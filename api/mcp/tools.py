@@ -1,20 +1,24 @@
-"""A site's actions as MCP tools."""
+"""A site's actions as MCP tools, and its owner's tools."""
 
 import mcp_types as types
 
 from ...core.access import Tier
 from ...core.shape import Json, Shape
-from ...service.actions.action import Call
+from ...service.actions.action import Call, input_schema
+from ...service.actions.owner_tools import OWNER_TOOLS, OwnerTool, is_owner
 from ...service.actions.registry import ACTIONS, offered_actions, perform
 
 
 def list_tools(call: Call) -> list[types.Tool]:
     """Includes those above the caller's tier, as calling one says how to get access."""
     offered = offered_actions(call.runtime, call.snapshot)
-    return [action_tool(action.name, action.tier) for action in offered]
+    owners = [_owner_tool(*named) for named in OWNER_TOOLS.items()] if is_owner(call) else []
+    return [*(action_tool(action.name, action.tier) for action in offered), *owners]
 
 
 def call_tool(call: Call, name: str, arguments: Json) -> Shape:
+    if (tool := OWNER_TOOLS.get(name)) and is_owner(call):
+        return tool.run(call, tool.parse(arguments))
     return perform(call, name, arguments)
 
 
@@ -31,5 +35,19 @@ def action_tool(name: str, tier: Tier) -> types.Tool:
             destructive_hint=False,
             idempotent_hint=not action.writes,
             open_world_hint=action.writes,
+        ),
+    )
+
+
+def _owner_tool(name: str, tool: OwnerTool) -> types.Tool:
+    return types.Tool(
+        name=name,
+        title=name.replace("_", " ").capitalize(),
+        description=tool.description,
+        input_schema=input_schema(tool.arguments),
+        annotations=types.ToolAnnotations(
+            read_only_hint=not tool.writes,
+            destructive_hint=False,  # every change can be undone
+            open_world_hint=False,
         ),
     )

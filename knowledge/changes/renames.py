@@ -1,13 +1,13 @@
 """Which of a run's entities are those of the run before, though renamed or moved."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable, Mapping
 from decimal import Decimal
 
 from ...core.claims import EntityType
 from ...core.entities import Entity, Knowledge, SiteRecord
 from ...core.values import Money
 from ..agreement import abbreviates, figures, similarity, words
-from ..corrections import without
+from ..corrections.graph import rebuilt
 from .difference import best_pairs
 
 _OFFERS = (EntityType.PRODUCT, EntityType.SERVICE)
@@ -16,27 +16,64 @@ _NEARLY_THE_SAME = 0.75
 Mark = Callable[[Entity], Hashable | None]
 
 
-def keep_keys(record: SiteRecord, found: Knowledge) -> Knowledge:
-    """An entity that went while its likeness came keeps its key."""
-    before = record.knowledge
-    after = without(found, {entity.key for entity in found.entities if _is_husk(entity, record)})
+def keep_keys(
+    record: SiteRecord, found: Knowledge, moved: Mapping[str, str] | None = None
+) -> Knowledge:
+    """An entity that went while its likeness came keeps its key.
+
+    `moved` gives the new address of each page that has one.
+    """
+    before, addresses = record.knowledge, moved or {}
+    after = rebuilt(found, (entity for entity in found.entities if not _is_husk(entity, record)))
     ever_given = set(before.keys.values())
     lost = [entity for entity in before.entities if entity.key not in after.by_key]
     gained = [entity for entity in after.entities if entity.key not in ever_given]
-    earlier_key: dict[str, str] = {}
+    earlier_key = {new.key: old.key for old, new in _with_one_code(before, lost, gained)}
+    lost = [entity.replace(url=addresses.get(entity.url, entity.url)) for entity in lost]
     for mark in (_name_and_page, _name, _page_and_price, _answer, _sole_of_its_kind):
-        old, new = _unique(lost, mark), _unique(gained, mark)
+        taken = set(earlier_key.values())
+        old = _unique([entity for entity in lost if entity.key not in taken], mark)
+        new = _unique([entity for entity in gained if entity.key not in earlier_key], mark)
         for shared in old.keys() & new.keys():
             if _may_be_one(old[shared], new[shared]):
                 earlier_key[new[shared].key] = old[shared].key
-        taken = set(earlier_key.values())
-        lost = [entity for entity in lost if entity.key not in taken]
-        gained = [entity for entity in gained if entity.key not in earlier_key]
+    taken = set(earlier_key.values())
+    lost = [entity for entity in lost if entity.key not in taken]
+    gained = [entity for entity in gained if entity.key not in earlier_key]
     lost_offers = _offers_by_page(lost)
     for page, offers in _offers_by_page(gained).items():
         pairs, _, _ = best_pairs(lost_offers.get(page, []), offers, _relabelling)
         earlier_key |= {new.key: old.key for old, new in pairs}
     return _rekeyed(after, earlier_key) if earlier_key else after
+
+
+def moves_by_code(before: Knowledge, found: Knowledge, missing: Collection[str]) -> dict[str, str]:
+    """For each missing page whose offer has come up on another, the address of that page."""
+    ever_given = set(before.keys.values())
+    lost = [entity for entity in before.entities if entity.url in missing]
+    gained = [entity for entity in found.entities if lost and entity.key not in ever_given]
+    alone = _unique(lost, lambda entity: entity.url if entity.type in _OFFERS else None)
+    pairs = _with_one_code(before, lost, gained)
+    return {old.url: new.url for old, new in pairs if old.url in alone}
+
+
+def _with_one_code(
+    before: Knowledge, lost: list[Entity], gained: list[Entity]
+) -> list[tuple[Entity, Entity]]:
+    """Offers that share a SKU or GTIN which no other had. Some shops give one SKU to all."""
+    pairs: dict[str, tuple[Entity, Entity]] = {}
+    keys = {entity.key for entity in lost}
+    for field in ("gtin", "sku") if lost and gained else ():
+        old, new = (
+            _unique(list(entities), lambda entity, field=field: entity.text(field) or None)
+            for entities in (before.entities, gained)
+        )
+        for was, now in ((old[code], new[code]) for code in old.keys() & new.keys()):
+            is_alike = set(words(was.name)) & set(words(now.name)) or _amount(was) == _amount(now)
+            if was.key in keys and (is_alike or field == "gtin"):
+                keys.remove(was.key)
+                pairs.setdefault(now.key, (was, now))
+    return list(pairs.values())
 
 
 def _is_husk(entity: Entity, record: SiteRecord) -> bool:

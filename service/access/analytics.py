@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from itertools import islice
 from typing import Literal
 
 from ...core.access import Caller, Scope
 from ...core.analytics import AgentRequest, Analytics, Day, Tally, TokensSaved, Unanswered
+from ...core.claims import EntityType, Method
 from ...core.clock import now
+from ...core.digest import digest
 from ...core.errors import InvalidInput
 from ...core.site import Site
 from ...publish.context import BYTES_PER_TOKEN
@@ -47,9 +50,8 @@ def site_analytics(runtime: Runtime, caller: Caller, slug: str, days: int = 30) 
 
     by_day = sorted(traffic.requests_by("day", site.id, since))
     requests = sum(count for _, count in by_day)
-    language = runtime.snapshot(site).revision.language if site.revision else ""
     return Analytics(
-        unanswered=grouped(traffic.questions(site.id, since, _MAX_WORDINGS), language)[:MAX_ROWS],
+        unanswered=open_questions(runtime, site, days),
         site=site.slug,
         since=since,
         requests=requests,
@@ -59,6 +61,35 @@ def site_analytics(runtime: Runtime, caller: Caller, slug: str, days: int = 30) 
         days=tuple(Day(day=day, requests=count) for day, count in by_day),
         tokens_saved=_tokens_saved(runtime, site, requests, traffic.bytes_served(site.id, since)),
     )
+
+
+def open_questions(runtime: Runtime, site: Site, days: int = 30) -> tuple[Unanswered, ...]:
+    """What agents asked in vain, less what the owner has since answered or dismissed."""
+    runtime.recorder.flush()
+    since = now().date() - timedelta(days=days - 1)
+    wordings = runtime.store.traffic.questions(site.id, since, _MAX_WORDINGS)
+    if not wordings or not site.revision:
+        return ()
+    snapshot = runtime.snapshot(site)
+    language = snapshot.revision.language
+    dismissed = {correction.item for correction in runtime.store.corrections.of(site)}
+    answered = [
+        set(query_terms(faq.name, language))
+        for faq in snapshot.knowledge.of_type(EntityType.FAQ)
+        if any(fact.evidence[0].method is Method.OWNER for fact in faq.facts_of("answer"))
+    ]
+
+    def is_open(asked: Unanswered) -> bool:
+        terms = set(query_terms(asked.question, language))
+        is_answered = any(terms <= own and bool(terms) == bool(own) for own in answered)
+        return not is_answered and question_id(asked.question, language) not in dismissed
+
+    return tuple(islice(filter(is_open, grouped(wordings, language)), MAX_ROWS))
+
+
+def question_id(question: str, language: str) -> str:
+    """The same for all the wordings that count as one question."""
+    return digest(" ".join(["question", *sorted(set(query_terms(question, language)))]))[:10]
 
 
 def grouped(wordings: Iterable[tuple[str, int, datetime]], language: str) -> tuple[Unanswered, ...]:

@@ -1,17 +1,13 @@
 """The action that reads one page, whole or by section."""
 
-from contextlib import suppress
-from urllib.parse import unquote, urljoin
-
 from pydantic import Field
 
 from ...core.errors import NotFound
-from ...core.page import PageRecord, PageType, Section
+from ...core.page import PageType, Section
 from ...core.shape import Input
 from ...core.typed import Offset
 from ...core.urls import MAX_URL_LENGTH
 from ...language.text import match_key, shorten
-from ..common.snapshot import Snapshot
 from .action import Action, Call, PagedResult
 from .retrieval import pages_were_read
 
@@ -37,7 +33,7 @@ class PageText(PagedResult):
 
 def read_page(call: Call, wanted: PageWanted) -> PageText:
     site = call.snapshot
-    page = _page(site, wanted.url)
+    page = site.find_page(wanted.url)
     sections = site.reading(page).sections
     headings = list(dict.fromkeys(shorten(h, 120) for s in sections for h in s.trail))
     text = _under(sections, wanted.section) if wanted.section else site.markdown(page)
@@ -56,23 +52,6 @@ def read_page(call: Call, wanted: PageWanted) -> PageText:
         sections=tuple(headings[:MAX_HEADINGS]),
         next_offset=end if end < len(text) else None,
     )
-
-
-def _page(site: Snapshot, typed: str) -> PageRecord:
-    with suppress(NotFound):  # its exact URL, or that of its Markdown twin
-        return site.page(typed.rpartition("/pages/")[2].removesuffix(".md"))
-    wanted = [_spelling(typed)]
-    with suppress(ValueError):
-        wanted.append(_spelling(urljoin(site.revision.url, typed)))
-    for page in site.pages.read:
-        if _spelling(page.url) in wanted:
-            return page
-    raise NotFound(f"{typed[:200]!r} is not among the pages that were read. Try `search_site`.")
-
-
-def _spelling(url: str) -> str:
-    place = unquote(url.partition("#")[0]).lower().split("://", 1)[-1]
-    return place.removeprefix("www.").rstrip("/")
 
 
 def _under(sections: tuple[Section, ...], heading: str) -> str:

@@ -6,7 +6,7 @@ from datetime import datetime
 from uuid import uuid4
 
 from ...core.changes import Cause, Change, FactStep, Quotes, Severity, Step
-from ...core.corrections import Correction
+from ...core.corrections import Correction, CorrectionKind
 from ...core.site import Site
 from ...core.values import value_json
 from ...knowledge.changes.difference import Difference, Event
@@ -64,10 +64,22 @@ def beneath_corrections(
     events: Iterable[Event], corrections: Sequence[Correction]
 ) -> Iterator[Event]:
     """The feed is public. What is hidden stays out of it; what is overridden raises no alert."""
+    by_entity: dict[str, list[Correction]] = {}
+    for correction in corrections:
+        by_entity.setdefault(correction.entity, []).append(correction)
     for event in events:
-        own = [c for c in corrections if c.entity == event.entity.key]
-        covering = [c for c in own if any(c.covers(*slot) for slot in event.slots or [("", "")])]
+        covering = [c for c in by_entity.get(event.entity.key, ()) if _covers(c, event)]
         if not covering:
             yield event
         elif all(correction.values for correction in covering):
             yield replace(event, severity=Severity.INFO)
+
+
+def _covers(correction: Correction, event: Event) -> bool:
+    if correction.item or correction.kind is CorrectionKind.ADD:
+        return False
+    if correction.aspect and correction.aspect != event.field:
+        return False
+    # A product's own price or stock is that of its variants too.
+    slots = [*(event.slots or [("", "")]), (event.field, "")]
+    return any(correction.covers(*slot) for slot in slots)

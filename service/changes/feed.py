@@ -1,6 +1,7 @@
 """Reading the change feeds and the history of facts."""
 
 from collections import Counter
+from typing import TYPE_CHECKING
 
 from ...core.access import Caller, Scope
 from ...core.changes import Change, ChangeFeed, ChangeQuery, FactStep
@@ -13,12 +14,18 @@ from ..common.runtime import Runtime
 from ..common.sites import org_id_of
 from ..common.snapshot import Snapshot
 
+if TYPE_CHECKING:
+    from ...knowledge.corrections.events import EventFilter
+
 MAX_STEPS = 50
 
 
 def site_changes(runtime: Runtime, site: Site, query: ChangeQuery) -> ChangeFeed:
     """It does not check who is asking."""
-    return _page(runtime, Feed(site.org_id, site.id), query).replace(revision=site.revision)
+    feed = _page(runtime, Feed(site.org_id, site.id), query)
+    if hidden := _filter_of(runtime, site):
+        feed = feed.replace(changes=tuple(hidden.changes(feed.changes)))
+    return feed.replace(revision=site.revision)
 
 
 def own_changes(
@@ -32,12 +39,22 @@ def own_changes(
 
 def latest_site_changes(runtime: Runtime, site: Site, query: ChangeQuery) -> list[Change]:
     """The newest first. It does not check who is asking."""
-    return _latest(runtime, Feed(site.org_id, site.id), query)
+    latest, hidden = _latest(runtime, Feed(site.org_id, site.id), query), _filter_of(runtime, site)
+    return list(hidden.changes(latest)) if hidden else latest
 
 
 def alerts_of_run(runtime: Runtime, snapshot: Snapshot) -> Counter[str]:
     """How many changes of each severity the snapshot's revision brought."""
     return runtime.store.changes.count(snapshot.site, snapshot.revision.number)
+
+
+def _filter_of(runtime: Runtime, site: Site) -> "EventFilter | None":
+    """Events are filtered as they are read, so that what is shown again gets its past back."""
+    if not site.revision or not (edits := runtime.snapshot(site).edits):
+        return None
+    from ...knowledge.corrections.events import EventFilter  # it brings the readers of values
+
+    return EventFilter(edits)
 
 
 def _feed_of(caller: Caller) -> Feed:
@@ -74,7 +91,8 @@ def _range(changes: Changes, feed: Feed, cursor: str) -> tuple[int, int]:
 def with_history(runtime: Runtime, site: Site, entities: list[Json]) -> list[Json]:
     """The same entities, with each fact's latest steps, oldest first."""
     steps: dict[str, list[FactStep]] = {}
-    for step in runtime.store.history.of(site, [entity["key"] for entity in entities]):
+    stored = runtime.store.history.of(site, [entity["key"] for entity in entities])
+    for step in hidden.steps(stored) if (hidden := _filter_of(runtime, site)) else stored:
         steps.setdefault(step.entity, []).append(step)
     return [
         entity | {"facts": [_with_steps(fact, own) for fact in entity["facts"]]}

@@ -2,13 +2,16 @@
 
 import logging
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import unquote, urljoin
 
 from ...core.digest import digest
 from ...core.document import SiteContext
+from ...core.edits import Edits
 from ...core.entities import Knowledge, SiteRecord
 from ...core.errors import AgentLayerError, NotFound
 from ...core.page import PageList, PageRecord, Reading, Section
@@ -23,6 +26,7 @@ from ...store.blobs import Blobs
 from ..providers.hosted import named_in
 
 if TYPE_CHECKING:
+    from ...knowledge.corrections.editor import Editor
     from ...search.index.embeddings import Embeddings
 
 
@@ -38,9 +42,30 @@ class Snapshot:
         self._blobs, self._cache = blobs, cache
         self._meaning: Embeddings | None = None
 
+    def as_crawled(self) -> "Snapshot":
+        """The same revision with its pages unedited. It is not for publishing."""
+        if not self.revision.edits_digest:
+            return self
+        return Snapshot(self.site, self.revision.replace(edits_digest=""), self._blobs, self._cache)
+
+    @cached_property
+    def edits(self) -> Edits | None:
+        name = self.revision.edits_digest
+        return self._blobs.load(name, Edits) if name else None
+
+    @cached_property
+    def _editor(self) -> "Editor | None":
+        if not self.edits or not (self.edits.text or self.edits.pages):
+            return None
+        from ...knowledge.corrections.editor import Editor  # it brings the readers of values
+
+        return Editor(self.edits)
+
     @cached_property
     def pages(self) -> PageList:
-        return self._blobs.load(self.revision.pages_digest, PageList)
+        """As published: without what the owner has hidden."""
+        pages = self._blobs.load(self.revision.pages_digest, PageList)
+        return self._editor.pages(pages) if self._editor else pages
 
     @cached_property
     def knowledge(self) -> Knowledge:
@@ -55,7 +80,7 @@ class Snapshot:
         """Named by what goes into it, so a revision that only confirms the site shares it."""
         cards = cards_of(self.knowledge)
         recurring = list(page_chunks(self.revision.name, self.pages.recurring))
-        readings = [page.reading_digest for page in self.pages.read]
+        readings = [self.text_digest(page) for page in self.pages.read]
         language = self.revision.language
         content = digest(compact_json([language, cards, readings, recurring]))
         chunks = chain(cards, self._page_chunks(), recurring)
@@ -96,8 +121,25 @@ class Snapshot:
             return page
         raise NotFound(f"{id_or_url!r} is not among the pages that were read.")
 
+    def find_page(self, typed: str) -> PageRecord:
+        """By its URL or path, however spelt, or by the URL of its Markdown."""
+        with suppress(NotFound):
+            return self.page(typed.rpartition("/pages/")[2].removesuffix(".md"))
+        wanted = [_spelling(typed)]
+        with suppress(ValueError):
+            wanted.append(_spelling(urljoin(self.revision.url, typed)))
+        for page in self.pages.read:
+            if _spelling(page.url) in wanted:
+                return page
+        raise NotFound(f"{typed[:200]!r} is not among the pages that were read. Try `search_site`.")
+
     def reading(self, page: PageRecord) -> Reading:
-        return self._blobs.load(page.reading_digest, Reading)
+        reading = self._blobs.load(page.reading_digest, Reading)
+        return self._editor.reading(reading, page.url) if self._editor else reading
+
+    def text_digest(self, page: PageRecord) -> str:
+        """Names the page's published text."""
+        return page.reading_digest + (self._editor.stamp(page.url) if self._editor else "")
 
     def markdown(self, page: PageRecord) -> str:
         return page_markdown(self.reading(page), self._recurring_with(page))
@@ -108,4 +150,10 @@ class Snapshot:
     def _page_chunks(self) -> Iterator[Chunk]:
         for page in self.pages.read:
             sections = self._blobs.load(page.reading_digest, _Text).sections
+            sections = self._editor.sections(sections) if self._editor else sections
             yield from page_chunks(page.title, sections, page.type)
+
+
+def _spelling(url: str) -> str:
+    place = unquote(url.partition("#")[0]).lower().split("://", 1)[-1]
+    return place.removeprefix("www.").rstrip("/")

@@ -1,1 +1,1 @@
-"""An owner's corrections."""
+"""What an owner does to finish the job: review, correct, add and answer."""

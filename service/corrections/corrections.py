@@ -1,147 +1,82 @@
-"""Making, listing and undoing corrections. Each publishes a revision at once."""
+"""Making, listing and undoing corrections. Each request publishes a revision at once."""
 
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Sequence
 
 from ...core.access import Caller, Scope
-from ...core.changes import Cause, ChangeType, Quotes
-from ...core.clock import now
 from ...core.corrections import Correction, CorrectionReport, NewCorrection
-from ...core.entities import Knowledge
-from ...core.errors import InvalidInput, NotFound
-from ...core.site import Site
-from ...core.values import FIELDS, Holds, Value, value_json
-from ...knowledge.changes.difference import Event, differences
-from ...knowledge.changes.events import events_of
-from ...knowledge.corrections import apply_corrections, facts_beneath
-from ...language.text import match_key
-from ...store.revisions import Overtaken
-from ..access.audit import audit
-from ..changes.entries import changes_of, steps_of
+from ...core.errors import NotFound
+from ...language.text import match_key, name_key
 from ..common.runtime import Runtime
 from ..common.sites import managed_site
-from ..pipeline.revision import committing, next_revision, prepare
-from .targets import correction_for, field_and_part, find_entity
-
-MAX_CORRECTIONS = 1000
+from .batch import Batch, publish_batch
+from .targets import field_and_part, find_entity
+from .typed_hours import typed_days
 
 
 def list_corrections(runtime: Runtime, caller: Caller, slug: str) -> list[CorrectionReport]:
     site = managed_site(runtime, caller, slug, Scope.READ)
-    corrections = runtime.store.corrections.of(site)
-    stated = _stated(runtime, site) if corrections else Knowledge()
-    return [_report(correction, stated) for correction in corrections]
+    if not site.revision:
+        return []
+    batch = Batch(runtime, runtime.snapshot(site))
+    return [batch.report(correction) for correction in batch.corrections.values()]
 
 
 def correct(
     runtime: Runtime, caller: Caller, slug: str, request: NewCorrection
 ) -> CorrectionReport:
-    site = managed_site(runtime, caller, slug, Scope.WRITE)
-    stated = _stated(runtime, site)
-    new = correction_for(stated, request, runtime.snapshot(site).context)
-
-    def added(earlier: list[Correction]) -> list[Correction]:
-        if len(earlier) >= MAX_CORRECTIONS:
-            raise InvalidInput(f"A site may have at most {MAX_CORRECTIONS} corrections.")
-        # Hiding an entity keeps its other corrections, for when it is shown again.
-        replaced = [c for c in earlier if (c.entity, c.field) == (new.entity, new.field)]
-        return [c for c in earlier if c not in replaced or new.part not in ("", c.part)] + [new]
-
-    _republish(runtime, site, added)
-    details = {"entity": new.entity, "field": new.field, "hidden": not new.values}
-    audit(runtime, caller, "correction.made", site, target=new.id, details=details)
-    return _report(new, stated)
+    first, *others = correct_all(runtime, caller, slug, [request])
+    return first.replace(also=tuple(others))
 
 
-def undo_correction(runtime: Runtime, caller: Caller, slug: str, correction_id: str) -> None:
-    site = managed_site(runtime, caller, slug, Scope.WRITE)
-    wanted = correction_id.strip().lower()
-    if wanted not in {c.id for c in runtime.store.corrections.of(site)}:
-        raise NotFound("There is no correction with that id.")
-    _undo(runtime, caller, site, {wanted})
+def correct_all(
+    runtime: Runtime, caller: Caller, slug: str, requests: Sequence[NewCorrection]
+) -> list[CorrectionReport]:
+    batch = publish_batch(runtime, caller, slug, lambda batch: batch.each(requests, batch.correct))
+    return batch.reports()
+
+
+def undo_corrections(
+    runtime: Runtime, caller: Caller, slug: str, ids: Sequence[str]
+) -> list[CorrectionReport]:
+    return publish_batch(runtime, caller, slug, lambda batch: batch.undo_all(ids)).reports()
 
 
 def undo_matching(
     runtime: Runtime, caller: Caller, slug: str, request: NewCorrection
 ) -> list[CorrectionReport]:
-    """Those of an entity, of one of its fields, or of one part."""
-    site = managed_site(runtime, caller, slug, Scope.WRITE)
-    stated, corrections = _stated(runtime, site), runtime.store.corrections.of(site)
-    key = request.entity.lower()
-    if all(correction.entity != key for correction in corrections):
-        key = find_entity(stated, key).key
-    field, part = field_and_part(request)
-    undone = [
-        c
-        for c in corrections
-        if c.entity == key
-        and field in ("", c.field)
-        and match_key(c.part).startswith(match_key(part))
-    ]
-    if not undone:
+    """Those of an entity, of one of its fields, or of one part. `entity` may also be an id."""
+
+    def undo(batch: Batch) -> None:
+        batch.undo_all([correction.id for correction in _matching(batch, request)])
+
+    return publish_batch(runtime, caller, slug, undo).reports()
+
+
+def _matching(batch: Batch, request: NewCorrection) -> list[Correction]:
+    typed, corrections = request.entity.lower(), batch.corrections.values()
+    if typed in batch.corrections:
+        return [batch.corrections[typed]]
+    # By what it was called, because it may be merged, rejected or gone from the site.
+    own = [c for c in corrections if typed == c.entity]
+    keys = {c.entity for c in corrections if c.name and name_key(c.name) == name_key(typed)}
+    key = typed if own else keys.pop() if len(keys) == 1 else find_entity(batch.current, typed).key
+    own = [correction for correction in corrections if correction.entity == key]
+    if request.field and (entity := batch.current.by_key.get(key)):
+        field, part = field_and_part(entity.type, request.field, request.part)
+        part = part or str(request.value or "")
+        days = typed_days(part, batch.snapshot.context) if field == "hours" and part else ()
+        own = [c for c in own if field in (c.field, c.aspect) and _is_part(c, part, days)]
+    elif request.field:
+        own = [
+            c for c in own if match_key(request.field).startswith(match_key(c.field or "?") or "?")
+        ]
+    if not own:
         raise NotFound(f"There is no such correction of {key}.")
-    _undo(runtime, caller, site, {correction.id for correction in undone})
-    return [_report(correction, stated) for correction in undone]
+    return own
 
 
-def _undo(runtime: Runtime, caller: Caller, site: Site, ids: set[str]) -> None:
-    _republish(runtime, site, lambda earlier: [c for c in earlier if c.id not in ids])
-    for undone in sorted(ids):
-        audit(runtime, caller, "correction.undone", site, target=undone)
-
-
-def _stated(runtime: Runtime, site: Site) -> Knowledge:
-    return runtime.snapshot(site).record().knowledge
-
-
-def _republish(
-    runtime: Runtime, site: Site, edit: Callable[[list[Correction]], list[Correction]]
-) -> None:
-    """It needs no lease, so an owner never waits for a crawl."""
-    stored = runtime.store.corrections
-    while current := runtime.store.sites.get(site.id):
-        previous, blobs, at = runtime.snapshot(current), runtime.store.blobs(current), now()
-        corrections = edit(stored.of(current))
-        before = previous.knowledge
-        after = apply_corrections(previous.record().knowledge, corrections)
-        revision = next_revision(current, previous.revision, after, previous.pages, blobs)
-        found = list(differences(before, after))
-        events = map(_discreet, events_of(found, before, after, {}))
-        changes = changes_of(events, current, revision.number, Cause.CORRECTION, at)
-        steps = steps_of(found, Cause.CORRECTION, at)
-        with suppress(Overtaken):
-            with committing(runtime, current, revision, blobs, changes, steps):
-                stored.replace(current, corrections)
-            prepare(runtime, runtime.snapshot(current.replace(revision=revision.number)))
-            return
-    raise NotFound(f"The site {site.slug!r} has been removed.")
-
-
-def _discreet(event: Event) -> Event:
-    """The public feed does not repeat a value that its owner has just hidden."""
-    if event.type is ChangeType.REMOVED:
-        return replace(event, before=None, quotes=Quotes())
-    return event
-
-
-def _report(correction: Correction, stated: Knowledge) -> CorrectionReport:
-    entity = stated.by_key.get(correction.entity)
-    beneath = facts_beneath(entity, correction) if entity and correction.field else []
-    return CorrectionReport(
-        id=correction.id,
-        entity=correction.entity,
-        at=correction.at,
-        field=correction.field,
-        part=correction.part,
-        hidden=not correction.values,
-        value=_shown(correction, {v.part: v.value for v in correction.values}),
-        site_value=_shown(correction, {fact.part: fact.value for fact in beneath}),
-    )
-
-
-def _shown(correction: Correction, values: dict[str, Value]) -> object:
-    shown = {part: value_json(value) for part, value in values.items()}
-    if not shown or correction.part or FIELDS[correction.field].holds is Holds.ONE:
-        return next(iter(shown.values()), None)
-    return shown if FIELDS[correction.field].holds is Holds.MAP else list(shown.values())
+def _is_part(correction: Correction, typed: str, days: Sequence[str]) -> bool:
+    if days:
+        return correction.part in days
+    wanted, part = match_key(typed), match_key(correction.part)
+    return wanted in part + correction.aspect or bool(part and wanted.endswith(part))

@@ -19,7 +19,7 @@ from ...knowledge.changes.removals import (
     sources_of,
     vanished_at_once,
 )
-from ...knowledge.changes.renames import keep_keys
+from ...knowledge.changes.renames import keep_keys, moves_by_code
 from ...knowledge.changes.wording import compare_wording
 from ..common.snapshot import Snapshot
 from .draft import Draft, stored_links
@@ -110,8 +110,18 @@ class Comparison:
         return Findings(settled.replace(doubted_wording=doubted), found, events)
 
     def _merged(self) -> Knowledge:
-        found = self._draft.merge(self._draft.read.values(), self._record.knowledge.keys)
-        return keep_keys(self._record, found)
+        draft, statuses, before = self._draft, self._fates, self._record.knowledge
+        found = draft.merge(draft.read.values(), before.keys)
+        missing = {url for url, page in draft.read.items() if page.missing}
+        if moves := moves_by_code(before, found, missing | statuses.gone):
+            for url in moves:
+                draft.read.pop(url, None)
+                statuses.standing.pop(url, None)
+            statuses.unchecked -= moves.keys()
+            statuses.gone -= moves.keys()
+            statuses.moved |= moves
+            found = draft.merge(draft.read.values(), before.keys)
+        return keep_keys(self._record, found, statuses.moved)
 
     def _reread(self) -> list[tuple[PageRecord, PageRecord]]:
         pairs = ((old, self._draft.read.get(url)) for url, old in self._before.items())

@@ -12,7 +12,7 @@ from .revision import publish
 
 
 def rederive(run: Run, *, last: bool) -> Snapshot:
-    previous = run.runtime.snapshot(run.current_site())
+    previous = run.runtime.snapshot(run.current_site()).as_crawled()
     revision, before = previous.revision, {page.url: page for page in previous.pages.read}
     blobs = run.runtime.store.blobs(run.site)
     intake = Intake(blobs)

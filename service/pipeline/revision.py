@@ -6,13 +6,14 @@ from contextlib import contextmanager, suppress
 
 from ...core.changes import Cause, Change, FactStep
 from ...core.clock import now
-from ...core.entities import Knowledge
 from ...core.errors import CrawlFailed
 from ...core.page import PageList
 from ...core.progress import Progress
 from ...core.site import Coverage, Revision, Site
 from ...core.urls import host_of
-from ...knowledge.corrections import apply_corrections
+from ...knowledge.corrections.events import EventFilter
+from ...knowledge.corrections.publication import Published, apply_corrections
+from ...knowledge.review import conflicts_in
 from ...store.blobs import Blobs
 from ...store.revisions import Overtaken
 from ..changes.entries import beneath_corrections, changes_of, steps_of
@@ -27,14 +28,17 @@ from .stamps import extraction_stamp
 
 
 def next_revision(
-    site: Site, revision: Revision, knowledge: Knowledge, pages: PageList, blobs: Blobs
+    site: Site, revision: Revision, published: Published, pages: PageList, blobs: Blobs
 ) -> Revision:
-    owner = knowledge.organisation
+    knowledge, edits = published
+    owner, outdated = knowledge.organisation, edits.outdated if edits else ()
     return revision.replace(
         number=site.revision + 1,
         name=(owner and owner.name) or pages.read[0].title or host_of(site.url),
         counts=dict(Counter(entity.type.value for entity in knowledge.entities)),
         knowledge_digest=blobs.put(knowledge),
+        edits_digest=blobs.put(edits) if edits else "",
+        waiting=len([*conflicts_in(knowledge), *knowledge.suggestions, *outdated]),
     )
 
 
@@ -73,10 +77,13 @@ def publish(run: Run, draft: Draft, findings: Findings, *, crawled: bool, last: 
     while True:  # a correction may publish a revision of its own meanwhile
         site, at = run.current_site(), now()
         corrections = runtime.store.corrections.of(site)
-        knowledge = apply_corrections(findings.record.knowledge, corrections)
-        revision = next_revision(site, stored, knowledge, pages, draft.blobs)
+        stated = findings.record.knowledge
+        published = apply_corrections(stated, corrections, pages, draft.context, draft.reading)
+        revision = next_revision(site, stored, published, pages, draft.blobs)
         events = beneath_corrections(findings.events, corrections)
         changes = changes_of(events, site, revision.number, Cause.SITE, at)
+        if published.edits:
+            changes = list(EventFilter(published.edits).changes(changes))
         steps = steps_of(findings.differences, Cause.SITE, at)
         with suppress(Overtaken):
             with committing(runtime, site, revision, draft.blobs, changes, steps):

@@ -49,6 +49,7 @@ def _content_of(revision: Revision, blobs: Blobs) -> list[str]:
         revision.knowledge_digest,
         revision.context_digest,
         revision.record_digest,
+        revision.edits_digest,
         *revision.earlier_bodies.values(),
         *(page.body_digest for page in pages),
         *(page.reading_digest for page in pages),
@@ -122,7 +123,9 @@ def _crawl(run: Run, *, rebuild_first: bool, accept_removals: bool) -> Snapshot:
             previous = None  # another site has nothing to be compared with
         if previous and (rebuild_first or _is_outdated(run, previous.revision)):
             previous = rederive(run, last=False)
-        snapshot = crawl_and_compare(run, previous, accept_removals=accept_removals)
+        snapshot = crawl_and_compare(
+            run, previous and previous.as_crawled(), accept_removals=accept_removals
+        )
     return _finish(run, snapshot)
 
 

@@ -16,6 +16,9 @@ def mcp(
     tier: Annotated[
         Tier, typer.Option(help="Which actions the client may call.", case_sensitive=False)
     ] = Tier.RESTRICTED,
+    owner: Annotated[
+        bool, typer.Option("--owner", help="Also offer the tools that review and correct the site.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Serve one site to an MCP client on stdio.
@@ -25,4 +28,4 @@ def mcp(
     from ...mcp.stdio import serve_stdio
 
     call = local_call(site)
-    serve_stdio(call.runtime, call.snapshot.site.slug, tier)
+    serve_stdio(call.runtime, call.snapshot.site.slug, tier, owner=owner)

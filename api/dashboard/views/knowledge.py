@@ -8,7 +8,7 @@ from ....core.entities import Entity
 from ....core.errors import NotFound
 from ....language.text import fold
 from ....service.changes.feed import with_history
-from ....service.corrections.corrections import correct, list_corrections, undo_correction
+from ....service.corrections.corrections import correct, list_corrections, undo_corrections
 from ..paging import part_of
 from ..picture import picture_of
 from ..routing import page_router, submit
@@ -85,7 +85,7 @@ def make_correction(view: OwnSite, key: str) -> Response:
 
 @router.post("/corrections/{correction}/undo")
 def undo(view: OwnSite, correction: str) -> Response:
-    undo_correction(*view.visit.acting, view.site.slug, correction)
+    undo_corrections(*view.visit.acting, view.site.slug, [correction])
     return view.go("knowledge", done="undone")
 
 

@@ -121,4 +121,4 @@ def create_correction(
 
 @router.delete("/{site}/corrections/{correction}", status_code=204)
 def undo_correction(runtime: TheRuntime, caller: KeyHolder, site: str, correction: str) -> None:
-    corrections.undo_correction(runtime, caller, site, correction)
+    corrections.undo_corrections(runtime, caller, site, [correction])

@@ -1,0 +1,1 @@
+"""Applying an owner's corrections to everything that is published."""

@@ -1,0 +1,243 @@
+"""The corrections that one request makes or undoes. They are published together, or not at all."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import TypeVar
+
+from ...core.access import Caller, Scope
+from ...core.changes import Cause
+from ...core.claims import Method
+from ...core.clock import now
+from ...core.corrections import Correction, CorrectionKind, CorrectionReport, NewCorrection, Quoting
+from ...core.edits import CORRECTED, Edits
+from ...core.entities import Entity, Evidence, Fact, Knowledge
+from ...core.errors import InvalidInput, NotFound
+from ...core.values import FIELDS, Holds, Money, Value, value_json
+from ...knowledge.changes.difference import differences
+from ...knowledge.changes.events import events_of
+from ...knowledge.corrections.events import EventFilter
+from ...knowledge.corrections.facts import facts_beneath, said_by
+from ...knowledge.corrections.graph import codes_of, with_entities, with_facts
+from ...knowledge.corrections.publication import apply_corrections
+from ...store.revisions import Overtaken
+from ..access.audit import audit
+from ..changes.entries import changes_of, steps_of
+from ..common.runtime import Runtime
+from ..common.sites import managed_site
+from ..common.snapshot import Snapshot
+from ..pipeline.revision import committing, next_revision, prepare
+from .quotes import checked_source, require_quoted
+from .requests import corrections_for
+from .targets import find_entity
+from .typed_prices import without_terms
+from .typed_values import ValueReader
+
+MAX_CORRECTIONS = 5000
+T = TypeVar("T")
+
+
+class Batch:
+    def __init__(self, runtime: Runtime, snapshot: Snapshot) -> None:
+        self.runtime, self.snapshot = runtime, snapshot
+        self.corrections = {c.id: c for c in runtime.store.corrections.of(snapshot.site)}
+        self.made: list[Correction] = []
+        self.undone: list[Correction] = []
+        self._base: Knowledge | None = None
+        self._current: Knowledge | None = None
+
+    @cached_property
+    def stated(self) -> Knowledge:
+        """What the site itself says."""
+        return self.snapshot.record().knowledge
+
+    @property
+    def base(self) -> Knowledge:
+        """That, with the entities that the owner accepted, added and merged."""
+        self._base = self._base or with_entities(self.stated, [*self.corrections.values()])
+        return self._base
+
+    @property
+    def current(self) -> Knowledge:
+        """That, with the corrected facts. Hidden entities are still in it."""
+        self._current = self._current or with_facts(self.base, [*self.corrections.values()])[0]
+        return self._current
+
+    @cached_property
+    def reader(self) -> ValueReader:
+        facts = (fact for entity in self.base.entities for fact in entity.facts)
+        prices = (fact.value for fact in facts if isinstance(fact.value, Money))
+        usual = Counter(without_terms(price).replace(amount=0) for price in prices).most_common(1)
+        return ValueReader(self.snapshot.context, usual[0][0] if usual else Money(amount=0))
+
+    def blank(self, entity: str, name: str) -> Correction:
+        revision = self.snapshot.revision.number + 1
+        return Correction(entity=entity, name=name, at=now(), revision=revision)
+
+    def source(self, request: Quoting) -> Evidence | None:
+        return checked_source(self.snapshot.as_crawled(), request)
+
+    def correct(self, request: NewCorrection, misread_at: str = "") -> None:
+        """`misread_at` is a page that was misread, so that its text is left as it is."""
+        entity, source = find_entity(self.current, request.entity), self.source(request)
+        if misread_at and not source:
+            source = Evidence(method=Method.OWNER, url=misread_at)
+        blank = self.blank(entity.key, entity.name).replace(source=source)
+        for correction in corrections_for(entity, request, self.reader, blank):
+            self.put(correction)
+
+    def put(self, new: Correction) -> None:
+        """It replaces the earlier corrections that it makes pointless."""
+        if new.source and new.source.quote:
+            site = self.snapshot.context
+            require_quoted(
+                new.values, new.source, Edits(language=site.language, country=site.country)
+            )
+        if new.field or new.hides:
+            new = new.replace(stated=self._said_now(new))
+        if new.field and new.values:
+            for earlier in [c for c in self.corrections.values() if _supersedes(new, c)]:
+                del self.corrections[earlier.id]
+        self.corrections[new.id] = new
+        if len(self.corrections) > MAX_CORRECTIONS:
+            raise InvalidInput(f"A site may have at most {MAX_CORRECTIONS} corrections.")
+        self.made.append(new)
+        self._changed(new)
+
+    def each(self, requests: Sequence[T], carry_out: Callable[[T], object]) -> None:
+        """A refusal says which of several requests is at fault."""
+        for number, request in enumerate(requests, 1):
+            try:
+                carry_out(request)
+            except (InvalidInput, NotFound) as error:
+                if len(requests) == 1:
+                    raise
+                raise type(error)(f"Item {number}: {error} Nothing was changed.") from None
+
+    def undo_all(self, ids: Iterable[str]) -> None:
+        """With an entity that the owner added go its other corrections."""
+        wanted = {typed.strip().lower() for typed in ids}
+        if unknown := wanted - self.corrections.keys():
+            raise NotFound(f"There is no correction with the id {min(unknown)[:40]!r}.")
+        named = (self.corrections[correction_id] for correction_id in wanted)
+        added = {c.entity for c in named if c.kind is CorrectionKind.ADD and not c.field}
+        for correction in list(self.corrections.values()):
+            if correction.id in wanted or added & {correction.entity, correction.into}:
+                self.undone.append(self.corrections.pop(correction.id))
+                self._changed(correction)
+
+    def reports(self) -> list[CorrectionReport]:
+        """Of what was made or, if nothing was, of what was undone."""
+        return [self.report(correction) for correction in self.made or self.undone]
+
+    def site_facts(self, correction: Correction) -> list[Fact]:
+        """What the site says now, beneath a correction of a field."""
+        entity = self.base.by_key.get(correction.entity) if correction.field else None
+        return facts_beneath(entity, correction) if entity else []
+
+    def report(self, correction: Correction) -> CorrectionReport:
+        beneath = {f.part: said_by(f, correction) for f in self.site_facts(correction)}
+        aspect = f".{correction.aspect}" if correction.aspect else ""
+        return CorrectionReport(
+            id=correction.id,
+            entity=correction.entity,
+            at=correction.at,
+            kind=CorrectionKind.HIDE if correction.hides else correction.kind,
+            name=correction.name,
+            field=correction.field,
+            part=correction.part + aspect,
+            hidden=correction.hides,
+            value=_shown(correction, {given.part: given.value for given in correction.values}),
+            site_value=_shown(correction, {p: v for p, v in beneath.items() if v is not None}),
+            into=correction.into,
+        )
+
+    def _said_now(self, correction: Correction) -> tuple[Fact, ...]:
+        """What is hidden is remembered as published, so that an owner's own value is hidden too."""
+        if correction.values:
+            return tuple(self.site_facts(correction))
+        entity: Entity = self.current.by_key[correction.entity]
+        if correction.field:
+            return tuple(facts_beneath(entity, correction))
+        others = (other for other in self.current.entities if other.key != entity.key)
+        shared = codes_of(fact for other in others for fact in other.facts)
+        return tuple(fact for fact in entity.facts if not codes_of([fact]) & shared)
+
+    def _changed(self, correction: Correction) -> None:
+        self._current = None
+        if not correction.field:
+            self._base = None
+
+
+def publish_batch(
+    runtime: Runtime, caller: Caller, slug: str, fill: Callable[[Batch], object]
+) -> Batch:
+    """It needs no lease, so an owner never waits for a crawl. If one ends first, it fills anew."""
+    site = managed_site(runtime, caller, slug, Scope.WRITE)
+    while current := runtime.store.sites.get(site.id):
+        batch = Batch(runtime, runtime.snapshot(current))
+        fill(batch)
+        with suppress(Overtaken):
+            if batch.made or batch.undone:
+                _publish(caller, batch)
+            return batch
+    raise NotFound(f"The site {site.slug!r} has been removed.")
+
+
+def _publish(caller: Caller, batch: Batch) -> None:
+    runtime, previous, at = batch.runtime, batch.snapshot, now()
+    site, corrections = previous.site, list(batch.corrections.values())
+    blobs, crawled = runtime.store.blobs(site), previous.as_crawled()
+    pages = crawled.pages
+    published = apply_corrections(
+        batch.stated, corrections, pages, crawled.context, crawled.reading
+    )
+    revision = next_revision(site, previous.revision, published, pages, blobs)
+    before, after = previous.knowledge, published.knowledge
+    # A sentence that only repeats a corrected value is no change of its own.
+    found = [d for d in differences(before, after) if not any(map(_is_edited, (d.before, d.after)))]
+    events = events_of(found, before, after, {})
+    changes = changes_of(events, site, revision.number, Cause.CORRECTION, at)
+    if published.edits:
+        changes = list(EventFilter(published.edits).changes(changes))
+    with committing(runtime, site, revision, blobs, changes, steps_of(found, Cause.CORRECTION, at)):
+        runtime.store.corrections.replace(site, corrections)
+    for made in batch.made:
+        details = {"entity": made.entity, "field": made.field, "hidden": made.hides}
+        audit(
+            runtime,
+            caller,
+            "correction.made",
+            site,
+            target=made.id,
+            details=details | {"kind": made.kind},
+        )
+    for undone in batch.undone:
+        audit(runtime, caller, "correction.undone", site, target=undone.id)
+    prepare(runtime, runtime.snapshot(site.replace(revision=revision.number)))
+
+
+def _is_edited(fact: Fact | None) -> bool:
+    return fact is not None and CORRECTED in str(fact.value)
+
+
+def _supersedes(new: Correction, earlier: Correction) -> bool:
+    """A value that was hidden by itself stays hidden, unless the new correction names it."""
+    if (earlier.entity, earlier.field) != (new.entity, new.field):
+        return False
+    if new.aspect:
+        return (earlier.part, earlier.aspect) == (new.part, new.aspect)
+    if earlier.hides and earlier.part:
+        return earlier.part in {value.part for value in new.values} | {new.part}
+    is_added = earlier.kind is CorrectionKind.ADD and bool(new.part)
+    return new.part in ("", earlier.part) and not is_added
+
+
+def _shown(correction: Correction, values: dict[str, Value]) -> object:
+    if not correction.field:
+        return None
+    shown = {part: value_json(value) for part, value in values.items()}
+    if not shown or correction.part or FIELDS[correction.field].holds is Holds.ONE:
+        return next(iter(shown.values()), None)
+    return shown if FIELDS[correction.field].holds is Holds.MAP else list(shown.values())

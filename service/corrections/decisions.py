@@ -1,0 +1,129 @@
+"""An owner's decisions on review items. Each is a correction, so it lasts and can be undone."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from ...core.access import Caller
+from ...core.claims import FieldValue
+from ...core.corrections import CorrectionKind, CorrectionReport, NewCorrection
+from ...core.entities import Fact, Suggestion
+from ...core.errors import InvalidInput, NotFound
+from ...core.review import Decision, NewAnswer, ReviewItem, ReviewKind
+from ...knowledge.review import Conflict, conflicts_in
+from ..common.runtime import Runtime
+from .additions import answer
+from .batch import Batch, publish_batch
+from .review import waiting_items
+
+
+def decide(
+    runtime: Runtime, caller: Caller, slug: str, decisions: Sequence[Decision]
+) -> list[CorrectionReport]:
+    def fill(batch: Batch) -> None:
+        batch.each(decisions, _Review(batch).decide)
+
+    return publish_batch(runtime, caller, slug, fill).reports()
+
+
+class _Review:
+    def __init__(self, batch: Batch) -> None:
+        self.batch = batch
+        self.items = {item.id: item for item in waiting_items(batch.runtime, batch.snapshot)}
+
+    def decide(self, decision: Decision) -> None:
+        chosen = self._chosen(decision)
+        is_mended = bool(decision.name) or decision.value is not None
+        if is_mended and (len(chosen) != 1 or decision.decision == "reject"):
+            raise InvalidInput("A name or a value goes with accepting one item.")
+        for item in chosen:
+            del self.items[item.id]
+            if item.kind is ReviewKind.QUESTION:
+                self._question(item, decision)
+            elif item.correction:
+                self._outdated(item, decision)
+            elif item.kind is ReviewKind.CONFLICT:
+                self._conflict(item, decision)
+            else:
+                self._suggestion(item, decision)
+
+    def _chosen(self, decision: Decision) -> list[ReviewItem]:
+        if bool(decision.ids) == bool(decision.kind):
+            raise InvalidInput("Give either the items' ids, or a kind.")
+        ids = dict.fromkeys(typed.lower() for typed in decision.ids)
+        if unknown := ids.keys() - self.items.keys():
+            raise NotFound(f"No item with the id {min(unknown)[:40]!r} waits for review.")
+        of_kind = (item for item in self.items.values() if item.kind is decision.kind)
+        return [*(self.items[item_id] for item_id in ids), *of_kind]
+
+    @cached_property
+    def _suggestions(self) -> dict[str, Suggestion]:
+        return {found.id: found for found in self.batch.snapshot.knowledge.suggestions}
+
+    @cached_property
+    def _conflicts(self) -> dict[str, Conflict]:
+        return {found.id: found for found in conflicts_in(self.batch.snapshot.knowledge)}
+
+    def _question(self, item: ReviewItem, decision: Decision) -> None:
+        if decision.decision == "reject":
+            blank = self.batch.blank("question", item.name)
+            self.batch.put(blank.replace(kind=CorrectionKind.REJECT, item=item.id))
+        elif decision.value is None:
+            raise InvalidInput(f"To accept the question {item.name[:100]!r}, give its answer.")
+        else:
+            given = {"question": decision.name or item.name, "answer": decision.value}
+            answer(self.batch, NewAnswer.parse(given | _source(decision)))
+
+    def _suggestion(self, item: ReviewItem, decision: Decision) -> None:
+        kind = CorrectionKind(decision.decision)
+        self.batch.put(self.batch.blank(item.entity, item.name).replace(kind=kind, item=item.id))
+        if decision.name:
+            self.batch.correct(NewCorrection(entity=item.entity, field="name", value=decision.name))
+        if decision.value is not None:
+            # It was only our reading, so the page's text is not at fault.
+            self._mend(item, decision, misread=self._suggestions[item.id].entity.url)
+
+    def _conflict(self, item: ReviewItem, decision: Decision) -> None:
+        conflict = self._conflicts[item.id]
+        if decision.value is not None:
+            self._mend(item, decision)
+        elif decision.decision == "accept":
+            self._settle(conflict, conflict.facts)
+        elif len(conflict.others) == 1:
+            self._settle(conflict, conflict.others[0])
+        else:
+            raise InvalidInput(
+                f"{item.name} has several other values. Accept it with the right one."
+            )
+
+    def _settle(self, conflict: Conflict, facts: Sequence[Fact]) -> None:
+        blank = self.batch.blank(conflict.entity.key, conflict.entity.name)
+        for fact in facts:
+            value = FieldValue(field=fact.field, part=fact.part, value=fact.value)
+            self.batch.put(blank.replace(field=fact.field, part=fact.part, values=(value,)))
+
+    def _outdated(self, item: ReviewItem, decision: Decision) -> None:
+        """Accepting keeps the owner's value, and rejecting publishes the site's again."""
+        earlier = self.batch.corrections[item.correction]
+        if decision.decision == "reject":
+            self.batch.undo_all([earlier.id])
+            return
+        source = earlier.source and earlier.source.replace(quote="")
+        self.batch.put(earlier.replace(source=source))
+        if decision.value is not None:
+            self._mend(item, decision)
+
+    def _mend(self, item: ReviewItem, decision: Decision, misread: str = "") -> None:
+        if item.field:
+            slots = [(item.field, item.part, decision.value)]
+        elif isinstance(decision.value, dict):
+            slots = [(field, "", value) for field, value in decision.value.items()]
+        else:
+            raise InvalidInput('This item has several fields. Give them by name: {"street": "…"}.')
+        for field, part, value in slots:
+            wanted = {"entity": item.entity, "field": field, "part": part, "value": value}
+            request = NewCorrection.parse(wanted | {"exact": True} | _source(decision))
+            self.batch.correct(request, misread_at=misread)
+
+
+def _source(decision: Decision) -> dict[str, str]:
+    return {"url": decision.url, "quote": decision.quote}

@@ -1,0 +1,155 @@
+"""The review list, decisions on it, and what an owner adds."""
+
+import json
+
+import pytest
+
+from agentlayer.core.access import LOCAL
+from agentlayer.core.doubts import Doubt
+from agentlayer.core.errors import InvalidInput, NotFound
+from agentlayer.core.review import Merge, NewAnswer, NewEntity
+from agentlayer.service.access.analytics import site_analytics
+from agentlayer.service.corrections.additions import add_entities, merge_offers, publish_answers
+from agentlayer.service.pipeline import draft
+from support.html import PROSE, page, product
+from support.owner import faqs, fix, offers, pages_text, review, undo
+from support.shop import prices, returns, stock
+
+RETURNING = {"Can I return it?": "You may return unused bicycles within 14 days of delivery."}
+
+
+@pytest.fixture
+def doubting(monkeypatch):
+    """Every claim about the Bell is in doubt, whatever the extractors make of it."""
+    build = draft.build_knowledge
+
+    def with_doubts(claims, *others):
+        doubtful = (c.replace(doubt=Doubt.NAME) if c.subject.name == "Bell" else c for c in claims)
+        return build(list(doubtful), *others)
+
+    monkeypatch.setattr(draft, "build_knowledge", with_doubts)
+
+
+def add(layer, **entity):
+    return add_entities(layer.runtime, LOCAL, "site", [NewEntity(**entity)])[0]
+
+
+def test_an_accepted_offer_is_published_and_follows_the_site(layer, serve, doubting):
+    site = serve({"/p/bell": product("Bell", "9.00"), **stock(2)})
+    assert layer.analyse(site.url).revision.waiting == 1
+    (item,) = review(layer)
+    assert (item.kind, item.name, item.value["amount"]) == ("offer", "Bell", "9.00")
+    (rejected,) = review(layer, "reject", item.id)
+    layer.analyse(site.url)
+    assert review(layer) == [] and "Bell" not in offers(layer)
+    undo(layer, rejected)
+    review(layer, "accept", kind="offer")
+    site.routes["/p/bell"] = product("Bell", "11.00")
+    layer.analyse(site.url)
+    assert review(layer) == [] and prices(layer)["Bell"] == "11.00"
+
+
+def test_an_offer_is_mended_as_it_is_accepted_and_its_page_stays(layer, serve, doubting):
+    layer.analyse(serve({"/p/bell": product("Bell", "9.00")}).url)
+    before = pages_text(layer)
+    review(layer, "accept", review(layer)[0].id, name="Brass bell", value="from €12")
+    assert offers(layer)["Brass bell"]["price"] == {
+        "amount": "12.00",
+        "currency": "EUR",
+        "from": True,
+    }
+    assert pages_text(layer) == before
+
+
+@pytest.mark.parametrize("decision", ["accept", "reject"])
+def test_a_settled_conflict_stays_settled(layer, serve, decision):
+    site = serve({"/returns": returns(), "/faq": faqs(RETURNING)})
+    layer.analyse(site.url)
+    (item,) = review(layer)
+    sides = [item.value["value"], item.others[0].value["value"]]
+    won, lost = sides if decision == "accept" else sides[::-1]
+    review(layer, decision, item.id)
+    layer.analyse(site.url)
+    assert review(layer) == layer.get("conflicts")["conflicts"] == []
+    told = json.dumps([layer.get("policies.json"), layer.get("faqs.json")]) + pages_text(layer)
+    assert f"{won} days" in told and f"{lost} days" not in told
+
+
+def test_questions_leave_when_answered_or_dismissed(layer, serve):
+    site = serve({"/about": page("About")})
+    layer.analyse(site.url)
+    for question in ("Is there parking?", "is there parking", "Do you sell unicycles?"):
+        layer.ask(question)
+    parking, unicycles = review(layer)
+    assert (parking.kind, parking.count) == ("question", 2)
+    with pytest.raises(InvalidInput, match="give its answer"):
+        review(layer, "accept", parking.id)
+    review(layer, "accept", parking.id, value="Yes, six spaces behind the shop.")
+    review(layer, "reject", unicycles.id)
+    layer.analyse(site.url)
+    assert review(layer) == [] and site_analytics(layer.runtime, LOCAL, "site").unanswered == ()
+    reply = layer.ask("Is there parking?")
+    assert "six spaces" in reply["answer"] and reply["citations"][0]["source"] == "owner"
+    again = NewAnswer(question="IS THERE PARKING", answer="Yes, eight spaces.")
+    publish_answers(layer.runtime, LOCAL, "site", [again])
+    (faq,) = layer.get("faqs.json")["faqs"]
+    assert (faq["answer"], faq["source"]) == ("Yes, eight spaces.", "owner")
+
+
+def test_an_added_offer_must_match_its_quote_and_asks_when_that_goes(layer, serve):
+    line = "<p>Ask in the workshop about truing a wheel, which comes to {} all in.</p>" + PROSE
+    site = serve({"/about": page("About", line.format("17.50")), **stock(1)})
+    layer.analyse(site.url)
+    truing = {"type": "service", "name": "Wheel truing", "url": "/about"}
+    for price, quote, cause in [
+        ("17.50", "truing costs 17.50", "does not hold the quote"),
+        ("1750", "comes to 1750", "does not hold the quote"),
+        ("18", "which comes to 17.50", "does not hold 18.00 EUR"),
+    ]:
+        with pytest.raises(InvalidInput, match=cause):
+            add(layer, **truing, price=price, quote=quote)
+    made = add(layer, **truing, price="17.50", quote="Truing a wheel which comes to 17.50")
+    price = layer.get(f"entities/{made.entity}")["facts"][1]
+    assert price["evidence"][0]["quote"] == "truing a wheel, which comes to 17.50"
+    site.routes["/about"] = page("About", line.format("19.00"))
+    layer.analyse(site.url)
+    (item,) = (item for item in review(layer) if item.correction)
+    review(layer, "accept", item.id, value="19")
+    assert offers(layer)["Wheel truing"]["price"]["amount"] == "19.00"
+    assert not any(item.correction for item in review(layer))
+    assert len(undo(layer, made)) == 2 and "Wheel truing" not in offers(layer)
+
+
+def test_a_location_is_added_and_can_be_hidden(layer, serve):
+    layer.analyse(serve({"/about": page("About")}).url)
+    fields = {
+        "street": "4 Mill Lane",
+        "city": "York",
+        "hours": "Sat 9-1",
+        "phones": "+441904496002",
+    }
+    add(layer, type="location", name="York shop", fields=fields)
+    (place,) = layer.get("company.json")["locations"]
+    assert (place["name"], place["hours"]) == ("York shop", {"Sa": ["09:00-13:00"]})
+    fix(layer, "York shop", hide=True)
+    assert "locations" not in layer.get("company.json")
+
+
+def test_merged_offers_stay_one(layer, serve):
+    site = serve({"/p/bell": product("Bell", "9.00"), "/p/glocke": product("Glocke", "9.00", "G1")})
+    layer.analyse(site.url)
+    (made,) = merge_offers(layer.runtime, LOCAL, "site", [Merge(entity="Glocke", into="Bell")])
+    layer.analyse(site.url)
+    assert [(name, offer["sku"]) for name, offer in offers(layer).items()] == [("Bell", "G1")]
+    undo(layer, made)
+    assert set(offers(layer)) == {"Bell", "Glocke"}
+
+
+def test_one_bad_item_changes_nothing(layer, serve):
+    layer.analyse(serve(stock(1)).url)
+    wanted = [NewEntity(type="product", name=name, price="5") for name in ("Horn", "spoke 1")]
+    with pytest.raises(InvalidInput, match=r"Item 2: product/spoke-1 has that name"):
+        add_entities(layer.runtime, LOCAL, "site", wanted)
+    with pytest.raises(NotFound, match="waits for review"):
+        review(layer, "accept", "0123456789")
+    assert layer.get("context.json")["revision"] == 1
