@@ -1,8 +1,11 @@
 """Finding, listing and removing sites, and reading the slug and settings that a caller sends."""
 
+import re
 import shutil
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 from uuid import uuid4
 
 from pydantic.alias_generators import to_camel
@@ -12,7 +15,7 @@ from ...core.clock import now
 from ...core.errors import Clash, Forbidden, InvalidInput, NotFound
 from ...core.shape import Json
 from ...core.site import CrawlConfig, Site, SiteSummary, Visibility
-from ...core.urls import host_of, slug_for, slugify
+from ...core.urls import bare_host, host_of, path_segments, slug_for, slugify
 from ...store.organisations import FIRST_ORGANISATION
 from .runtime import Runtime
 
@@ -21,7 +24,8 @@ if TYPE_CHECKING:
 
 
 def may_read(caller: Caller, site: Site) -> bool:
-    return site.visibility is Visibility.PUBLIC or caller.reaches(site.org_id, site.id)
+    is_public = site.visibility is Visibility.PUBLIC and not site.is_withdrawn
+    return is_public or caller.reaches(site.org_id, site.id)
 
 
 def find_site(runtime: Runtime, caller: Caller, slug: str) -> Site:
@@ -64,7 +68,11 @@ def _no_site(caller: Caller, slug: str) -> NotFound:
 
 
 def open_site(runtime: Runtime, caller: Caller, slug: str) -> "Snapshot":
-    return runtime.snapshot(find_site(runtime, caller, slug))
+    """The site's published revision, for any door that serves agents."""
+    site = find_site(runtime, caller, slug)
+    if site.is_withdrawn:
+        raise NotFound(f"The site {site.slug!r} is not published: it no longer lets us read it.")
+    return runtime.snapshot(site)
 
 
 def summary_of(runtime: Runtime, site: Site) -> SiteSummary:
@@ -98,11 +106,48 @@ def remove_site(runtime: Runtime, site: Site) -> None:
     shutil.rmtree(runtime.cache_folder(site), ignore_errors=True)
 
 
+def address_of(url: str) -> str:
+    """Equal for URLs that differ only in scheme, `www`, query, last slash or `index.html`."""
+    port, path = urlsplit(url).port or "", "".join(f"{part}/" for part in path_segments(url))
+    return re.sub(r"/index\.(html?|php)/$", "/", f"{bare_host(url)}:{port}/{path}")
+
+
+def site_at(runtime: Runtime, org_id: str, url: str) -> Site | None:
+    """The organisation's site that starts at this address, or whose start page leads to it.
+
+    Of several, it is the one whose slug was made from the address, else the oldest.
+    """
+    address = address_of(url)
+    found = (site for site, own in _addresses(runtime, org_id) if address in own)
+    return min(
+        found, key=lambda s: (not s.slug.endswith(slug_for(url)), s.created_at), default=None
+    )
+
+
+def _addresses(runtime: Runtime, org_id: str) -> Iterator[tuple[Site, set[str]]]:
+    for site in runtime.store.sites.all():
+        if site.org_id == org_id:
+            revision = runtime.store.revisions.current(site)
+            led_to = revision.url if revision and revision.start_url == site.url else site.url
+            yield site, {address_of(site.url), address_of(led_to)}
+
+
 def new_site(runtime: Runtime, org: str, url: str, slug: str | None) -> Site:
-    """It is not yet stored."""
-    org_id = runtime.store.organisations.id_of(org)
-    slug = slug_within(runtime, org, slug_for(url) if slug is None else slug)
-    return Site(id=uuid4().hex, org_id=org_id, slug=slug, url=url, created_at=now())
+    """A site that is not yet stored. With no slug, it is private if it overlaps a private one."""
+    org_id, address = runtime.store.organisations.id_of(org), address_of(url)
+    overlaps = slug is None and any(
+        site.visibility is Visibility.PRIVATE and (address.startswith(a) or a.startswith(address))
+        for site, own in _addresses(runtime, org_id)
+        for a in own
+    )
+    return Site(
+        id=uuid4().hex,
+        org_id=org_id,
+        slug=slug_within(runtime, org, slug_for(url) if slug is None else slug),
+        url=url,
+        visibility=Visibility.PRIVATE if overlaps else Visibility.PUBLIC,
+        created_at=now(),
+    )
 
 
 def slug_within(runtime: Runtime, org: str, typed: str) -> str:

@@ -1,4 +1,4 @@
-"""Analysing a URL: a new site, or one that is known by its slug."""
+"""Analysing a URL: a new site, or one that is known by its slug or its address."""
 
 from pydantic import Field
 
@@ -10,7 +10,7 @@ from ...core.urls import slugify, typed_url
 from ...crawler.guard import is_on_private_network
 from ...store.organisations import FIRST_ORGANISATION
 from ..common.runtime import Runtime
-from ..common.sites import changed_config, new_site, remove_site
+from ..common.sites import address_of, changed_config, new_site, remove_site, site_at
 from ..common.snapshot import Snapshot
 from .run import recrawl
 
@@ -35,6 +35,7 @@ def analyse(
     site = by_slug or _site_at_url(runtime, request)
     site = site.replace(
         visibility=request.visibility or site.visibility,
+        visibility_chosen=site.visibility_chosen or bool(request.visibility),
         config=changed_config(site.config, request.config),
     )
     if runtime.store.sites.get(site.id):
@@ -52,11 +53,16 @@ def analyse(
 
 def _site_at_url(runtime: Runtime, request: Analysis) -> Site:
     org = slugify(request.org or FIRST_ORGANISATION)
-    wanted = new_site(runtime, org, typed_url(request.url), request.slug)
-    stored = runtime.store.sites.find(wanted.slug)
-    if stored and (stored.url, stored.org_id) != (wanted.url, wanted.org_id):
-        raise Clash(
-            f"The slug {stored.slug!r} belongs to {stored.url}. Choose another with --slug."
-        )
+    url, org_id = typed_url(request.url), runtime.store.organisations.id_of(org)
+    site = site_at(runtime, org_id, url) if request.slug is None else None
+    if not site:
+        wanted = new_site(runtime, org, url, request.slug)
+        site = runtime.store.sites.find(wanted.slug) or wanted
+        if (address_of(site.url), site.org_id) != (address_of(url), org_id):
+            raise Clash(
+                f"The slug {site.slug!r} belongs to {site.url}. Choose another with --slug."
+            )
+    if address_of(site.url) != address_of(url):
+        return site  # the typed address is only where its own leads
     # A public name stays guarded: whoever controls it could later point it at this network.
-    return (stored or wanted).replace(trusted=is_on_private_network(wanted.url))
+    return site.replace(trusted=is_on_private_network(site.url))
