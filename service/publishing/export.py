@@ -1,12 +1,12 @@
 """Writing a site's published files into a folder, for its owner's own web server."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
 
-from ...core.errors import Clash, Unavailable
+from ...core.errors import Unavailable
 from ...core.shape import Json, Shape, compact_json, known
 from ...core.site import Visibility
 from ...core.urls import origin_of, typed_url
@@ -15,12 +15,8 @@ from ...publish.publication import PAGE_SIZE, Links, Publication
 from ...publish.static_links import PAGE_LIST, StaticLinks, part_name, twin_paths
 from ..common.runtime import Runtime
 from ..common.snapshot import Snapshot
+from .export_folder import Text, write_files
 from .files import FILE_NAMES, file_text, publication_of
-
-MANIFEST = ".agentlayer-export"
-"""The files of the last export, which alone may be replaced or removed."""
-
-Text = Callable[[], Iterable[str]]
 
 
 class Export(Shape):
@@ -37,7 +33,7 @@ def export_site(
     base, folder = typed.rstrip("/"), folder.resolve()
     files = dict(_files(runtime, snapshot, base))
     try:
-        removed = _write(folder, files, force)
+        removed = write_files(folder, snapshot.revision.url, files, force)
     except OSError as error:
         raise Unavailable(f"Cannot write {error.filename or folder}: {error.strerror}.") from None
     return Export(folder=str(folder), base_url=base, files=tuple(files), removed=removed)
@@ -72,33 +68,3 @@ def _parts(
         yield part_name(name, offset), data
         if "next" not in data:
             return
-
-
-def _write(folder: Path, files: dict[str, Text], force: bool) -> tuple[str, ...]:
-    manifest = folder / MANIFEST
-    ours = set(manifest.read_text("utf-8").splitlines()) if manifest.exists() else set()
-    theirs = [name for name in files if name not in ours and (folder / name).exists()]
-    if theirs and not force:
-        raise Clash(
-            f"{folder} already holds {', '.join(theirs[:3])}, which no export wrote. "
-            "Choose another folder, or replace them with --force."
-        )
-    folder.mkdir(parents=True, exist_ok=True)
-    # First, so that an export that is cut short can simply be run again.
-    manifest.write_text("\n".join(sorted(ours | set(files))), "utf-8")
-    for name, text in files.items():
-        _replace(folder / name, text())
-    stale = sorted(n for n in ours - set(files) if folder in (folder / n).resolve().parents)
-    for name in stale:
-        (folder / name).unlink(missing_ok=True)
-    manifest.write_text("\n".join(sorted(files)), "utf-8")
-    return tuple(stale)
-
-
-def _replace(path: Path, pieces: Iterable[str]) -> None:
-    """A web server that reads meanwhile sees the old file or the new one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.part")
-    with draft.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(pieces)
-    draft.replace(path)

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 from urllib.parse import unquote
 
@@ -111,3 +112,23 @@ def test_twins_stay_in_the_folder_and_never_collide(paths):
     for twin in twins:
         assert not {"", ".."} & set(twin.split("/"))
         assert not any(other.startswith(f"{twin}/") for other in twins)
+
+
+@pytest.mark.parametrize("as_first_released", [False, True])
+def test_an_export_keeps_edited_files_and_another_sites(
+    layer, demo, serve, tmp_path, as_first_released
+):
+    layer.analyse(serve({}).url)
+    names, manifest = exported(layer, tmp_path).files, tmp_path / ".agentlayer-export"
+    if as_first_released:
+        manifest.write_text("\n".join(names))
+    with pytest.raises(Clash, match="another site"):
+        exported(demo, tmp_path)
+    (tmp_path / "llms.txt").write_text("# By hand")
+    os.utime(tmp_path / "llms.txt", (0, manifest.stat().st_mtime + 60))
+    with pytest.raises(Clash, match=r"edited since the export: llms\.txt\."):
+        exported(layer, tmp_path)
+    assert (tmp_path / "llms.txt").read_text() == "# By hand"
+    exported(layer, tmp_path, force=True)
+    assert exported(layer, tmp_path).files == names
+    assert not list(tmp_path.glob(".*.part"))

@@ -22,7 +22,10 @@ def export(
         typer.Option(metavar="URL", help="Where the folder will be served; else the site's root."),
     ] = None,
     force: Annotated[
-        bool, typer.Option("--force", help="Replace files that no export wrote.")
+        bool,
+        typer.Option(
+            "--force", help="Replace edited files, and those that this site's export did not write."
+        ),
     ] = False,
     as_json: AsJson = False,
 ) -> None:
