@@ -1,9 +1,9 @@
 """Serving a published file again from memory. Most requests that agents make end here."""
 
-from collections import OrderedDict
 from dataclasses import dataclass
 
 from anyio.to_thread import run_sync
+from cachetools import LRUCache
 from starlette.datastructures import Headers
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -34,11 +34,14 @@ class _Reply:
     """For the metrics, since a repeated reply passes no router."""
 
 
+def _size_of(reply: _Reply) -> int:
+    return len(reply.body) + _OVERHEAD_BYTES
+
+
 class FileCache:
     def __init__(self, app: ASGIApp, runtime: Runtime) -> None:
         self._app, self._runtime, self._editions = app, runtime, Editions(runtime)
-        self._replies: OrderedDict[tuple, _Reply] = OrderedDict()
-        self._bytes = 0
+        self._replies: LRUCache[tuple, _Reply] = LRUCache(MAX_BYTES, _size_of)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         match scope.get("method"), scope.get("query_string"), scope.get("path", "").split("/"):
@@ -62,9 +65,8 @@ class FileCache:
             reply = await self._from_the_route(request, send)
             # The site may have changed while the route was at work.
             if reply and await self._edition(edition.site.slug) == edition:
-                self._keep(key, reply)
+                self._replies[key] = reply
             return
-        self._replies.move_to_end(key)
         request.scope["route"] = reply.route
         status, headers, body, size = 200, list(reply.headers), reply.body, reply.plain_size
         if is_held(request, reply.etag):
@@ -89,9 +91,3 @@ class FileCache:
                 size, route = request.state.plain_size, request.scope.get("route")
                 return _Reply(raw, Headers(raw=raw)["etag"], body, size, route)
         return None
-
-    def _keep(self, key: tuple, reply: _Reply) -> None:
-        if self._replies.setdefault(key, reply) is reply:
-            self._bytes += len(reply.body) + _OVERHEAD_BYTES
-        while self._bytes > MAX_BYTES:
-            self._bytes -= len(self._replies.popitem(last=False)[1].body) + _OVERHEAD_BYTES

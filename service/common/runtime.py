@@ -1,11 +1,12 @@
 """What every use case works with: the settings, the store and recently used revisions."""
 
 import atexit
-from collections import OrderedDict
 from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
+
+from cachetools import LRUCache
 
 from ...core.errors import NotFound, Unavailable
 from ...core.files import close_to_others
@@ -31,20 +32,18 @@ class Runtime:
         self.settings = settings
         self.store = Store(settings)
         self.recorder = Recorder(settings, self.store)
-        self._snapshots: OrderedDict[str, Snapshot] = OrderedDict()
+        self._snapshots: LRUCache[str, Snapshot] = LRUCache(MAX_OPEN_SITES)
         self._lock = Lock()
         atexit.register(self.close)
 
     def snapshot(self, site: Site) -> "Snapshot":
         """The revision that `site` points to. It does not check who is asking."""
-        snapshot = self._snapshots.get(site.id)
+        with self._lock:
+            snapshot = self._snapshots.get(site.id)
         if not snapshot or snapshot.site != site:
             snapshot = self._load(site)
-        with self._lock:
-            self._snapshots[site.id] = snapshot
-            self._snapshots.move_to_end(site.id)
-            if len(self._snapshots) > MAX_OPEN_SITES:
-                self._snapshots.popitem(last=False)
+            with self._lock:
+                self._snapshots[site.id] = snapshot
         return snapshot
 
     def _load(self, site: Site) -> "Snapshot":

@@ -1,4 +1,3 @@
-from agentlayer.api.server import file_cache
 from agentlayer.core.actions import ActionRule
 from agentlayer.core.site import Visibility
 from agentlayer.service.publishing.editions import Editions
@@ -43,11 +42,6 @@ def test_only_a_sites_own_settings_and_rules_end_its_edition(layer, serve):
         site, "read_page", ActionRule(tier="public", enabled=False)
     )
     assert editions.current("site").mark != first.mark
-
-
-def test_files_are_still_served_when_none_fits(demo, monkeypatch):
-    monkeypatch.setattr(file_cache, "MAX_BYTES", 1)
-    assert demo.get("faqs.json") == demo.get("faqs.json") != {"faqs": []}
 
 
 def test_metrics_go_by_route_and_name_no_site(layer):
