@@ -1,19 +1,25 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
 .PHONY: install demo test check format
 
 install: .venv/installed
 
-.venv/installed: pyproject.toml constraints.txt
+# All that the demo needs. The tools for tests and checks come with `install`.
+.venv/runnable: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
-	$(BIN)/python -m compileall -q -x '(^|/)\.[a-z]' .
+	$(PIP_INSTALL) .
+	$(BIN)/python -m compileall -q -x '(^|/)(\.[a-z]|tests/|benchmarks/)' .
+	touch $@
+
+.venv/installed: .venv/runnable
+	$(PIP_INSTALL) '.[dev]'
 	touch $@
 
 # Read from the environment, so that the shell never parses the URL.
 export URL
-demo: install
+demo: .venv/runnable
 	$(BIN)/agentlayer demo $${URL:+"$$URL"}
 
 test: install
