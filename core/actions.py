@@ -59,6 +59,10 @@ class OrderedItem(Shape):
     price: Money | None = Field(default=None, description="For one.")
     availability: str = ""
 
+    def __str__(self) -> str:
+        notes = ", ".join(str(note) for note in (self.variant, self.sku, self.price) if note)
+        return f"{self.quantity} × {self.name}" + (f" ({notes})" if notes else "")
+
 
 class Submission(Shape):
     id: str

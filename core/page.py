@@ -192,6 +192,10 @@ class PageList(Shape):
     read: tuple[PageRecord, ...] = ()
     """The weightiest first, beginning with the home page."""
     skipped: tuple[SkippedPage, ...] = ()
+    kept: tuple[SkippedPage, ...] = ()
+    """Those of `read` that the last crawl did not confirm, and why not."""
+    failed: tuple[SkippedPage, ...] = ()
+    """What the last crawl asked for and did not get, whether or not it was read before."""
     survey: SiteSurvey = SiteSurvey()
     recurring: tuple[Section, ...] = ()
     """The template's text, each part once. It is published with the home page."""

@@ -1,8 +1,10 @@
 """Settings, from `AGENTLAYER_*` variables or a `.env` file. docs/settings.md describes them."""
 
 import re
+from email.utils import parseaddr
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 from pydantic import (
@@ -15,6 +17,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from .destinations import is_email_address
 from .errors import InvalidInput
 from .typed import AnyCase
 from .urls import typed_url
@@ -22,6 +25,8 @@ from .urls import typed_url
 PREFIX = "AGENTLAYER_"
 DATABASE_FILE = "agentlayer.db"
 LIBRARY_FILE = "library.db"
+SMTP_PORTS = {"smtp": 587, "smtps": 465, "smtp+plain": 25}
+"""The schemes of `smtp_url`, each with its usual port."""
 
 
 def _split(value: object) -> object:
@@ -35,6 +40,13 @@ def _as_typed(place: tuple[int | str, ...]) -> list[str]:
 def _with_driver(url: str) -> str:
     """Hosts hand out postgres:// URLs, a scheme that SQLAlchemy does not know."""
     return re.sub(r"(?i)^postgres(ql)?://", "postgresql+psycopg://", url)
+
+
+def _relay_url(url: str) -> str:
+    relay = urlsplit(url)
+    if url and not (relay.scheme in SMTP_PORTS and relay.hostname and relay.port != 0):
+        raise ValueError("must be such as smtp://user:password@mail.example.com:587")
+    return url
 
 
 DatabaseUrl = Annotated[str, AfterValidator(_with_driver)]
@@ -70,6 +82,9 @@ class Settings(BaseSettings):
     embeddings_url: BaseUrl = ""
     browser_path: str = ""
     site_credentials: str = Field(default="", repr=False)
+    smtp_url: Annotated[str, AfterValidator(_relay_url)] = Field(default="", repr=False)
+    smtp_from: str = ""
+    agency_name: str = ""
     retention_days: int = Field(default=90, ge=1)
     log_format: Annotated[Literal["text", "json"], AnyCase] = "text"
     log_level: Annotated[Literal["debug", "info", "warning", "error"], AnyCase] = "info"
@@ -79,6 +94,13 @@ class Settings(BaseSettings):
     def _secret_is_shared(self) -> Self:
         if self.database.startswith("postgresql") and not self.secret:
             raise ValueError("With PostgreSQL, set AGENTLAYER_SECRET to one value on every node.")
+        return self
+
+    @model_validator(mode="after")
+    def _mail_has_a_sender(self) -> Self:
+        sender = self.smtp_from
+        if self.smtp_url and not (sender.isprintable() and is_email_address(parseaddr(sender)[1])):
+            raise ValueError("Set AGENTLAYER_SMTP_FROM to the address that email is sent from.")
         return self
 
     @classmethod

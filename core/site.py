@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
+from .destinations import Destination, TypedFormat, WebhookFormat
 from .errors import InvalidInput
 from .progress import Progress
 from .shape import Input, Shape
@@ -45,12 +46,25 @@ class CrawlConfig(Input):
     exclude: tuple[Line, ...] = Field(default=(), max_length=100)
     respect_robots: bool = True
     recrawl_interval_ms: int = Field(default=6 * _HOUR_MS, ge=60_000, le=366 * 24 * _HOUR_MS)
-    webhooks: dict[Annotated[str, Field(pattern="^[a-z_]{1,40}$")], WebUrl] = Field(
+    webhooks: dict[Annotated[str, Field(pattern="^[a-z_]{1,40}$")], Destination] = Field(
         default_factory=dict, max_length=20
     )
     """Where submissions go: by the action's name, else `default`."""
+    webhook_format: TypedFormat = WebhookFormat.JSON
+    """For those of `webhooks` that are web addresses."""
     use_llm: bool = True
     """Whether the installation's model, if it has one, may fill gaps."""
+
+
+class KeptExport(Shape):
+    """An export that is written again whenever the site is published."""
+
+    folder: str
+    base_url: str
+    was_private: bool = False
+    """The site was private already when the export was set up."""
+    problem: str = ""
+    """Why the latest attempt failed."""
 
 
 class Site(Shape):
@@ -72,6 +86,11 @@ class Site(Shape):
     """Who set each of `config.webhooks`, as `Caller.actor` names them."""
     refusals: int = 0
     """How many crawls have found the site closed to us since one last read it."""
+    public_url: str = ""
+    """The site's own domain, such as https://ai.example.com."""
+    paused: bool = False
+    """It stays published, but is not crawled on schedule."""
+    export: KeptExport | None = None
 
     @property
     def is_withdrawn(self) -> bool:
@@ -82,6 +101,16 @@ class Site(Shape):
 class Coverage(Shape):
     pages_read: int
     pages_known: int
+
+
+class CrawlCounts(Shape):
+    """What one crawl did. A page that failed but was read before counts as `kept` too."""
+
+    read: int
+    """Fetched, or confirmed by the site to be unchanged."""
+    kept: int
+    """Still published from an earlier crawl, though this one did not confirm them."""
+    failed: int
 
 
 class Revision(Shape):
@@ -113,6 +142,8 @@ class Revision(Shape):
     warning: str = ""
     """Why the run was flagged."""
     vanishing_since: datetime | None = None
+    """Set while facts that vanished all at once are held back."""
+    last_crawl: CrawlCounts | None = None
     edits_digest: str = ""
     """The `Edits` that the owner's corrections make to pages and events, if any."""
     waiting: int = 0
@@ -131,6 +162,11 @@ class SiteSummary(Shape):
     """How many of each type."""
     score: float | None = None
     grade: str = ""
+    provisional: bool = False
+    """The score is from too few of the site's pages."""
+    last_crawl: CrawlCounts | None = None
+    removals_held: bool = False
+    """Facts that vanished all at once are still published. See `acceptRemovals`."""
     warning: str = ""
     """Why the last run was flagged."""
 
@@ -149,6 +185,10 @@ class SiteDetails(SiteSummary):
     config: dict[str, object]
     """Every crawl setting, defaults included."""
     created_at: datetime
+    public_url: str = ""
+    paused: bool = False
+    export_problem: str = ""
+    """Why the export that is kept fresh could not be written."""
     progress: Progress | None = None
     last_error: str = ""
     last_run_at: datetime | None = None

@@ -6,8 +6,8 @@ from enum import StrEnum
 from urllib.parse import urlsplit
 
 from .changes import Severity, TypedSeverity
+from .destinations import Destination, TypedFormat, WebhookFormat
 from .shape import Input, Json, Shape
-from .site import WebUrl
 
 
 def masked(url: str) -> str:
@@ -22,16 +22,19 @@ def masked(url: str) -> str:
 
 
 class NewWebhook(Input):
-    url: WebUrl
+    url: Destination
     site: str = ""
     """A slug. With none, every site of the organisation."""
     min_severity: TypedSeverity = Severity.NOTABLE
+    format: TypedFormat = WebhookFormat.JSON
+    """`json` or `slack`. A `mailto:` URL gets email."""
 
 
 class Webhook(Shape):
     id: str
     url: str
     min_severity: Severity
+    format: WebhookFormat
     created_at: datetime
     site: str = ""
     created_by: str = ""
@@ -48,9 +51,11 @@ class Message:
 
     url: str
     type: str
-    data: Json
+    format: WebhookFormat
+    body: Json
     webhook_id: str | None = None
     """None for an address in the site's own settings."""
+    submission_id: str | None = None
 
 
 class DeliveryStatus(StrEnum):
@@ -62,8 +67,16 @@ class DeliveryStatus(StrEnum):
 class Attempt(Shape):
     at: datetime
     status: int = 0
-    """The receiver's HTTP status."""
+    """The receiver's HTTP status, or 250 when the mail relay accepted it."""
     error: str = ""
+
+    @property
+    def succeeded(self) -> bool:
+        return 200 <= self.status < 300
+
+    @property
+    def problem(self) -> str:
+        return "" if self.succeeded else self.error or f"it answered HTTP {self.status}"
 
 
 class Delivery(Shape):
@@ -75,5 +88,6 @@ class Delivery(Shape):
     status: DeliveryStatus
     created_at: datetime
     webhook: str | None = None
+    submission: str | None = None
     attempts: tuple[Attempt, ...] = ()
     next_attempt_at: datetime | None = None

@@ -21,13 +21,18 @@ def headline(change: Change) -> str:
     by = " by the owner" if change.cause is Cause.CORRECTION else ""
     if not change.field:
         return f"{change.name or change.entity} was {change.type}{by}"
-    subject = f"{change.name or change.entity}: {change.field}"
+    subject = f"{change.name or change.entity}: {spaced(change.field)}"
     subject += f" ({change.part})" if change.part and change.field != "limits" else ""
     before, after = (in_words(change.field, value) for value in (change.before, change.after))
     if before and after:
         return f"{subject} went from {before} to {after}" + (by and f", set{by}")
     verb = ChangeType.ADDED if after else ChangeType.REMOVED
     return f"{subject} {verb}{by}" + (f": {after or before}" if after or before else "")
+
+
+def spaced(name: str) -> str:
+    """Such as "list price" for `listPrice`."""
+    return re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower()
 
 
 def in_words(field: str, value: object) -> str:
@@ -40,6 +45,8 @@ def in_words(field: str, value: object) -> str:
         value = (
             kind.model_validate(value) if kind in _SHAPES else " ".join(map(str, value.values()))
         )
+    elif field == "availability" and value:
+        return spaced(str(value))
     elif isinstance(value, str) and " " in value:
         return f"“{shorten(value, _MAX_VALUE_LENGTH)}”"
     return "" if value is None else shorten(str(value), _MAX_VALUE_LENGTH)

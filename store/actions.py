@@ -72,6 +72,12 @@ class Submissions:
         row["items"] = [item.to_json() for item in submission.items]
         self._database.insert(submissions, scope_of(self._site) | row)
 
+    def find(self, submission_id: str) -> Submission | None:
+        return next(iter(self._load(self._own.filter_by(id=submission_id))), None)
+
+    def remove(self, submission: Submission) -> None:
+        self._database.change(delete(submissions).filter_by(id=submission.id))
+
     def sent_before(self, actor: str, idempotency_key: str) -> Submission | None:
         query = self._own.filter_by(actor=actor, idempotency_key=idempotency_key)
         return next(iter(self._load(query)), None)

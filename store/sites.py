@@ -19,7 +19,8 @@ from sqlalchemy import (
 
 from ..core.errors import Clash
 from ..core.shape import Json
-from ..core.site import Site, Visibility
+from ..core.site import KeptExport, Site, Visibility
+from ..core.urls import host_of
 from .database import Database, Repository, UtcTime, metadata
 from .organisations import organisations
 
@@ -93,6 +94,10 @@ class Sites(Repository):
     def get(self, site_id: str) -> Site | None:
         return next(iter(self._load(select(sites).filter_by(id=site_id))), None)
 
+    def at_domain(self, host: str) -> Site | None:
+        """The site whose public URL has this host."""
+        return next(iter(self._load(select(sites).filter_by(public_host=host))), None)
+
     def all(self) -> list[Site]:
         return self._load(select(sites).order_by(sites.c.slug))
 
@@ -103,9 +108,13 @@ class Sites(Repository):
 
     def save_settings(self, site: Site) -> None:
         row = _row(site)
-        names = row.keys() - {"id", "org_id", "created_at", "revision", "refusals"}
+        names = row.keys() - {"id", "org_id", "created_at", "revision", "export", "refusals"}
         change = update(sites).where(sites.c.id == site.id).values({k: row[k] for k in names})
         self._database.change(change, clash=_taken(site))
+
+    def set_export(self, site: Site, export: KeptExport | None) -> None:
+        stored = export and export.to_json()
+        self._database.change(update(sites).filter_by(id=site.id).values(export=stored))
 
     def set_refusals(self, site: Site, count: int) -> None:
         self._database.change(update(sites).filter_by(id=site.id).values(refusals=count))
@@ -122,7 +131,8 @@ class Sites(Repository):
 
 
 def _row(site: Site) -> Json:
-    return site.model_dump(by_alias=False) | {"config": site.config.model_dump(mode="json")}
+    config, host = site.config.model_dump(mode="json"), host_of(site.public_url) or None
+    return site.model_dump(by_alias=False) | {"config": config, "public_host": host}
 
 
 def _taken(site: Site) -> str:

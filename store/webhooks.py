@@ -21,7 +21,8 @@ from sqlalchemy import (
     update,
 )
 
-from ..core.clock import now, rfc3339
+from ..core.clock import now
+from ..core.destinations import WebhookFormat
 from ..core.shape import compact_json
 from ..core.site import Site
 from ..core.webhooks import Attempt, Delivery, DeliveryStatus, Message, Webhook
@@ -108,6 +109,7 @@ class Parcel:
 
     id: str
     url: str
+    format: WebhookFormat
     body: str
     site_id: str
     webhook_id: str | None
@@ -118,13 +120,14 @@ class Outbox(Repository):
     def add(self, site: Site, messages: Iterable[Message]) -> None:
         """Call it within the transaction that records what the messages tell of."""
         for message in messages:
-            body = {"type": message.type, "timestamp": rfc3339(now()), "data": message.data}
             row = {
                 "id": f"msg_{uuid4().hex}",
                 "webhook_id": message.webhook_id,
                 "type": message.type,
                 "url": message.url,
-                "body": compact_json(body),
+                "format": message.format.value,
+                "submission_id": message.submission_id,
+                "body": compact_json(message.body),
                 "status": DeliveryStatus.PENDING.value,
                 "attempts": [],
                 "created_at": datetime.now(UTC),  # to the microsecond, to keep the log in order
@@ -146,7 +149,8 @@ class Outbox(Repository):
         if not row:
             return None
         attempts = tuple(map(Attempt.model_validate, row.attempts))
-        return Parcel(row.id, row.url, row.body, row.site_id, row.webhook_id, attempts)
+        kind = WebhookFormat(row.format)
+        return Parcel(row.id, row.url, kind, row.body, row.site_id, row.webhook_id, attempts)
 
     def record(
         self, parcel: Parcel, attempt: Attempt, status: DeliveryStatus, retry_at: datetime | None
@@ -162,21 +166,45 @@ class Outbox(Repository):
         own = _CANCEL.filter_by(site_id=site.id, webhook_id=None)
         self._database.change(own.where(deliveries.c.url.not_in(list(except_to))))
 
+    def replay(self, delivery_id: str) -> None:
+        due = {"status": DeliveryStatus.PENDING.value, "next_attempt_at": now()}
+        self._database.change(update(deliveries).filter_by(id=delivery_id).values(due))
+
+    def remove_of_submission(self, submission_id: str) -> None:
+        self._database.change(delete(deliveries).filter_by(submission_id=submission_id))
+
+    def find(self, org_id: str, delivery_id: str) -> Delivery | None:
+        found = self._newest(deliveries.c.org_id == org_id, deliveries.c.id == delivery_id)
+        return next(iter(found), None)
+
+    def of_submissions(self, ids: Collection[str]) -> dict[str | None, Delivery]:
+        """The latest delivery of each submission that has one, by the submission's id."""
+        found = self._newest(deliveries.c.submission_id.in_(ids))
+        return {delivery.submission: delivery for delivery in reversed(found)}
+
     def log(
         self, org_id: str, site_id: str | None, webhook_id: str, offset: int, limit: int
     ) -> list[Delivery]:
         """The newest first."""
-        shown = (column for column in deliveries.c if column.name != "body")
+        conditions = [deliveries.c.org_id == org_id]
+        conditions += [deliveries.c.site_id == site_id] if site_id else []
+        conditions += [deliveries.c.webhook_id == webhook_id] if webhook_id else []
+        return self._newest(*conditions, offset=offset, limit=limit)
+
+    def _newest(
+        self, *conditions: ColumnElement[bool], offset: int = 0, limit: int | None = None
+    ) -> list[Delivery]:
         query = (
-            select(*shown, sites.c.slug.label("site"), deliveries.c.webhook_id.label("webhook"))
+            select(
+                *(column for column in deliveries.c if column.name != "body"),
+                sites.c.slug.label("site"),
+                deliveries.c.webhook_id.label("webhook"),
+                deliveries.c.submission_id.label("submission"),
+            )
             .join(sites, sites.c.id == deliveries.c.site_id)
-            .where(deliveries.c.org_id == org_id)
+            .where(*conditions)
             .order_by(deliveries.c.created_at.desc(), deliveries.c.id)
         )
-        if site_id:
-            query = query.where(deliveries.c.site_id == site_id)
-        if webhook_id:
-            query = query.where(deliveries.c.webhook_id == webhook_id)
         return [
             Delivery.model_validate(row | {"created_at": row["created_at"].replace(microsecond=0)})
             for row in self._database.rows(query.offset(offset).limit(limit))

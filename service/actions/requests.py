@@ -124,7 +124,7 @@ def _record(call: Call, action: str, form: RequestForm) -> tuple[Submission, boo
     site, submission = call.snapshot.site, _submission(call, action, form)
     with suppress(Clash), call.runtime.store.transaction():
         call.runtime.store.submissions(site).add(submission)
-        queue_submission(call.runtime, site, action, submission.to_json())
+        queue_submission(call.runtime, site, submission)
         return submission, False
     if earlier := _sent_before(call, action, form):  # a retry got there first
         return earlier, True

@@ -88,6 +88,9 @@ def summary_of(runtime: Runtime, site: Site) -> SiteSummary:
         coverage=revision.coverage,
         entities=revision.counts,
         warning=revision.warning,
+        last_crawl=revision.last_crawl,
+        removals_held=bool(revision.vanishing_since),
+        provisional=bool(score and score.provisional),
         score=score.score if score else None,
         grade=score.grade if score else "",
     )

@@ -28,6 +28,8 @@ from ..common.sites import (
     slug_within,
     summary_of,
 )
+from ..webhooks.subscriptions import require_deliverable
+from .domains import PublicUrl, require_free_domain
 
 _FIRST_RUN_GRACE = timedelta(minutes=1)
 """Whoever adds a site starts its first run. If that was killed, the schedule takes over."""
@@ -43,7 +45,8 @@ def queue_due_sites(runtime: Runtime, *, force: bool = False) -> None:
     runs = runtime.store.runs
     idle = {state.site_id: state for state in runs.all() if not (state.job or state.is_held)}
     for site in runtime.store.sites.all():
-        if (state := idle.get(site.id)) and (force or next_crawl_at(site, state) <= now()):
+        state = None if site.paused else idle.get(site.id)
+        if state and (force or next_crawl_at(site, state) <= now()):
             runs.request_due(state)
 
 
@@ -60,6 +63,8 @@ class SiteChange(Input):
     name: Line | None = None
     slug: Line | None = None
     visibility: TypedVisibility | None = None
+    public_url: PublicUrl = Field(default="", description="Its own domain; null removes it.")
+    paused: bool | None = Field(default=None, description="True stops scheduled crawls.")
     config: Json = Field(default_factory=dict, description="Crawl settings; null resets one.")
 
 
@@ -105,7 +110,8 @@ def update_site(runtime: Runtime, caller: Caller, slug: str, request: SiteChange
             runtime.store.history.forget(site)
         if site.url != before.url:
             runtime.store.runs.request(site, rebuild_only=False)
-    audit(runtime, caller, "site.updated", site, details=request.to_json())
+    details = request.to_json() | {"before": _replaced(before, site)}
+    audit(runtime, caller, "site.updated", site, details=details)
     return _details(runtime, caller, site)
 
 
@@ -141,9 +147,12 @@ def _changed(runtime: Runtime, caller: Caller, site: Site, request: SiteChange) 
     config = changed_config(site.config, request.config)
     if site.config.respect_robots and not config.respect_robots:
         caller.require(Scope.OPERATOR)
+    public_url = request.public_url if "public_url" in request.model_fields_set else site.public_url
+    if public_url and public_url != site.public_url:
+        require_free_domain(runtime, caller, site, public_url)
     setters = {name: by for name, by in site.webhook_setters.items() if name in config.webhooks}
     for name, url in config.webhooks.items() - site.config.webhooks.items():
-        require_reachable(runtime, url)
+        require_deliverable(runtime, url)
         setters[name] = caller.actor
     return site.replace(
         name=site.name if request.name is None else request.name,
@@ -151,7 +160,20 @@ def _changed(runtime: Runtime, caller: Caller, site: Site, request: SiteChange) 
         visibility_chosen=site.visibility_chosen or bool(request.visibility),
         config=config,
         webhook_setters=setters,
+        paused=site.paused if request.paused is None else request.paused,
+        public_url=public_url,
     )
+
+
+def _replaced(before: Site, after: Site) -> Json:
+    """The earlier value of each setting that differs, for the audit log."""
+
+    def settings(site: Site) -> Json:
+        own = {"slug", "url", "name", "visibility", "public_url", "paused"}
+        return site.model_dump(mode="json", include=own) | site.config.model_dump(mode="json")
+
+    new = settings(after)
+    return {name: value for name, value in settings(before).items() if value != new[name]}
 
 
 def _details(runtime: Runtime, caller: Caller, site: Site) -> SiteDetails:
@@ -165,10 +187,15 @@ def _details(runtime: Runtime, caller: Caller, site: Site) -> SiteDetails:
         status=_status(site, state),
         config=config.model_dump(mode="json"),
         created_at=site.created_at,
+        public_url=site.public_url,
+        paused=site.paused,
+        export_problem=site.export.problem if site.export else "",
         progress=state.progress if state.is_held else None,
         last_error=state.last_error,
         last_run_at=state.crawled_at,
-        next_run_at=None if state.job or state.is_held else next_crawl_at(site, state),
+        next_run_at=None
+        if site.paused or state.job or state.is_held
+        else next_crawl_at(site, state),
         webhook_secret=signing_secret(runtime.settings, site.id) if may_verify else "",
     )
 

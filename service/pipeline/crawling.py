@@ -9,8 +9,8 @@ from ...core.clock import now
 from ...core.document import SiteContext
 from ...core.entities import SiteRecord
 from ...core.errors import CrawlFailed
-from ...core.page import PageList, PageRecord
-from ...core.site import Site
+from ...core.page import PageList, PageRecord, SkippedPage
+from ...core.site import CrawlCounts, Site
 from ...core.skips import IF_YOURS, Skip
 from ...core.urls import origin_of
 from ...crawler.crawl.run import crawl
@@ -108,9 +108,27 @@ def crawl_and_compare(run: Run, previous: Snapshot | None, *, accept_removals: b
         draft.read |= statuses.standing
         comparison = Comparison(previous, previous.record(), draft, statuses, report.visits)
         findings = comparison.findings(accept_removals=accept_removals)
+        unconfirmed = statuses.unchecked
     else:
+        unconfirmed = set()
         findings = Findings(SiteRecord(knowledge=draft.merge(draft.read.values(), {})))
+    _note_unconfirmed(draft, report, unconfirmed)
     return publish(run, draft, findings, crawled=True, last=True)
+
+
+def _note_unconfirmed(draft: Draft, report: CrawlReport, unconfirmed: set[str]) -> None:
+    """Record which pages failed in this crawl, and which stand only on an earlier one."""
+
+    def with_reason(url: str) -> SkippedPage:
+        visit = report.visits.get(url)
+        reason = (visit.reason or "its facts vanished at once") if visit else "not reached"
+        return SkippedPage(url=url, reason=reason)
+
+    failed = (url for url, visit in report.visits.items() if visit.outcome is Outcome.FAILED)
+    draft.failed = tuple(map(with_reason, sorted(failed)))
+    draft.kept = tuple(map(with_reason, sorted(unconfirmed & draft.read.keys())))
+    read = len(draft.read) - len(draft.kept)
+    draft.last_crawl = CrawlCounts(read=read, kept=len(draft.kept), failed=len(draft.failed))
 
 
 def _require_a_page(site: Site, report: CrawlReport) -> None:

@@ -19,6 +19,7 @@ from ...core.page import (
     SiteSurvey,
     SkippedPage,
 )
+from ...core.site import CrawlCounts
 from ...knowledge.build import build_knowledge
 from ...store.blobs import Blobs
 from .gap_filler import GapFiller
@@ -38,6 +39,9 @@ class Draft:
     gaps: GapFiller
     read: dict[str, PageRecord] = field(default_factory=dict)
     skipped: dict[str, SkippedPage] = field(default_factory=dict)
+    kept: tuple[SkippedPage, ...] = ()
+    failed: tuple[SkippedPage, ...] = ()
+    last_crawl: CrawlCounts | None = None
     earlier_bodies: dict[str, str] = field(default_factory=dict)
     warning: str = ""
     vanishing_since: datetime | None = None
@@ -73,6 +77,8 @@ class Draft:
         return PageList(
             read=tuple(read),
             skipped=tuple(self.skipped[url] for url in sorted(self.skipped.keys() - self.read)),
+            kept=self.kept,
+            failed=self.failed,
             survey=self.survey,
             recurring=tuple(recurring.values()),
         )

@@ -28,6 +28,9 @@ def rederive(run: Run, *, last: bool) -> Snapshot:
         run.gaps,
         read=dict(before),  # so that a page which cannot be read now is not lost
         skipped={page.url: page for page in previous.pages.skipped},
+        kept=previous.pages.kept,
+        failed=previous.pages.failed,
+        last_crawl=revision.last_crawl,
         earlier_bodies=revision.earlier_bodies,
         warning=revision.warning,
         vanishing_since=revision.vanishing_since,

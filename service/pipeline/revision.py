@@ -20,7 +20,7 @@ from ..changes.entries import beneath_corrections, changes_of, steps_of
 from ..common.runtime import Runtime
 from ..common.snapshot import Snapshot
 from ..readiness.scores import record_score
-from ..webhooks.messages import queue_changes, queue_failure
+from ..webhooks.messages import queue_changes
 from .comparison import Findings
 from .draft import Draft
 from .lease import Run
@@ -50,6 +50,7 @@ def committing(
     blobs: Blobs,
     changes: Sequence[Change],
     steps: Sequence[FactStep],
+    warning: str = "",
 ) -> Iterator[None]:
     """Raises Overtaken if `site` is no longer at its revision."""
     with runtime.store.transaction():
@@ -58,7 +59,7 @@ def committing(
         blobs.flush()
         runtime.store.changes.add(site, changes)
         runtime.store.history.add(site, revision.number, steps)
-        queue_changes(runtime, site, revision.number, changes)
+        queue_changes(runtime, site, revision.number, changes, warning)
 
 
 def prepare(runtime: Runtime, snapshot: Snapshot) -> None:
@@ -74,6 +75,7 @@ def publish(run: Run, draft: Draft, findings: Findings, *, crawled: bool, last: 
     run.report(Progress(stage="indexing", done=0, total=len(draft.read)))
     runtime, runs, pages = run.runtime, run.runtime.store.runs, draft.page_list()
     stored = _store(run, draft, pages, findings)
+    warning = draft.warning if crawled else ""
     while True:  # a correction may publish a revision of its own meanwhile
         site, at = run.current_site(), now()
         corrections = runtime.store.corrections.of(site)
@@ -86,11 +88,9 @@ def publish(run: Run, draft: Draft, findings: Findings, *, crawled: bool, last: 
             changes = list(EventFilter(published.edits).changes(changes))
         steps = steps_of(findings.differences, Cause.SITE, at)
         with suppress(Overtaken):
-            with committing(runtime, site, revision, draft.blobs, changes, steps):
+            with committing(runtime, site, revision, draft.blobs, changes, steps, warning):
                 runs.confirm(run.lease)
                 runs.end(site, job=run.job if last else None, crawled=crawled)
-                if crawled and draft.warning:
-                    queue_failure(runtime, site, draft.warning, partial=True)
             return runtime.snapshot(site.replace(revision=revision.number))
 
 
@@ -115,6 +115,7 @@ def _store(run: Run, draft: Draft, pages: PageList, findings: Findings) -> Revis
         scope=draft.scope,
         template_pages=draft.template_pages,
         warning=draft.warning,
+        last_crawl=draft.last_crawl,
         vanishing_since=draft.vanishing_since,
     )
     draft.blobs.flush()

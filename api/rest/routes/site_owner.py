@@ -6,7 +6,7 @@ from fastapi import Query, Request, Response
 from fastapi.responses import StreamingResponse
 
 from ....core.access import Scope
-from ....core.actions import ActionSetting, Submission
+from ....core.actions import ActionSetting
 from ....core.analytics import Analytics
 from ....core.readiness import Readiness
 from ....core.shape import Json
@@ -44,7 +44,7 @@ def update_action_setting(
 
 @router.get(
     "/submissions",
-    response_model=page_shape("submissions", Submission),
+    response_model=page_shape("submissions", submissions.SubmissionReport),
     responses={200: {"content": {"text/csv": {}}}},
 )
 def list_submissions(
@@ -61,6 +61,16 @@ def list_submissions(
         return StreamingResponse(lines, headers=headers, media_type="text/csv")
     found = submissions.list_submissions(runtime, caller, site, PAGE_SIZE + 1, before)
     return newest_first(request, "submissions", found)
+
+
+@router.delete("/submissions/{submission}", status_code=204)
+def delete_submission(runtime: TheRuntime, caller: KeyHolder, site: str, submission: str) -> None:
+    submissions.delete_submission(runtime, caller, site, submission)
+
+
+@router.post("/submissions/{submission}/resend", status_code=202, response_class=Response)
+def resend_submission(runtime: TheRuntime, caller: KeyHolder, site: str, submission: str) -> None:
+    submissions.resend_submission(runtime, caller, site, submission)
 
 
 @router.get("/analytics")

@@ -3,7 +3,7 @@
 from fastapi import Request
 
 from ....core.shape import Json
-from ....core.webhooks import Delivery, NewWebhook, Webhook
+from ....core.webhooks import Attempt, Delivery, NewWebhook, Webhook
 from ....publish.publication import PAGE_SIZE
 from ....service.webhooks import subscriptions
 from ..dependencies import KeyHolder, ReadRouter, TheRuntime
@@ -36,6 +36,16 @@ def list_deliveries(
 ) -> Json:
     rest = subscriptions.delivery_log(runtime, caller, webhook, site, offset, PAGE_SIZE + 1)
     return page_from(request, "deliveries", rest, offset)
+
+
+@router.post("/deliveries/{delivery}/replay", status_code=202)
+def replay_delivery(runtime: TheRuntime, caller: KeyHolder, delivery: str) -> Delivery:
+    return subscriptions.replay_delivery(runtime, caller, delivery)
+
+
+@router.post("/{webhook}/test")
+def send_test_message(runtime: TheRuntime, caller: KeyHolder, webhook: str) -> Attempt:
+    return subscriptions.send_test(runtime, caller, webhook)
 
 
 @router.get("/{webhook}")

@@ -6,6 +6,7 @@ from standardwebhooks import Webhook
 
 from agentlayer.core.access import LOCAL
 from agentlayer.core.clock import now
+from agentlayer.core.destinations import WebhookFormat
 from agentlayer.core.errors import CrawlFailed, InvalidInput
 from agentlayer.core.webhooks import Message, NewWebhook
 from agentlayer.service.jobs.sweep import sweep
@@ -138,7 +139,9 @@ def test_a_private_address_is_refused_when_named_and_when_connecting(tmp_path, s
     with pytest.raises(InvalidInput, match="ALLOW_NETWORKS"):
         subscribe(layer, receiver.url)
     site = layer.analyse(serve({}).url).site
-    message = Message(receiver.url.replace("127.0.0.1", "localhost"), "site.changed", {})
+    message = Message(
+        receiver.url.replace("127.0.0.1", "localhost"), "site.changed", WebhookFormat.JSON, {}
+    )
     layer.runtime.store.outbox.add(site, [message])
     sweep(layer.runtime)
     (delivery,) = delivery_log(layer.runtime, LOCAL)
