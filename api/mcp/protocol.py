@@ -12,7 +12,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
-from ...core.errors import AgentLayerError, UnknownTool, public_message
+from ...core.errors import AgentLayerError, Denied, UnknownTool, public_message
 from ...core.shape import Shape, compact_json
 
 log = logging.getLogger(__name__)
@@ -36,7 +36,12 @@ async def tool_result(context: Context, run: Callable[[], Shape]) -> types.CallT
         raise MCPError(code=types.INVALID_PARAMS, message=reported(error)) from None
     except Exception as error:
         cause = types.TextContent(text=reported(error))
-        return types.CallToolResult(content=[cause], is_error=True)
+        meta = None
+        if isinstance(error, Denied) and context.request:
+            from .sign_in import ask_to_sign_in  # stdio does without FastAPI's import
+
+            meta = ask_to_sign_in(context.request, error)
+        return types.CallToolResult(content=[cause], is_error=True, _meta=meta)
     # Some clients show the model only the text, and some only the structure.
     text = types.TextContent(text=compact_json(result))
     return types.CallToolResult(content=[text], structured_content=result)

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Request
 from fastapi.security import HTTPBearer
+from starlette.requests import HTTPConnection
 
 from ...core.access import Caller, Scope
 from ...core.typed import AnyCase
@@ -28,15 +29,15 @@ class ReadRouter(APIRouter):
             super().add_api_route(path, endpoint, **head)
 
 
-def runtime_of(request: Request) -> Runtime:
+def runtime_of(request: HTTPConnection) -> Runtime:
     return request.app.state.runtime
 
 
-def base_url_of(request: Request) -> str:
+def base_url_of(request: HTTPConnection) -> str:
     return request.app.state.base_url or str(request.base_url).rstrip("/")
 
 
-def caller_of(request: Request) -> Caller:
+def caller_of(request: HTTPConnection) -> Caller:
     return request.state.caller
 
 

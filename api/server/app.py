@@ -24,9 +24,10 @@ from ...service.access.rate_limits import RateLimits
 from ...service.common.runtime import Runtime
 from ..dashboard import views
 from ..dashboard.routing import not_found_page
-from ..mcp.http import McpEndpoint
+from ..mcp.http import all_sites_endpoint, site_endpoint
+from ..oauth import routes as oauth_routes
 from ..rest import routes
-from ..rest.dependencies import base_url_of, site_reader
+from ..rest.dependencies import base_url_of
 from ..rest.problems import add_problem_handlers, problem
 from .file_cache import FileCache
 from .gate import Gate
@@ -53,11 +54,11 @@ def create_app(runtime: Runtime, base_url: str | None) -> FastAPI:
     """With no `base_url`, any host is accepted, and links follow the request's."""
     # FastAPI silences this for its own use of `Field`, but too early for models that build late.
     warnings.filterwarnings("ignore", category=UnsupportedFieldAttributeWarning)
-    mcp = McpEndpoint(lambda request: site_reader(request, request.path_params["site"]))
+    one_site, all_sites = site_endpoint(), all_sites_endpoint(runtime)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        async with mcp.running():
+        async with one_site.running(), all_sites.running():
             yield
         runtime.recorder.flush()  # a server that a signal stops runs no exit handlers
 
@@ -79,7 +80,9 @@ def create_app(runtime: Runtime, base_url: str | None) -> FastAPI:
         app.include_router(module.router)
     for module in modules_of(views):
         app.include_router(module.router, include_in_schema=False)
-    app.router.routes.append(Route("/mcp/{site}", mcp, methods=["POST"]))
+    app.include_router(oauth_routes.router)
+    app.router.routes.append(Route("/mcp", all_sites, methods=["POST"]))
+    app.router.routes.append(Route("/mcp/{site}", one_site, methods=["POST"]))
     # The last added is the first that a request meets.
     app.add_middleware(FileCache, runtime=runtime)
     app.add_middleware(TidyUrls)

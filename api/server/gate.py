@@ -14,12 +14,14 @@ from ...service.access.keys import authenticate
 from ...service.access.rate_limits import WINDOW_SECONDS, Allowance, RateLimits
 from ...service.access.sessions import is_genuine
 from ...service.common.runtime import Runtime
+from ...service.oauth.grants import authenticate_token, is_access_token
 from ..dashboard.visit import COOKIE
+from ..oauth.addresses import challenge, resource_of
 from ..rest.problems import problem, problem_of
 
 MAX_USER_AGENT_LENGTH = 300
 _UNLIMITED_PATHS = ("/healthz", "/static/")
-_AGENT_PATHS = ("/ai/", "/mcp/", "/api/", "/.well-known/")
+_AGENT_PATHS = ("/ai/", "/mcp", "/api/", "/.well-known/")
 
 
 class Gate:
@@ -34,9 +36,11 @@ class Gate:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer":  # another scheme is meant for a proxy in front
             try:
-                caller = await run_sync(authenticate, self._runtime, token, caller)
+                caller = await run_sync(self._authenticate, request, token, caller)
             except AgentLayerError as error:
                 app = problem_of(error)
+                if error.status == 401 and resource_of(request):
+                    app.headers["WWW-Authenticate"] = challenge(request, "invalid_token")
         request.state.caller = caller
         allowance = await self._spend(caller) if self._is_limited(request) else None
         if allowance and not allowance.granted:
@@ -50,6 +54,13 @@ class Gate:
             await send(message)
 
         return await app(scope, receive, send_with_headers)
+
+    def _authenticate(self, request: HTTPConnection, token: str, visitor: Caller) -> Caller:
+        """A key works at every route, and an OAuth token only at its own MCP address."""
+        if not is_access_token(token):
+            return authenticate(self._runtime, token, visitor)
+        resource = resource_of(request)
+        return authenticate_token(self._runtime, token, resource.url if resource else "", visitor)
 
     def _is_limited(self, request: HTTPConnection) -> bool:
         path: str = request.scope["path"]

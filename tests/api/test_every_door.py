@@ -23,7 +23,11 @@ from support.keys import bearer, caller_with, make_key, make_tenant
 SLUG = "larch-inner"
 OPEN_TO_ALL = {
     *("/healthz", "/metrics", "/openapi.json", "/.well-known/ai-agent-layer"),
-    *("/sign-in", "/sign-out", "/static/{name}"),
+    *("/sign-in", "/sign-out", "/static/{name}", "/mcp"),
+    *(
+        "/.well-known/oauth-authorization-server",
+        "/.well-known/oauth-protected-resource/{path:path}",
+    ),
 }
 FOR_ADMINS = ("/api/v1/keys", "/api/v1/audit", "/keys", "/audit")
 INVALID = ("expired", "revoked", "made up")
@@ -64,6 +68,7 @@ class World:
         }
         self.samples = {"site": SLUG, "slug": SLUG, "action": "search_site", "page": page.id}
         self.samples |= {"key": self._id("public"), "key:path": "product/tourer", "name": "x"}
+        self.samples["path:path"] = f"mcp/{SLUG}"
         correction = {"entity": "product/tourer", "field": "brand", "value": "Larch"}
         for name, path, body in [
             ("webhook", "/api/v1/webhooks", None),
@@ -85,7 +90,8 @@ class World:
 
     def routes(self):
         found = iter_route_contexts(self.layer.client.app.routes)
-        return sorted({(method, route.path) for route in found for method in route.methods})
+        others = (route for route in found if not route.path.startswith("/oauth/"))  # test_oauth
+        return sorted({(method, route.path) for route in others for method in route.methods})
 
     def send(self, who, method, pattern, body=None):
         path = re.sub(r"{(.*?)}", lambda name: self.samples[name[1]], pattern)
@@ -124,6 +130,8 @@ def refusals(world, who, method, path):
     if is_dashboard(path) and (who in INVALID or not world.sessions[who]):
         return {303}
     if who in INVALID or (who == "nobody" and path.startswith("/api/")):
+        return {401}
+    if path.startswith("/mcp/") and world.private and who == "nobody":
         return {401}
     if path.startswith(("/ai/", "/mcp/")):
         return {404} if world.private and who in ("nobody", *OUTSIDERS) else None
@@ -185,10 +193,12 @@ def test_every_action_and_tool(world):
             rest = act(world.layer, name, key=key, slug=SLUG)
             mcp = world.send(who, "POST", "/mcp/{site}", ask)
             if turned_away:
-                assert {rest.status_code, mcp.status_code} == turned_away, (name, who)
+                assert {mcp.status_code} == turned_away, (name, who)
+                assert {rest.status_code} == refusals(world, who, "POST", "/ai/"), (name, who)
             else:
                 assert rest.status_code == (200 if allowed else 403 if key else 401), (name, who)
-                assert mcp.json()["result"].get("isError", False) != allowed, (name, who)
+                refused = mcp.status_code == 401 or mcp.json()["result"].get("isError", False)
+                assert refused != allowed, (name, who)
     submissions = world.send("read", "GET", "/api/v1/sites/{site}/submissions").json()
     actors = {submission["actor"] for submission in submissions["submissions"]}
     assert len(actors) == len(("authenticated", "restricted", "read", "write", "operator", "site"))

@@ -89,7 +89,13 @@ def test_stdio_can_be_lowered(demo):
 
 
 def test_http(url):
-    assert with_client(f"{url}/mcp/site/", use_everything).is_error
+    async def without_a_key(client):
+        with pytest.raises(MCPError) as denied:
+            await use_everything(client)
+        return denied.value
+
+    denial = with_client(f"{url}/mcp/site/", without_a_key)
+    assert denial.code == 401 and "Send your user to" in denial.message
 
 
 @pytest.mark.parametrize("revision", HANDSHAKE_PROTOCOL_VERSIONS)
@@ -156,7 +162,7 @@ def test_a_long_resource_is_cut_and_says_so(url, monkeypatch):
         ("site", {"Accept": "application/json"}, 200, "application/json"),
         ("site", {"Accept": "text/event-stream"}, 200, "text/event-stream"),
         ("site", {"Accept": "*/*"}, 200, "application/json"),
-        ("nobody", {}, 404, "application/problem+json"),
+        ("nobody", {}, 401, "application/problem+json"),
         ("site", {"Origin": "https://elsewhere.example"}, 403, "application/problem+json"),
     ],
 )

@@ -7,12 +7,9 @@ from starlette.responses import Response, StreamingResponse
 
 from ....core.analytics import Day
 from ....core.shape import Json
-from ....core.urls import origin_of
-from ....publish.publication import Links
 from ....service.access.analytics import site_analytics
 from ....service.actions.rules import RuleChange, action_settings, set_action_rule
 from ....service.actions.submissions import list_submissions, submissions_csv
-from ...rest.dependencies import base_url_of
 from ..paging import ROWS, newest_part, whole_number
 from ..routing import page_router, submit
 from ..site_view import OwnSite
@@ -67,9 +64,3 @@ def traffic(view: OwnSite) -> Response:
     dates = (analytics.since + timedelta(days=n) for n in range(count))
     days = [Day(day=date, requests=requests.get(date, 0)) for date in dates]
     return view.show("traffic", analytics=analytics, days=days)
-
-
-@router.get("/connect")
-def connect(view: OwnSite) -> Response:
-    links = Links(base_url_of(view.visit.request), view.site.slug)
-    return view.show("connect", links=links, origin=origin_of(view.site.url))

@@ -1,0 +1,1 @@
+"""The OAuth protocol, on the `mcp` package's handlers."""

@@ -1,0 +1,1 @@
+"""OAuth for MCP: clients, and the grants that people give them."""
