@@ -14,7 +14,7 @@ from ...core.errors import InvalidInput, NotFound, UnknownTool
 from ...core.product import VERSION
 from ...core.shape import Input, Json, Shape, known
 from ...service.actions.action import input_schema, output_schema
-from ...service.actions.registry import ACTIONS, action_name
+from ...service.actions.registry import action_name
 from ...service.common.runtime import Runtime
 from ...service.publishing import all_sites
 from . import tools
@@ -54,9 +54,9 @@ _OWN_TOOLS = {
 
 
 def create_all_sites_server(runtime: Runtime, caller_for: Callable[[Context], Caller]) -> Server:
-    async def list_tools(*_: object) -> types.ListToolsResult:
+    async def list_tools(context: Context, _: object) -> types.ListToolsResult:
         own = [_described(name, tool) for name, tool in _OWN_TOOLS.items()]
-        of_a_site = (tools.action_tool(name, action.tier) for name, action in ACTIONS.items())
+        of_a_site = tools.possible_tools(caller_for(context))
         return types.ListToolsResult(tools=[*own, *map(_with_site_argument, of_a_site)])
 
     async def call_tool(context: Context, ask: types.CallToolRequestParams) -> types.CallToolResult:
@@ -77,7 +77,7 @@ def create_all_sites_server(runtime: Runtime, caller_for: Callable[[Context], Ca
 def _call(runtime: Runtime, caller: Caller, name: str, arguments: Json) -> Shape:
     if tool := _OWN_TOOLS.get(name):
         return tool.run(runtime, caller, tool.arguments.parse(known(arguments)))
-    if name not in ACTIONS:
+    if name not in (tool.name for tool in tools.possible_tools(caller)):
         raise UnknownTool(f"There is no tool {name[:100]!r}.")
     slug = arguments.get("site")
     if not slug or not isinstance(slug, str):

@@ -2,7 +2,7 @@
 
 import mcp_types as types
 
-from ...core.access import Tier
+from ...core.access import Caller, Scope, Tier
 from ...core.shape import Json, Shape
 from ...service.actions.action import Call, input_schema
 from ...service.actions.owner_tools import OWNER_TOOLS, OwnerTool, is_owner
@@ -14,6 +14,13 @@ def list_tools(call: Call) -> list[types.Tool]:
     offered = offered_actions(call.runtime, call.snapshot)
     owners = [_owner_tool(*named) for named in OWNER_TOOLS.items()] if is_owner(call) else []
     return [*(action_tool(action.name, action.tier) for action in offered), *owners]
+
+
+def possible_tools(caller: Caller) -> list[types.Tool]:
+    """Every tool that any site could offer this caller."""
+    owners = OWNER_TOOLS.items() if caller.has(Scope.WRITE) else ()
+    actions = [action_tool(name, action.tier) for name, action in ACTIONS.items()]
+    return [*actions, *(_owner_tool(*named) for named in owners)]
 
 
 def call_tool(call: Call, name: str, arguments: Json) -> Shape:
