@@ -1,0 +1,75 @@
+"""An owner's own agent, through a real MCP client."""
+
+import anyio
+import pytest
+from mcp import Client, StdioServerParameters
+
+from agentlayer.core.access import LOCAL
+from agentlayer.service.access.audit import audit_entries
+from agentlayer.service.actions.owner_tools import OWNER_TOOLS
+from support.html import PROSE, page
+from support.installation import COMMAND
+from support.keys import bearer, make_key, make_tenant
+from support.owner import offers
+from support.shop import stock
+
+TRUING = "Ask in the workshop about truing a wheel, which comes to €17.50 all in."
+
+
+@pytest.fixture
+def shop(layer, serve):
+    layer.analyse(serve({"/about": page("About", f"<p>{TRUING}</p>{PROSE}"), **stock(2)}).url)
+
+
+async def review_the_site(client):
+    async def use(tool, **arguments):
+        reply = await client.call_tool(tool, arguments)
+        return reply.content[0].text if reply.is_error else reply.structured_content
+
+    assert "list_facts" in (await use("read_review_guide"))["guide"]
+    assert [one["price"] for one in (await use("list_facts"))["items"]] == ["1.50 EUR", "2.50 EUR"]
+    (about,) = (one for one in (await use("list_pages"))["items"] if "otherAmounts" in one)
+    truing = {"type": "service", "name": "Wheel truing", "price": 17.5, "quote": None}
+    assert "give the page's `url` and a `quote`" in await use("add_entities", items=[truing])
+    quoted = truing | {"url": about["url"], "quote": TRUING}
+    assert "does not hold" in await use("add_entities", items=[quoted | {"price": "€15"}])
+    await use("add_entities", items=[quoted])
+    price = {"entity": "Spoke 1", "field": "price", "value": "3", "fromOwner": True}
+    made = await use("correct_facts", items=[price, {"entity": "Spoke 2", "reject": True}])
+    await use("undo_corrections", ids=[made["items"][1]["id"]])
+    await use("answer_question", question="Is there parking?")
+    (asked,) = (await use("list_review", kind="question"))["items"]
+    answer = {"decision": "accept", "ids": [asked["id"]], "value": "Six spaces.", "fromOwner": True}
+    await use("decide_review", items=[answer])
+    return (await use("answer_question", question="Is there parking?"))["answer"]
+
+
+def test_an_agent_reviews_a_site_and_every_step_is_audited(layer, shop):
+    async def connected():
+        arguments = [*COMMAND[1:], "mcp", "site", "--owner"]
+        server = StdioServerParameters(command=COMMAND[0], args=arguments, env=layer.env)
+        async with Client(server) as client:
+            return await review_the_site(client)
+
+    assert "Six spaces" in anyio.run(connected)
+    published = {name: offer["price"]["amount"] for name, offer in offers(layer).items()}
+    assert published == {"Spoke 1": "3.00", "Spoke 2": "2.50", "Wheel truing": "17.50"}
+    events = [entry.event for entry in audit_entries(layer.runtime, LOCAL, 100)]
+    assert (events.count("correction.made"), events.count("correction.undone")) == (4, 1)
+
+
+def test_only_the_sites_own_write_key_has_the_tools(layer, shop):
+    keys = [None, make_key(layer, "read"), make_tenant(layer, "other"), make_key(layer, "write")]
+    with layer.client as client:
+
+        def send(key, method, **params):
+            request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+            return client.post("/mcp/site", json=request, headers=bearer(key)).json()
+
+        for key in keys:
+            names = {tool["name"] for tool in send(key, "tools/list")["result"]["tools"]}
+            hiding = {"items": [{"entity": "Spoke 1", "hide": True}]}
+            reply = send(key, "tools/call", name="correct_facts", arguments=hiding)
+            is_owner = key is keys[-1]
+            assert (OWNER_TOOLS.keys() <= names, "result" in reply) == (is_owner, is_owner)
+            assert ("Spoke 1" in offers(layer)) is not is_owner
