@@ -20,8 +20,8 @@ from measuring import AGENTLAYER, Cost, cost, report
 from agentlayer.core.settings import Settings
 from agentlayer.library.catalogue import Catalogue
 from agentlayer.library.library import Library, open_library
-from agentlayer.library.matching import matches
 from agentlayer.library.query import parse_query
+from agentlayer.library.ranking import Ranking
 from agentlayer.library.requests import Search
 
 PHRASES = 100
@@ -66,7 +66,7 @@ def main(folder: Path, home: Path) -> None:
 
     both = extra = missed = 0
     for phrase in phrases:
-        found = {match.source.address for match in matches(catalogue, parse_query(phrase))}
+        found = {m.source.address for m in Ranking(catalogue, parse_query(phrase)).matches()}
         listed = cost(*recoll, "-n", 100_000, phrase).output.splitlines()
         wanted = {line.removeprefix("file://") for line in listed}
         both, extra = both + len(found & wanted), extra + len(found - wanted)

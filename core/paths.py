@@ -7,7 +7,10 @@ from urllib.request import url2pathname
 
 from .errors import InvalidInput
 
-_DOCUMENTS = (".pdf", ".epub", ".docx", ".html", ".htm", ".md", ".txt")
+_DOCUMENTS = (
+    *(".pdf", ".epub", ".azw3", ".azw", ".docx", ".doc", ".odt", ".rtf"),
+    *(".html", ".htm", ".md", ".txt", ".gz"),
+)
 
 
 def typed_path(typed: str | Path) -> Path:

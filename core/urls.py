@@ -36,6 +36,11 @@ def _one_escape(escape: re.Match[str]) -> str:
     return character if _UNRESERVED.fullmatch(character) else escape[0].upper()
 
 
+def fragment_of(url: str) -> str:
+    """The anchor that follows the first #, decoded, without a browser's `:~:text=` directive."""
+    return unquote(url.partition("#")[2].partition(":~:")[0]).strip()
+
+
 def typed_url(typed: str) -> str:
     """A URL from a person, who may leave out the scheme."""
     text = typed.strip().strip("\ufeff<>\"'").strip()

@@ -8,6 +8,7 @@ from typing import Literal, TypeVar
 
 from ..core.errors import InvalidInput
 from ..core.shape import Shape
+from .database import make_private
 
 T = TypeVar("T")
 MAX_LISTED = 20
@@ -42,6 +43,7 @@ class Hit(Shape):
     section: int
     snippet: str
     heading: str = ""
+    anchor: str = ""
 
 
 class Found(Cited):
@@ -50,11 +52,23 @@ class Found(Cited):
     """The best few."""
     copies: tuple[str, ...] = ()
     omitted_copies: int = 0
+    missing_words: tuple[str, ...] = ()
+    """The query's words that the source lacks, apart from stop words."""
+
+
+class UnreadPage(Shape):
+    """A page that a crawl's budget left out."""
+
+    url: str
+    text: str = ""
+    """The text of a link to it."""
 
 
 class SearchReply(Shape):
     results: tuple[Found, ...]
     reason: Literal["no_match", "empty_library"] | None = None
+    unread: tuple[UnreadPage, ...] = ()
+    omitted_unread: int = 0
     more: More | None = None
 
 
@@ -68,6 +82,7 @@ class Entry(Shape):
     section: int
     characters: int
     heading: str = ""
+    anchor: str = ""
 
 
 class Contents(Cited):
@@ -84,6 +99,7 @@ class SectionText(Shape):
     text: str
     author: str = ""
     heading: str = ""
+    anchor: str = ""
 
 
 class ReadReply(Cited):
@@ -158,6 +174,7 @@ class AddCounts:
         ordered = [entry for group in sorted(by_reason.values(), key=len) for entry in group]
         more = None
         if omitted := len(ordered[MAX_LISTED:]):  # an offset would mean adding it all again
+            make_private(overflow)
             overflow.write_text("".join(f"{e.source}\t{e.reason}\n" for e in ordered), "utf-8")
             more = MoreInFile(omitted=omitted, file=str(overflow))
         return Added(

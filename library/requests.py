@@ -8,8 +8,8 @@ from ..core.shape import Input
 from ..core.typed import Offset
 
 _QUERY = (
-    'All words must occur, in any form. "a phrase" is exact; "two words"p3 allows 3 words '
-    "between; -word excludes; ext:epub, dir:PATH and site:HOST narrow."
+    'A question, keywords, a symbol or pasted code. "a phrase" must occur exactly; "two words"p3 '
+    "allows 3 words between; -word excludes; ext:epub, dir:PATH and site:HOST narrow."
 )
 SourceName = Annotated[
     str, Field(min_length=1, max_length=4096, description="The `id` or `source` of a result.")
@@ -22,6 +22,11 @@ class _Request(Input):
 
 class Search(_Request):
     query: str = Field(description=_QUERY)
+    phrasings: tuple[str, ...] = Field(
+        default=(),
+        max_length=5,
+        description="Up to five other ways to ask, in the words that a manual might use.",
+    )
     limit: int = Field(default=8, ge=1, le=25, description="The most sources to return.")
     offset: Offset = 0
 
@@ -39,7 +44,9 @@ class Get(_Request):
 
 
 class Read(_Request):
-    source: SourceName
+    source: SourceName = Field(
+        description="The `id` or `source` of a result. With #anchor, only that entry is read."
+    )
     locators: str = Field(
         default="",
         max_length=500,

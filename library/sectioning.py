@@ -1,63 +1,105 @@
-"""Cutting documents at their headings into sections that an agent can afford to read."""
+"""Cutting documents at their headings and entries into sections of a bounded length."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
+from operator import attrgetter
 
-from ..core.document import Block, BlockKind, Document
-from ..extract.reading.markdown import markdown_of, section_trail
+from ..core.document import Block, BlockKind, Document, Region
+from ..extract.reading.entries import Outlined, outlined
+from ..extract.reading.markdown import markdown_of
 from ..search.index.terms import words
-from .sources import Content, StoredSection, Unit
+from .sources import HEADING_SEPARATOR, Anchor, Content, IndexedSection, StoredSection, Unit
+from .symbols import defined_by, endings
 
 MAX_LENGTH = 4000
 _MARGIN = 1.05
-_HEADINGS = (BlockKind.HEADING, BlockKind.QUESTION)
+_MAX_STEPS = 8
+_MAX_ANCHOR_LENGTH = 200
 
 Placed = tuple[int, Document, list[Block]]
 """Some of a document's blocks, and the page or chapter that they are."""
 
 
 def content_of(about: Document, unit: Unit, places: Iterable[Placed]) -> Content:
-    parts: list[StoredSection] = []
-    for place, document, blocks in places:
-        for heading, markdown, text in _sections(blocks, document):
-            number = len(parts) + 1
-            at = number if unit is Unit.SECTION else place
-            parts.append(
-                StoredSection(number, at, "" if unit is Unit.PAGE else heading, markdown, text)
-            )
-    return Content(
+    content = Content(
         title=about.title or about.heading,
         author=about.meta.get("author", ""),
         language=about.language.partition("-")[0] or "en",
         unit=unit,
-        parts=parts,
-        words=[" ".join(words(part.text)) for part in parts],
     )
+    for place, document, blocks in places:
+        for section in _sections(outlined(blocks, document)):
+            _add_section(content, place, document, section)
+    return content
 
 
-def _sections(blocks: list[Block], document: Document) -> Iterator[tuple[str, str, str]]:
-    def render(some: list[Block]) -> str:
-        return markdown_of(some, document)
-
-    for trail, run in _under_headings(blocks):
-        heading = " > ".join(" ".join(step.split()) for step in trail)[:300]
-        for piece, markdown in _pieces(run, render):
-            yield heading, markdown, "\n".join(block.text for block in piece)
-
-
-def _under_headings(blocks: list[Block]) -> Iterator[tuple[tuple[str, ...], list[Block]]]:
+def _sections(lines: Iterable[Outlined]) -> Iterator[list[Outlined]]:
     """A heading with no text of its own joins the section after it."""
-    waiting: list[Block] = []
-    trail: tuple[str, ...] = ()
-    for trail, run in groupby(blocks, section_trail):
+    waiting: list[Outlined] = []
+    for _, run in groupby(lines, attrgetter("trail")):
         waiting += run
-        if waiting[-1].kind not in _HEADINGS:
-            yield trail, waiting
+        if not waiting[-1].is_title:
+            yield waiting
             waiting = []
     if waiting:
-        yield trail, waiting
+        yield waiting
+
+
+def _add_section(content: Content, place: int, document: Document, section: list[Outlined]) -> None:
+    """Add one part, or several if the section is long."""
+    trail, blocks = section[-1].trail, [line.block for line in section]
+    heading, own_anchor = heading_of(trail), _own_anchor(section)
+    own_words, trail_words = (" ".join(words(" ".join(t))) for t in (trail[-1:], trail[:-1]))
+    headings = {name: heading_of(line.trail) for line in section for name, _ in line.block.anchors}
+    titles = {id(line.block) for line in section if line.is_title}
+    is_links = _is_links(blocks, document)
+    for piece, markdown in _pieces(blocks, lambda some: markdown_of(some, document)):
+        number, text = len(content.parts) + 1, "\n".join(block.text for block in piece)
+        at = number if content.unit is Unit.SECTION else place
+        content.parts.append(StoredSection(number, at, heading, markdown, text, own_anchor))
+        names = (name for block in piece for name in defined_by(block, id(block) in titles))
+        symbols = () if is_links else tuple({end for name in names for end in endings(name)})
+        body = " ".join(words(text))
+        content.indexed.append(IndexedSection(own_words, trail_words, body, is_links, symbols))
+        for name, start in _anchor_starts(piece, markdown, document):
+            content.anchors.setdefault(name, Anchor(number, start, headings[name]))
+
+
+def heading_of(trail: tuple[str, ...]) -> str:
+    return HEADING_SEPARATOR.join(trail[:_MAX_STEPS])
+
+
+def _own_anchor(section: list[Outlined]) -> str:
+    """Of the anchors of the section's title, the one that is most like the title."""
+    trail = section[-1].trail
+    titles = (line.block for line in section if line.is_title and line.trail == trail)
+    names = [name for block in titles for name, _ in block.anchors[:20]]
+    own = set(words(trail[-1])) if names else set()
+    best = max(names, key=lambda name: len(own.intersection(words(name))), default="")
+    return best if len(best) <= _MAX_ANCHOR_LENGTH else ""
+
+
+def _anchor_starts(
+    piece: list[Block], markdown: str, document: Document
+) -> Iterator[tuple[str, int]]:
+    """Each anchor, and where the line of its block starts in the Markdown."""
+    start = 0
+    for block in piece:
+        if block.anchors and block is not piece[0]:
+            found = markdown.find("\n" + markdown_of([block], document), start)
+            start = found + 1 if found >= 0 else start
+        yield from ((name, start) for name, _ in block.anchors)
+
+
+def _is_links(blocks: list[Block], document: Document) -> bool:
+    """Whether a section is a menu, an index or a table of contents."""
+    if blocks[-1].region is Region.NAVIGATION:
+        return True
+    spans = (span for block in blocks for span in block.spans)
+    linked = sum(s.end - s.start for s in spans if "href" in document.nodes[s.node].attributes)
+    return 2 * linked > sum(len(block.text) for block in blocks)
 
 
 def _pieces(
@@ -101,8 +143,13 @@ def _halves(block: Block) -> list[Block]:
     if len(block.rows) > 2:
         head, *rows = block.rows
         middle = len(rows) // 2
-        tables = [(head, *rows[:middle]), (head, *rows[middle:])]
-        return [replace(block, rows=t, text="\n".join(map(" | ".join, t))) for t in tables]
+        first = tuple((name, row) for name, row in block.anchors if row <= middle)
+        second = tuple((name, row - middle) for name, row in block.anchors if row > middle)
+        tables = [((head, *rows[:middle]), first), ((head, *rows[middle:]), second)]
+        return [
+            replace(block, rows=own, text="\n".join(map(" | ".join, own)), anchors=anchors)
+            for own, anchors in tables
+        ]
     text, middle = block.text, len(block.text) // 2
     breaks = (text.rfind(mark, middle // 2, middle + middle // 2) for mark in ("\n", ". ", " "))
     cut = next((at + 1 for at in breaks if at > 0), middle)

@@ -1,11 +1,11 @@
 """The text around a query's matches."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ..language.text import fold, squash
 from ..search.index.terms import plain, respelt
-from .query import Clause, Query
+from .query import Clause
 from .word_index import WordIndex
 
 _GAP = r"[\W_]*"
@@ -15,8 +15,10 @@ _START, _END = r"(?<![a-z0-9\u0370-\u06ff])", r"(?![a-z0-9\u0370-\u06ff])"
 
 
 class Finder:
-    def __init__(self, query: Query, index: WordIndex) -> None:
-        choices = (f"({_expression(clause, index)})" for clause in query.wanted)
+    """Finds where clauses match in a section's text."""
+
+    def __init__(self, clauses: Iterable[Clause], index: WordIndex) -> None:
+        choices = (f"({_expression(clause, index)})" for clause in dict.fromkeys(clauses))
         self._pattern = re.compile(f"{_START}(?:{'|'.join(choices)}){_END}")
 
     def snippet(self, text: str, reach: int = 120) -> str:

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 from ..core.clock import now, rfc3339
 from ..core.errors import InvalidInput
+from ..search.index.terms import stopwords
 from .query import parse_query
 from .replies import Counted, Stats
 
@@ -38,6 +39,15 @@ def read_since(typed: str) -> datetime:
         raise InvalidInput(f"{text[:40]!r} is no time. Write 24h, 7d, 4w or 2026-03-01.") from None
 
 
+def _words_of(text: str) -> list[str]:
+    try:
+        query = parse_query(text)
+    except InvalidInput:  # an earlier release may have taken it
+        return []
+    asked = (clause.text.lower() for clause in query.phrases + query.words)
+    return [word for word in asked if word not in stopwords("en")]
+
+
 def usage_stats(connection: sqlite3.Connection, since: datetime | None, limit: int) -> Stats:
     uses = connection.execute(
         "SELECT action, query, source, found, online FROM uses WHERE at >= ?",
@@ -46,7 +56,7 @@ def usage_stats(connection: sqlite3.Connection, since: datetime | None, limit: i
     searches = [(query, found) for action, query, _, found, _ in uses if action == "search"]
     online = [online for action, *_, online in uses if action in ("get", "read")]
     sources = Counter(source for _, _, source, found, _ in uses if source and found)
-    words = Counter(c.text.lower() for query, _ in searches for c in parse_query(query).wanted)
+    words = Counter(word for query, _ in searches for word in _words_of(query))
     misses = Counter(query.lower() for query, found in searches if not found)
 
     def top(counts: Counter[str]) -> tuple[Counted, ...]:

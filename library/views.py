@@ -1,19 +1,21 @@
 """Stored sources and parts as capped replies."""
 
 from collections.abc import Iterable
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 from ..language.text import shorten, squash
 from . import replies
 from .catalogue import Catalogue
-from .matching import Match
+from .locators import locator_of
+from .ranking import Match
 from .snippets import Finder
-from .sources import Source, StoredSection, locator_of, warning_for
+from .sources import Source, StoredSection, warning_for
 
 MAX_HITS_A_RESULT = 3
 MAX_COPIES = 5
 MAX_HITS = 30
+MAX_UNREAD = 5
 MAX_ENTRIES = 100
 MAX_READ_LENGTH = 12_000
 GREP_REACH = 300
@@ -32,7 +34,12 @@ def _cited(source: Source) -> dict[str, Any]:
 
 
 def _placed(source: Source, part: StoredSection) -> dict[str, Any]:
-    return {"locator": locator_of(source, part), "section": part.number, "heading": part.heading}
+    return {
+        "locator": locator_of(source, part),
+        "section": part.number,
+        "heading": part.heading,
+        "anchor": part.anchor,
+    }
 
 
 def _hits(
@@ -43,14 +50,15 @@ def _hits(
 
 
 def found(
-    catalogue: Catalogue, finder: Finder, match: Match, copies: list[Source]
+    catalogue: Catalogue, finder: Finder, match: Match, source: Source, copies: list[str]
 ) -> replies.Found:
     return replies.Found(
-        **_cited(match.source),
+        **_cited(source),
         hit_count=len(match.numbers),
-        hits=_hits(catalogue, finder, match.source, match.numbers[:MAX_HITS_A_RESULT]),
-        copies=tuple(copy.address for copy in copies[:MAX_COPIES]),
+        hits=_hits(catalogue, finder, source, match.numbers[:MAX_HITS_A_RESULT]),
+        copies=tuple(copies[:MAX_COPIES]),
         omitted_copies=len(copies[MAX_COPIES:]),
+        missing_words=tuple(match.missing),
     )
 
 
@@ -63,19 +71,31 @@ def hits(
 
 
 def contents(
-    source: Source, parts: list[StoredSection], online: bool, offset: int
+    source: Source, entries: list[replies.Entry], online: bool, offset: int
 ) -> replies.Contents:
-    shown, more = replies.window(parts, offset, MAX_ENTRIES)
-    entries = tuple(
+    shown, more = replies.window(entries, offset, MAX_ENTRIES)
+    return replies.Contents(**_cited(source), contents=tuple(shown), online=online, more=more)
+
+
+def section_entries(source: Source, parts: list[StoredSection]) -> list[replies.Entry]:
+    """A section without a heading is listed by its first words."""
+    named = (p if p.heading else p._replace(heading=shorten(squash(p.text), 60)) for p in parts)
+    return [replies.Entry(**_placed(source, p), characters=len(p.markdown)) for p in named]
+
+
+def bookmark_entries(
+    source: Source, parts: list[StoredSection], bookmarks: list[tuple[int, str]]
+) -> list[replies.Entry]:
+    """Each bookmark, with the length of the text from it to the next one."""
+    reached = [0, *accumulate(len(part.markdown) for part in parts)]
+    ends = dict(pairwise([*sorted({number for number, _ in bookmarks}), len(parts) + 1]))
+    return [
         replies.Entry(
-            locator=locator_of(source, part),
-            section=part.number,
-            heading=part.heading or shorten(squash(part.text), 60),
-            characters=len(part.markdown),
+            **_placed(source, parts[number - 1]._replace(heading=heading)),
+            characters=reached[ends[number] - 1] - reached[number - 1],
         )
-        for part in shown
-    )
-    return replies.Contents(**_cited(source), contents=entries, online=online, more=more)
+        for number, heading in bookmarks
+    ]
 
 
 def passages(

@@ -21,14 +21,17 @@ from ..extract.reading.packing import PackedDocument
 from ..extract.reading.parse import parse
 from ..extract.reading.pdf import is_pdf
 from ..extract.reading.template import learn_template, mark_template
+from .bookmarks import by_page
 from .catalogue import Catalogue
-from .formats import by_page, markdown_document, text_document
 from .replies import AddCounts
 from .sectioning import content_of
-from .sources import Source, Unit
+from .sources import READER, Source, Unit
+from .text_formats import markdown_document, text_document
+from .unread import Unread
 
 _NEARLY_EMPTY_LENGTH = 100
 _TEMPLATE_SAMPLE = 40
+_LEFT_OUT = (Skip.OVER_BUDGET, Skip.TRANSLATION, Skip.TOO_DEEP, Skip.OUT_OF_TIME)
 _REFUSALS = (Outcome.GONE, Outcome.FAILED, Outcome.WITHHELD, Outcome.MOVED)
 
 
@@ -39,9 +42,14 @@ class Shelf:
         self._catalogue = catalogue
         self._waiting: list[tuple[Page, PackedDocument, Sequence[Link]]] = []
         self._template: frozenset[int] | None = None
+        self.link_texts: dict[str, str] = {}
+        """The longest text of a link to each URL. "Next" says less than a title."""
 
     def keep(self, page: Page, document: PackedDocument, links: Sequence[Link]) -> None:
         self._waiting.append((page, document, links))
+        for url, text in links:
+            if len(text) > len(self.link_texts.get(url, "")):
+                self.link_texts[url] = text
         if self._template is not None or len(self._waiting) >= _TEMPLATE_SAMPLE:
             self.flush()
 
@@ -91,8 +99,11 @@ def _changed_at(page: Page, document: Document) -> datetime | None:
 
 
 class Web:
-    def __init__(self, catalogue: Catalogue, settings: Settings, trusted: bool) -> None:
-        self._catalogue, self._settings, self._trusted = catalogue, settings, trusted
+    def __init__(
+        self, catalogue: Catalogue, unread: Unread, settings: Settings, trusted: bool
+    ) -> None:
+        self._catalogue, self._unread = catalogue, unread
+        self._settings, self._trusted = settings, trusted
 
     def get_page(self, url: str) -> Source:
         """A page that cannot be had now stays as it is stored, marked as failed."""
@@ -121,18 +132,18 @@ class Web:
         config = CrawlConfig.parse({"max_pages": max_pages, "delay_ms": delay_ms, "max_depth": 20})
         pages = [source for source in self._catalogue.all() if not source.is_file]
         own = [page for page in pages if bare_host(page.address) == bare_host(url)]
-        tally = AddCounts()
+        counts = AddCounts()
         for address, visit in self._crawl(url, config, own, on_progress).visits.items():
             if visit.outcome is Outcome.READ:
-                tally.read += 1
+                counts.read += 1
             elif visit.outcome is Outcome.UNCHANGED:
-                tally.unchanged += 1
+                counts.unchanged += 1
             elif visit.outcome is not Outcome.MOVED:
-                tally.skip(address, visit.reason)
-        if not tally.read + tally.unchanged:
-            reason = "".join(entry.reason for entry in tally.skipped[:1])
+                counts.skip(address, visit.reason)
+        if not counts.read + counts.unchanged:
+            reason = "".join(entry.reason for entry in counts.skipped[:1])
             raise CrawlFailed(f"No page of {url} could be read: {reason}.")
-        return tally
+        return counts
 
     def _crawl(
         self, url: str, config: CrawlConfig, stored: list[Source], on_progress: OnProgress
@@ -145,6 +156,15 @@ class Web:
             plan = CrawlPlan(url, config, guard, known, parse_text, workers, browser)
             report = crawl(plan, shelf.keep, on_progress)
         shelf.flush()
+        left_out = {
+            address: shelf.link_texts.get(address, "")
+            for address, visit in report.visits.items()
+            if not plan.one_page and visit.reason in _LEFT_OUT and not self._catalogue.at(address)
+        }
+        tried = (
+            a for a, visit in report.visits.items() if visit.outcome is not Outcome.NOT_VISITED
+        )
+        self._unread.record(report.home_url.rpartition("/")[0], left_out, tried)
         for page in stored:
             visit = report.visits.get(page.address)
             if visit and visit.outcome is Outcome.UNCHANGED:
@@ -155,6 +175,8 @@ class Web:
         return report
 
     def _known(self, page: Source) -> KnownPage:
+        """A page from an older reader is asked for whole, whether or not it has changed."""
+        is_current = page.reader == READER
         record = PageRecord(
             url=page.address,
             type=PageType.DOCS,
@@ -162,8 +184,8 @@ class Web:
             reading_digest=page.digest,
             links_digest=page.digest,
             checked_at=page.checked_at,
-            etag=page.version,
-            last_modified=page.last_modified,
+            etag=page.version if is_current else "",
+            last_modified=page.last_modified if is_current else "",
         )
         return KnownPage(record, lambda: [Link(u) for u in self._catalogue.links(page)])
 

@@ -32,7 +32,8 @@ _TOOLS = {
     "library_search": _Tool(
         requests.Search,
         Library.search,
-        "Search the stored books and pages. Returns ranked sources with their best sections.",
+        "Search the stored books and pages. Returns ranked sources with their best sections, "
+        "and as `unread` any pages that fit and that library_get can fetch.",
     ),
     "library_hits": _Tool(
         requests.Hits,
@@ -42,7 +43,7 @@ _TOOLS = {
     "library_read": _Tool(
         requests.Read,
         Library.read,
-        "Read parts of a stored source, by locator or around a query's matches.",
+        "Read parts of a stored source, by locator, by #anchor or around a query's matches.",
     ),
     "library_get": _Tool(
         requests.Get,

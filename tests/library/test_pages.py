@@ -91,3 +91,22 @@ def test_a_redirect_to_a_login_keeps_the_stored_page(library, serve):
     assert (reply.title, bool(reply.warning)) == ("Gears", True)
     site.routes["/gears"] = GUIDE
     assert not library.get(Get(url=f"{site.url}/gears", refresh=True)).warning
+
+
+def test_a_search_names_the_pages_that_the_budget_left_out(library, serve):
+    menu = '<a href="p7">Bleeding hydraulic brakes</a><a href="wheel-truing">Wheels</a>'
+    pages = {f"/docs/{name}": page(name, PROSE) for name in ("p7", "wheel-truing")}
+    site = serve({"/docs/": page("Docs", PROSE + menu), **pages})
+
+    def unread(query):
+        return [entry.url for entry in library.search(Search(query=query)).unread]
+
+    for _ in range(2):
+        library.add(f"{site.url}/docs/", max_pages=1, delay_ms=0)
+        assert unread("how do I bleed a brake") == [f"{site.url}/docs/p7"]
+    assert unread("truing") == [f"{site.url}/docs/wheel-truing"]
+    assert unread("docs") == unread("truing site:larch.example") == unread("truing -wheel") == []
+    library.get(Get(url=f"{site.url}/docs/p7"))
+    assert unread("bleed") == []
+    library.remove(f"{site.url}/docs/", everything_below=True)
+    assert unread("truing") == []

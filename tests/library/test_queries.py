@@ -40,9 +40,8 @@ def test_queries(stocked, query, expected):
         ("-only", "needs a word"),
         ("spoke ext:", "needs a value"),
         ('"two words"x3', "nearby words"),
-        ("a" * 501, "at most 500"),
-        ("rim OR hub", "no meaning"),
-        ("rim ext:doc", "one of pdf"),
+        ("a" * 2001, "at most 2,000"),
+        ("rim ext:jpg", "one of pdf"),
     ],
 )
 def test_a_malformed_query_says_what_is_wrong(stocked, query, cause):
@@ -52,7 +51,9 @@ def test_a_malformed_query_says_what_is_wrong(stocked, query, cause):
 
 @given(
     st.lists(
-        st.sampled_from([*'"-:*(^ ', "p3", "NEAR", "spoke", "dir:", "ext:", "site:", "輪"])
+        st.sampled_from(
+            [*'"-:*(^ =.)_', "--", "p3", "NEAR", "spoke", "dir:", "ext:", "site:", "輪"]
+        )
         | st.text(max_size=2)
     )
 )

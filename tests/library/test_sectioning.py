@@ -1,8 +1,9 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agentlayer.library.formats import html_document, whole
+from agentlayer.library.formats import whole
 from agentlayer.library.sectioning import MAX_LENGTH
+from agentlayer.library.text_formats import html_document
 
 SHAPES = {
     "p": lambda words: f"<p>{' '.join(words)}</p>",

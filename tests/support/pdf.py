@@ -6,11 +6,13 @@ def drawn(*texts, matrix="1 0 0 1"):
     return "\n".join(f"BT /F 10 Tf {matrix} {x} {y} Tm ({text}) Tj ET" for x, y, text in texts)
 
 
-def pdf(*pages, page_keys="", title="()"):
+def pdf(*pages, page_keys="", title="()", bookmarks=()):
     """One page for each text, which must be ASCII without parentheses, or come from `drawn`."""
     kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
+    first_mark = 4 + 2 * len(pages)
+    outline = f"/Outlines << /First {first_mark} 0 R >>" if bookmarks else ""
     objects = [
-        "<< /Type /Catalog /Pages 2 0 R >>",
+        f"<< /Type /Catalog /Pages 2 0 R {outline} >>",
         f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>",
         "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
     ]
@@ -22,6 +24,9 @@ def pdf(*pages, page_keys="", title="()"):
             f"/Resources << /Font << /F 3 0 R >> >> /Contents {len(objects) + 2} 0 R >>",
             f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream",
         ]
+    for count, (name, page) in enumerate(bookmarks, 1):
+        following = f"/Next {first_mark + count} 0 R" if count < len(bookmarks) else ""
+        objects.append(f"<< /Title ({name}) /Dest [{2 + 2 * page} 0 R /Fit] {following} >>")
     objects.append(f"<< /Title {title} >>")
     body, index = "%PDF-1.4\n", "0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):

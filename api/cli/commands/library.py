@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
+from ....core.errors import InvalidInput
 from ....core.shape import Shape
 from ....library import replies, requests
 from ..common import AsJson
@@ -15,7 +16,7 @@ from ..output import progress_bar, say, say_json
 
 _REASONS = {
     "empty_library": "The library is empty. Add to it with `library add` or `library get`.",
-    "no_match": "No source has all that was asked for. Try fewer words.",
+    "no_match": "No source has enough of what was asked for. Try other words.",
 }
 _SPACED = re.compile(r'^(-?(?:dir:)?)([^"]* [^"]*)$', re.IGNORECASE)
 # So that -word reaches the query, and -h does not claim -hash.
@@ -73,8 +74,15 @@ def _results(reply: replies.SearchReply) -> Iterator[str]:
         yield from (f"  Copy: {copy}" for copy in result.copies)
         if result.omitted_copies:
             yield f"  More copies: {result.omitted_copies}"
+        if result.missing_words:
+            yield f"  Lacks: {', '.join(result.missing_words)}"
         yield f"  Sections that match: {result.hit_count}"
         yield from map(_hit, result.hits)
+    if reply.unread:
+        yield "\nThese pages may fit, but were not read. Fetch one with `library get URL`."
+        yield from (f"  {page.url}  {page.text}".rstrip() for page in reply.unread)
+    if reply.omitted_unread:
+        yield f"  More unread pages: {reply.omitted_unread}"
 
 
 def _place(at: replies.Hit | replies.Entry | replies.SectionText) -> str:
@@ -120,7 +128,7 @@ app.add_typer(library, name="library", no_args_is_help=True)
 
 Source = Annotated[str, Argument(help="An id, a URL or a path, as `search` shows them.")]
 Query = Annotated[
-    list[str], Argument(help='Words, "a phrase", "two words"p3, -word, ext:, dir: and site:.')
+    list[str], Argument(help='Words or code, "a phrase", "two words"p3, -word, ext:, dir:, site:.')
 ]
 Offset = Annotated[int, Option(min=0, help="Where to go on from, as the last reply said.")]
 
@@ -139,6 +147,8 @@ def _show(as_json: bool, ask: "Callable[[Library], Shape]") -> None:
 
 def _query(words: list[str]) -> str:
     """Among several arguments, one with spaces was a phrase before the shell took its quotes."""
+    if len(words) > 1 and (option := next((w for w in words if re.match(r"--\w", w)), None)):
+        raise InvalidInput(f"There is no option {option}. To search for it, quote the whole query.")
     quoted = (_SPACED.sub(r'\1"\2"', word) for word in words)
     return " ".join(quoted) if len(words) > 1 else words[0]
 
@@ -146,12 +156,16 @@ def _query(words: list[str]) -> str:
 @library.command(context_settings=TAKES_QUERY)
 def search(
     query: Query,
+    phrasing: Annotated[
+        list[str] | None, Option(help="Another way to ask the same. Give up to five.")
+    ] = None,
     limit: Annotated[int, Option(help="The most sources to show.")] = 8,
     offset: Offset = 0,
     as_json: AsJson = False,
 ) -> None:
     """Rank the stored sources, each with its best sections."""
-    request = requests.Search.parse({"query": _query(query), "limit": limit, "offset": offset})
+    asked = {"query": _query(query), "phrasings": phrasing or (), "limit": limit, "offset": offset}
+    request = requests.Search.parse(asked)
     _show(as_json, lambda opened: opened.search(request))
 
 
@@ -177,7 +191,9 @@ def get(
 @library.command()
 def read(
     source: Source,
-    locators: Annotated[list[str] | None, Argument(help="Such as 3, 5-7, p12, ch4 or s9.")] = None,
+    locators: Annotated[
+        list[str] | None, Argument(help="Such as 3, 5-7, p12, ch4, s9 or #anchor.")
+    ] = None,
     grep: Annotated[str, Option(help="Show only the text around this query's matches.")] = "",
     offset: Offset = 0,
     as_json: AsJson = False,
@@ -208,13 +224,16 @@ def add(
     place: Annotated[str, Argument(metavar="FOLDER|FILE|URL", help="What to add.")],
     max_pages: Annotated[int, Option(min=1, help="The page budget for a site.")] = 200,
     delay_ms: Annotated[int, Option(min=0, help="The pause between requests to a site.")] = 250,
+    prune: Annotated[
+        bool, Option("--prune", help="Drop missing files even if most of the folder is gone.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Index a folder of books, or crawl a documentation site. Run it again to update."""
 
     def run(opened: "Library") -> Shape:
         with progress_bar() as on_progress:
-            return opened.add(place, max_pages, delay_ms, on_progress)
+            return opened.add(place, max_pages, delay_ms, on_progress, prune=prune)
 
     _show(as_json, run)
 
