@@ -22,6 +22,7 @@ _SIDE_BY_SIDE = 0.3
 _DEFINITION = 1.0
 _BETWEEN = 2
 _SATURATION, _LENGTH_EFFECT, _USUAL_SECTIONS = 1.0, 0.5, 12
+_SPHINX_SOURCE = re.compile(r"/_sources/(.+?)(?:\.rst|\.md)?\.txt$")
 _HISTORY_FACTOR = 0.6
 _HISTORY = re.compile(
     r"\b(?:release ?(?:notes?|logs?|history|\d)|change ?(?:logs?|history)|what ?s ?new"
@@ -138,11 +139,24 @@ def ranked(rankings: Sequence[Ranking]) -> list[Match]:
 
 
 def fold_copies(found: list[Match]) -> list[tuple[Match, list[str]]]:
-    """Each text once, with the addresses of its copies."""
-    by_text: dict[str, list[Match]] = defaultdict(list)
+    """Each text once, with the addresses of its copies.
+
+    Sphinx publishes each page's source beside it, which counts as a copy of the page.
+    """
+    digests = {match.source.address: match.source.digest for match in found}
+    by_text: dict[str, list[Match]] = {}
+    sources: dict[str, list[str]] = defaultdict(list)
     for match in found:
-        by_text[match.source.digest].append(match)
-    return [(first, [copy.source.address for copy in rest]) for first, *rest in by_text.values()]
+        address = match.source.address
+        page = _SPHINX_SOURCE.sub(r"/\1.html", address)
+        if page != address and page in digests:
+            sources[digests[page]].append(address)
+        else:
+            by_text.setdefault(match.source.digest, []).append(match)
+    return [
+        (first, [copy.source.address for copy in rest] + sources[digest])
+        for digest, (first, *rest) in by_text.items()
+    ]
 
 
 def _ids(rows: Iterable[int]) -> set[int]:
