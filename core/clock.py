@@ -1,6 +1,9 @@
 """The time, as it is stored and published."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+
+CLOCK_TOLERANCE = timedelta(minutes=5)
+"""A stored time that lies further ahead than it should was written by a wrong clock."""
 
 
 def now() -> datetime:

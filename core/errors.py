@@ -98,6 +98,10 @@ class CrawlFailed(AgentLayerError):
     status = 502
 
 
+class ConsentRefused(CrawlFailed):
+    """The site says that it does not want to be read, or it is behind a login."""
+
+
 class Unavailable(AgentLayerError):
     """Something that the product relies on, such as its database or its port, cannot be used."""
 

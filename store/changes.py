@@ -1,5 +1,6 @@
 """The change feeds of sites and organisations, and the history of each fact."""
 
+import secrets
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -29,6 +30,12 @@ from ..core.site import Site
 from .database import Repository, UtcTime, metadata
 from .organisations import organisations
 from .sites import scope_of, site_scope, sites
+
+_TAGS = 10**6
+"""A position is an event's place in its feed, followed by six random digits.
+
+A restored database gives the same places to other events, and the digits tell their cursors apart.
+"""
 
 changes = Table(
     "changes",
@@ -85,15 +92,15 @@ class Changes(Repository):
             rows = (
                 {
                     **scope_of(site),
-                    "site_position": in_site + number,
-                    "org_position": in_org + number,
+                    "site_position": in_site[number],
+                    "org_position": in_org[number],
                     "revision": event.revision,
                     "at": event.at,
                     "entity": event.entity,
                     "severity": event.severity.value,
                     "event": event.to_json(),
                 }
-                for number, event in enumerate(events, 1)
+                for number, event in enumerate(events)
             )
             self._database.insert(changes, *rows)
 
@@ -101,6 +108,17 @@ class Changes(Repository):
         """The last position that has expired, and the last that has been given."""
         rows = self._database.rows(select(feeds).where(feeds.c.id == feed.id))
         return (rows[0]["expired"], rows[0]["head"]) if rows else (0, 0)
+
+    def never_gave(self, feed: Feed, position: int) -> bool:
+        """Whether another event stands in this position's place, as it does after a restore."""
+        first = position - position % _TAGS
+        same_place = select(feed.position).where(
+            feed.rows, feed.position.between(first, first + _TAGS - 1)
+        )
+        exists = self._database.value
+        return bool(exists(same_place.limit(1))) and not exists(
+            same_place.where(feed.position == position)
+        )
 
     def between(
         self, feed: Feed, after: int, head: int, query: ChangeQuery, *, newest_first: bool = False
@@ -139,15 +157,16 @@ class Changes(Repository):
         owner = select(organisations.c.id).where(organisations.c.id == site.org_id)
         self._database.value(owner.with_for_update(key_share=True))
 
-    def _reserve(self, feed: Feed, count: int) -> int:
-        """Gives the position before those reserved."""
+    def _reserve(self, feed: Feed, count: int) -> list[int]:
         _, head = self.span(feed)
+        places = range(head // _TAGS + 1, head // _TAGS + 1 + count)
+        positions = [place * _TAGS + secrets.randbelow(_TAGS) for place in places]
         if head:
-            self._database.change(update(feeds).filter_by(id=feed.id).values(head=head + count))
+            self._database.change(update(feeds).filter_by(id=feed.id).values(head=positions[-1]))
         else:
             owner = {"id": feed.id, "org_id": feed.org_id, "site_id": feed.site_id}
-            self._database.insert(feeds, owner | {"head": count, "expired": 0})
-        return head
+            self._database.insert(feeds, owner | {"head": positions[-1], "expired": 0})
+        return positions
 
 
 def _filters(query: ChangeQuery) -> list[ColumnElement[bool]]:
@@ -201,8 +220,12 @@ class History(Repository):
         )
         return [FactStep.model_validate(step) for step in self._database.values(query)]
 
-    def forget(self, site: Site) -> None:
-        self._database.change(delete(history).where(history.c.site_id == site.id))
+    def take_all(self, site: Site) -> tuple[FactStep, ...]:
+        """Deletes the site's steps, and gives them, the oldest first."""
+        query = select(history.c.step).filter_by(site_id=site.id)
+        steps = self._database.values(query.order_by(history.c.revision, history.c.number))
+        self._database.change(delete(history).filter_by(site_id=site.id))
+        return tuple(map(FactStep.model_validate, steps))
 
     def expire(self, site: Site, before: datetime) -> None:
         old = (history.c.site_id == site.id) & (history.c.at < before)

@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from sqlalchemy import Column, String, Table, Update, delete, or_, select, update
 
-from ..core.clock import now
+from ..core.clock import CLOCK_TOLERANCE, now
 from ..core.errors import Clash, NotFound
 from ..core.progress import Progress
 from ..core.shape import Shape
@@ -35,7 +35,7 @@ class RunState(Shape):
 
     @property
     def is_held(self) -> bool:
-        return bool(self.held_until and self.held_until > now())
+        return bool(self.held_until and now() < self.held_until < now() + CLOCK_TOLERANCE)
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,8 @@ class Runs(Repository):
 
     def take(self, site: Site) -> Lease | None:
         lease = Lease(site.id, uuid4().hex)
-        free = or_(site_runs.c.held_until.is_(None), site_runs.c.held_until <= now())
+        until = site_runs.c.held_until
+        free = or_(until.is_(None), until <= now(), until >= now() + CLOCK_TOLERANCE)
         taken = {"holder": lease.holder, "held_until": now() + LEASE, "progress": None}
         return lease if self._database.change(_of(site.id).where(free).values(taken)) else None
 

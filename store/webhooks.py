@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from uuid import uuid4
 
 from sqlalchemy import (
@@ -116,6 +116,12 @@ class Parcel:
     attempts: tuple[Attempt, ...]
 
 
+def _is_due() -> ColumnElement[bool]:
+    """No retry waits for two days, so such a time was written by a clock that was ahead."""
+    at = deliveries.c.next_attempt_at
+    return (at <= now()) | (at > now() + timedelta(days=2))
+
+
 class Outbox(Repository):
     def add(self, site: Site, messages: Iterable[Message]) -> None:
         """Call it within the transaction that records what the messages tell of."""
@@ -136,13 +142,13 @@ class Outbox(Repository):
             self._database.insert(deliveries, scope_of(site) | row)
 
     def due(self, limit: int) -> Sequence[str]:
-        query = select(deliveries.c.id).where(deliveries.c.next_attempt_at <= now())
+        query = select(deliveries.c.id).where(_is_due())
         oldest_first = query.order_by(deliveries.c.next_attempt_at, deliveries.c.created_at)
         return self._database.values(oldest_first.limit(limit))
 
     def claim(self, delivery_id: str, until: datetime) -> Parcel | None:
         """If the claimant dies, the delivery falls due again at `until`."""
-        due = (deliveries.c.id == delivery_id) & (deliveries.c.next_attempt_at <= now())
+        due = (deliveries.c.id == delivery_id) & _is_due()
         claim = update(deliveries).where(due).values(next_attempt_at=until).returning(deliveries)
         with self._database.write() as connection:
             row = connection.execute(claim).first()

@@ -47,7 +47,8 @@ class FileCache:
         match scope.get("method"), scope.get("query_string"), scope.get("path", "").split("/"):
             case "GET", b"", ["", "ai", slug, name] if name in _KEPT:
                 request, edition = Request(scope, receive), await self._edition(slug)
-                if edition and may_read(caller_of(request), edition.site):
+                is_served = edition and not edition.site.is_withdrawn
+                if edition and is_served and may_read(caller_of(request), edition.site):
                     return await self._serve(request, send, edition, name)
         return await self._app(scope, receive, send)
 

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from scrapy.http import Response
 
-from ...core.errors import CrawlFailed, Unreadable
+from ...core.errors import ConsentRefused, CrawlFailed, Unreadable
 from ...core.skips import IF_YOURS, Skip
-from ...core.urls import origin_of
+from ...core.urls import origin_of, path_of
 from ..discovery.robots import Robots, fetch_robots
 from ..judging.markers import read_markers, tree_within_limits
 from ..limits import MAX_WAIT_SECONDS
 from ..plan import CrawlPlan
+from ..selection.scope import is_login
 from ..selection.url_forms import without_noise
 from ..transport.fetching import Chain, Fetcher, FetchFailed, page_of, redirect_target, request_for
 from ..transport.pace import Pace
@@ -44,6 +45,8 @@ async def find_landing(plan: CrawlPlan, fetcher: Fetcher, pace: Pace) -> Landing
                 if delay > MAX_WAIT_SECONDS:
                     pace.stop(Skip.ASKED_TO_WAIT)
                 return Landing(name, response, rules[origin], [u for u in passed if u != name])
+            if is_login(path_of(target)) and not is_login(path_of(plan.url)):
+                raise ConsentRefused(f"{plan.url} redirects to a login.")
             passed.append(url)
             url, headers = target, chain.step(response, target)
     except FetchFailed as error:
@@ -53,7 +56,7 @@ async def find_landing(plan: CrawlPlan, fetcher: Fetcher, pace: Pace) -> Landing
 def _require_consent(robots: Robots, url: str) -> None:
     if objection := robots.objection(url):
         how = "" if objection is Skip.ROBOTS else " (Content-Signal: ai-input=no)"
-        raise CrawlFailed(f"robots.txt does not allow crawling {url}{how}. {IF_YOURS}")
+        raise ConsentRefused(f"robots.txt does not allow crawling {url}{how}. {IF_YOURS}")
 
 
 def _refresh_target(response: Response) -> str:

@@ -18,7 +18,7 @@ from ..transport.browser import Browser, NoBrowser
 from ..transport.browser_requests import Resources
 from ..transport.fetching import page_of
 from ..transport.rechecks import was_rendered
-from .markers import Markers
+from .markers import Markers, read_markers
 from .page_summary import PageSignature, PageSummary, examine
 from .script_only import ScriptOnlyPage
 from .soft_errors import is_challenge
@@ -57,7 +57,8 @@ class ResponseJudge:
     async def read(self, url: str, response: Response, group: str, *, is_home: bool) -> Verdict:
         page = page_of(url, response, group)
         if response.status == 304 and url in self._plan.known:
-            return Verdict(FetchResult(Outcome.UNCHANGED), page)
+            withheld = self._withheld(page, read_markers(page, None))  # a 304 has headers too
+            return Verdict(withheld or FetchResult(Outcome.UNCHANGED), page)
         if response.status in (404, 410):
             return Verdict(FetchResult(Outcome.GONE, f"HTTP {response.status}"), page)
         if response.status not in HAS_CONTENT:
@@ -128,13 +129,15 @@ class ResponseJudge:
         if may_be_missing and summary.likeness.signature == self._missing_page:
             is_shell = verdict.needs_javascript and verdict.not_rendered
             return FetchResult(Outcome.FAILED, Skip.NEEDS_JAVASCRIPT if is_shell else Skip.SOFT_404)
-        if self._plan.config.respect_robots:
-            signal = AI_INPUT.search(verdict.page.headers.get("content-signal", ""))
-            if signal and signal[1].lower() == "no":
-                return FetchResult(Outcome.WITHHELD, Skip.NO_AI_INPUT)
-            if "noindex" in verdict.markers.robots:
-                return FetchResult(Outcome.WITHHELD, Skip.NOINDEX)
-        return verdict.visit
+        return self._withheld(verdict.page, verdict.markers) or verdict.visit
+
+    def _withheld(self, page: Page, markers: Markers) -> FetchResult | None:
+        if not self._plan.config.respect_robots:
+            return None
+        signal = AI_INPUT.search(page.headers.get("content-signal", ""))
+        if signal and signal[1].lower() == "no":
+            return FetchResult(Outcome.WITHHELD, Skip.NO_AI_INPUT)
+        return FetchResult(Outcome.WITHHELD, Skip.NOINDEX) if "noindex" in markers.robots else None
 
 
 def _failed(page: Page, reason: str) -> Verdict:

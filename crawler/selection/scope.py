@@ -116,6 +116,11 @@ def has_side_effect(path: str) -> bool:
     return False
 
 
+def is_login(path: str) -> bool:
+    """Whether a path leads to a login, an account or a cart."""
+    return has_side_effect(path) and any(_meaning(s)[0] == "personal" for s in path_segments(path))
+
+
 def says_it_acts(text: str) -> bool:
     """For a link's text, such as "Log out"."""
     return _label(text) == "action"

@@ -83,9 +83,12 @@ def _range(changes: Changes, feed: Feed, cursor: str) -> tuple[int, int]:
         return 0, head
     if not (cursor.isascii() and cursor.isdigit()):
         raise InvalidInput("after: this is not a cursor that the feed gave.")
-    if not expired <= int(cursor) <= head:
+    after = int(cursor)
+    if after not in (expired, head) and (
+        not expired < after < head or changes.never_gave(feed, after)
+    ):
         raise Gone("This cursor has expired. Read the site afresh, and start with no cursor.")
-    return int(cursor), head
+    return after, head
 
 
 def with_history(runtime: Runtime, site: Site, entities: list[Json]) -> list[Json]:

@@ -5,12 +5,11 @@ from datetime import datetime, timedelta
 from pydantic import Field
 
 from ...core.access import Caller, Scope
-from ...core.clock import now
+from ...core.clock import CLOCK_TOLERANCE, now
 from ...core.errors import Clash, InvalidInput
 from ...core.shape import Input, Json
 from ...core.site import Site, SiteDetails, SiteStatus, TypedVisibility, WebUrl
 from ...core.typed import Line
-from ...core.urls import slug_for
 from ...core.webhooks import masked
 from ...store.organisations import FIRST_ORGANISATION
 from ...store.runs import RunState
@@ -22,9 +21,11 @@ from ..common.sites import (
     managed_site,
     managed_sites,
     new_site,
+    org_id_of,
     remove_site,
     require_reachable,
     require_whole_organisation,
+    site_at,
     slug_within,
     summary_of,
 )
@@ -36,9 +37,11 @@ _FIRST_RUN_GRACE = timedelta(minutes=1)
 
 
 def next_crawl_at(site: Site, state: RunState) -> datetime:
-    if not state.crawled_at:
-        return site.created_at + _FIRST_RUN_GRACE
-    return state.crawled_at + timedelta(milliseconds=site.config.recrawl_interval_ms)
+    last = state.crawled_at or site.created_at
+    if last > now() + CLOCK_TOLERANCE:  # the clock was ahead then
+        return now()
+    interval = timedelta(milliseconds=site.config.recrawl_interval_ms)
+    return last + (interval if state.crawled_at else _FIRST_RUN_GRACE)
 
 
 def queue_due_sites(runtime: Runtime, *, force: bool = False) -> None:
@@ -78,6 +81,8 @@ def create_site(runtime: Runtime, caller: Caller, request: SiteChange) -> SiteDe
     if not request.url:
         raise InvalidInput("url: a new site needs one.")
     require_reachable(runtime, request.url)
+    if not request.slug and (known := site_at(runtime, org_id_of(caller), request.url)):
+        raise Clash(f"This address is the site {known.slug!r}. For a second copy, give a slug.")
     org = caller.key.org if caller.key else FIRST_ORGANISATION
     site = _changed(
         runtime, caller, new_site(runtime, org, request.url, request.slug or None), request
@@ -91,7 +96,7 @@ def create_site(runtime: Runtime, caller: Caller, request: SiteChange) -> SiteDe
 
 
 def update_site(runtime: Runtime, caller: Caller, slug: str, request: SiteChange) -> SiteDetails:
-    """A new URL queues a crawl, which starts the site's facts afresh."""
+    """A new URL queues a crawl. Nothing that is published changes until that has read it."""
     before = managed_site(runtime, caller, slug, Scope.WRITE)
     site = _changed(runtime, caller, before, request)
     if request.slug and request.slug != before.slug:
@@ -105,9 +110,6 @@ def update_site(runtime: Runtime, caller: Caller, slug: str, request: SiteChange
     with runtime.store.transaction():
         runtime.store.keys.require_valid(caller.key)
         runtime.store.sites.save_settings(site)
-        if slug_for(site.url) != slug_for(before.url):  # another site, not another spelling
-            runtime.store.corrections.replace(site, [])
-            runtime.store.history.forget(site)
         if site.url != before.url:
             runtime.store.runs.request(site, rebuild_only=False)
     details = request.to_json() | {"before": _replaced(before, site)}

@@ -23,7 +23,7 @@ from ...knowledge.changes.renames import keep_keys, moves_by_code
 from ...knowledge.changes.wording import compare_wording
 from ..common.snapshot import Snapshot
 from .draft import Draft, stored_links
-from .page_status import PATIENCE, PageStatuses
+from .page_status import BEHIND_A_LOGIN, PATIENCE, PageStatuses
 
 _NEARLY_ALL = 0.8
 _OTHER_PAGES_COMPARED = 20
@@ -77,17 +77,18 @@ class Comparison:
         visits: Mapping[str, FetchResult],
     ) -> None:
         self._previous, self._record, self._draft = previous, record, draft
-        self._fates, self._visits = statuses, visits
+        self._statuses, self._visits = statuses, visits
         self._before = {page.url: page for page in previous.pages.read}
 
     def findings(self, *, accept_removals: bool) -> Findings:
         """It may put earlier pages back into the draft, and flag it."""
         self._distrust_stand_ins()
         self._flag_failures()
+        self._flag_logins()
         knowledge = self._merged()
         if not accept_removals and self._keep_what_vanished(knowledge):
             knowledge = self._merged()
-        draft, statuses, record = self._draft, self._fates, self._record
+        draft, statuses, record = self._draft, self._statuses, self._record
         may_exist = {url for url, page in draft.skipped.items() if page.may_exist}
         seen = Sighting(
             knowledge,
@@ -110,7 +111,7 @@ class Comparison:
         return Findings(settled.replace(doubted_wording=doubted), found, events)
 
     def _merged(self) -> Knowledge:
-        draft, statuses, before = self._draft, self._fates, self._record.knowledge
+        draft, statuses, before = self._draft, self._statuses, self._record.knowledge
         found = draft.merge(draft.read.values(), before.keys)
         missing = {url for url, page in draft.read.items() if page.missing}
         if moves := moves_by_code(before, found, missing | statuses.gone):
@@ -130,7 +131,7 @@ class Comparison:
         ]
 
     def _had_nothing_changed(self, found: Knowledge) -> Knowledge:
-        draft, statuses = self._draft, self._fates
+        draft, statuses = self._draft, self._statuses
         arrived = new_pages(self._previous, draft, self._visits)
         # Which of two copies stands for both is our choice, not the site's doing.
         moved = {
@@ -149,7 +150,9 @@ class Comparison:
     def _policies_and_others(self) -> dict[str, tuple[Reading, Reading]]:
         """A few other pages show which text belongs to the site's frame."""
         doubted = self._record.doubted_wording
-        moved = ((self._before[u], self._draft.read.get(to)) for u, to in self._fates.moved.items())
+        moved = (
+            (self._before[u], self._draft.read.get(to)) for u, to in self._statuses.moved.items()
+        )
         reread = self._reread() + [(old, new) for old, new in moved if new]
         policies = [
             pair for pair in reread if pair[1].type is PageType.POLICY or pair[1].url in doubted
@@ -167,7 +170,7 @@ class Comparison:
                 says_nothing = all(c.subject == ORGANISATION for c in self._draft.claims(new))
                 if old.title != new.title and says_nothing:
                     self._draft.read[old.url] = old
-                    self._fates.unchecked.add(old.url)
+                    self._statuses.unchecked.add(old.url)
 
     def _flag_failures(self) -> None:
         visits = (self._visits[url] for url in self._before.keys() & self._visits.keys())
@@ -179,11 +182,23 @@ class Comparison:
                 f"({max(sorted(set(failed)), key=failed.count)}). Their facts are kept."
             )
 
+    def _behind_a_login(self) -> set[str]:
+        return {url for url, visit in self._visits.items() if visit.reason in BEHIND_A_LOGIN}
+
+    def _flag_logins(self) -> None:
+        if closed := sorted(self._behind_a_login() & self._statuses.gone):
+            self._draft.warning = (
+                f"Pages that now need a login are no longer published: {closed[0]}"
+                f"{f' and {len(closed) - 1} more' if len(closed) > 1 else ''}."
+            )
+
     def _keep_what_vanished(self, found: Knowledge) -> bool:
-        draft, statuses = self._draft, self._fates
+        draft, statuses = self._draft, self._statuses
         withheld = {u for u, visit in self._visits.items() if visit.outcome is Outcome.WITHHELD}
+        withheld |= self._behind_a_login()
         in_doubt = {url for url, page in self._before.items() if page.missing}
-        missing = {url for url, page in statuses.standing.items() if page.missing} - in_doubt
+        missing = {url for url, page in statuses.standing.items() if page.missing}
+        missing -= in_doubt | withheld
         lost = vanished_at_once(self._record, found, missing, excused=withheld | in_doubt)
         hollow = {old.url for old, new in self._reread() if self._is_hollowed(old, new)}
         if lost:
@@ -192,7 +207,7 @@ class Comparison:
             what = f"{len(missing | hollow)} of {len(self._before)} pages"
         else:
             return False
-        since = self._previous.revision.vanishing_since or draft.as_of
+        since = min(self._previous.revision.vanishing_since or draft.as_of, draft.as_of)
         if draft.as_of - since >= PATIENCE:
             return False
         sources = sources_of(fact for entity in lost for fact in entity.facts)

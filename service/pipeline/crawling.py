@@ -8,7 +8,7 @@ from ...core.claims import EntityType
 from ...core.clock import now
 from ...core.document import SiteContext
 from ...core.entities import SiteRecord
-from ...core.errors import CrawlFailed
+from ...core.errors import ConsentRefused, CrawlFailed
 from ...core.page import PageList, PageRecord, SkippedPage
 from ...core.site import CrawlCounts, Site
 from ...core.skips import IF_YOURS, Skip
@@ -23,16 +23,20 @@ from ...extract.reading.packing import PackedDocument
 from ...extract.reading.template import learn_template
 from ...store.organisations import FIRST_ORGANISATION
 from ..common.runtime import Runtime
+from ..common.sites import address_of
 from ..common.snapshot import Snapshot
+from .address_change import AddressChange
 from .comparison import Comparison, Findings
 from .draft import Draft, stored_links, stored_page
 from .intake import Intake
 from .lease import Run
-from .page_status import fates_of, skipped_pages
+from .page_status import BEHIND_A_LOGIN, page_statuses, skipped_pages
 from .revision import publish
 from .stamps import scope_stamp
+from .takeover import is_taken_over
 
 _ENDED = (Outcome.GONE, Outcome.MOVED, Outcome.WITHHELD)
+_REFUSALS = (Skip.NOINDEX, Skip.NO_AI_INPUT, *BEHIND_A_LOGIN)
 _HINTS = {
     Skip.NOINDEX: IF_YOURS,
     Skip.NO_AI_INPUT: IF_YOURS,
@@ -93,7 +97,10 @@ def crawl_and_compare(run: Run, previous: Snapshot | None, *, accept_removals: b
     before = previous.pages if previous else PageList()
     blobs = runtime.store.blobs(site)
     intake = Intake(blobs, {page.url: page for page in before.read})
-    report = crawl(crawl_plan(run, previous), intake.keep, run.report)
+    plan = crawl_plan(run, previous)
+    if address_of(origin_of(site.url)) in map(address_of, plan.credentials):
+        runtime.store.sites.make_private_unless_chosen(site)
+    report = crawl(plan, intake.keep, run.report)
     _require_a_page(site, report)
     context, learnt_from = _context(previous, report.home_url, intake.documents)
     if previous:
@@ -103,16 +110,22 @@ def crawl_and_compare(run: Run, previous: Snapshot | None, *, accept_removals: b
     )
     draft.skipped = skipped_pages(before, report.visits)
     intake.read_into(draft, lambda _: draft.as_of, run)
-    if previous:
-        statuses = fates_of(before, report.visits, draft.read, draft.as_of)
-        draft.read |= statuses.standing
-        comparison = Comparison(previous, previous.record(), draft, statuses, report.visits)
-        findings = comparison.findings(accept_removals=accept_removals)
-        unconfirmed = statuses.unchecked
-    else:
-        unconfirmed = set()
-        findings = Findings(SiteRecord(knowledge=draft.merge(draft.read.values(), {})))
-    _note_unconfirmed(draft, report, unconfirmed)
+    if not previous:
+        move = AddressChange(run, report.home_url) if site.revision else None
+        knowledge = draft.merge(draft.read.values(), move.keys if move else {})
+        findings = Findings(SiteRecord(knowledge=knowledge))
+        _note_unconfirmed(draft, report, set())
+        return publish(run, draft, findings, crawled=True, last=True, move=move)
+    if not accept_removals and is_taken_over(previous, draft, report.visits):
+        raise CrawlFailed(
+            f"Nothing at {site.url} resembles the site that was read before: the domain may be "
+            "parked or suspended. Its facts are kept. If the site is new, use --accept-removals."
+        )
+    statuses = page_statuses(before, report.visits, draft.read, draft.as_of)
+    draft.read |= statuses.standing
+    comparison = Comparison(previous, previous.record(), draft, statuses, report.visits)
+    findings = comparison.findings(accept_removals=accept_removals)
+    _note_unconfirmed(draft, report, statuses.unchecked)
     return publish(run, draft, findings, crawled=True, last=True)
 
 
@@ -137,7 +150,9 @@ def _require_a_page(site: Site, report: CrawlReport) -> None:
         reasons = Counter(visit.reason for visit in visits).most_common(3)
         cause = f"No page of {site.url} could be read: {'; '.join(why for why, _ in reasons)}."
         hints = (_HINTS.get(why) for why, _ in reasons)
-        raise CrawlFailed(" ".join(filter(None, [cause, *hints, report.survey.render_problem])))
+        home = report.visits.get(report.home_url)
+        failure = ConsentRefused if home and home.reason in _REFUSALS else CrawlFailed
+        raise failure(" ".join(filter(None, [cause, *hints, report.survey.render_problem])))
 
 
 def _context(

@@ -11,10 +11,11 @@ from ...crawler.plan import FetchResult, Outcome, destination
 
 PATIENCE = timedelta(days=7)
 """After this long, what may have been an outage is taken to be a removal."""
+BEHIND_A_LOGIN = (Skip.LOGIN, "HTTP 401")
 _UNSEEN = FetchResult(Outcome.NOT_VISITED)
 _MAY_EXIST = (Outcome.FAILED, Outcome.NOT_VISITED)
-_GONE_OR_DOWN = (Skip.SOFT_404, Skip.TEMPORARY_REDIRECT, Skip.OFF_SITE)
-"""Some sites answer so for a deleted page, and others during an outage."""
+_GONE_OR_DOWN = (Skip.SOFT_404, Skip.TEMPORARY_REDIRECT, Skip.OFF_SITE, "HTTP 403")
+"""Some sites answer so for a deleted or closed page, and others during an outage."""
 
 
 @dataclass
@@ -29,7 +30,7 @@ class PageStatuses:
     """The URL at which each lives on."""
 
 
-def fates_of(
+def page_statuses(
     before: PageList,
     visits: Mapping[str, FetchResult],
     fresh: Mapping[str, PageRecord],
@@ -46,7 +47,9 @@ def fates_of(
         elif url in absent and page.missing:
             statuses.gone.add(url)
         else:
-            statuses.standing[url] = page.replace(missing=page.missing or url in absent)
+            checked_at = min(page.checked_at, at)  # an earlier run's clock may have been ahead
+            missing = page.missing or url in absent
+            statuses.standing[url] = page.replace(missing=missing, checked_at=checked_at)
             statuses.unchecked.add(url)
     return statuses
 
@@ -63,10 +66,11 @@ def skipped_pages(before: PageList, visits: Mapping[str, FetchResult]) -> dict[s
 
 
 def _is_absent(page: PageRecord, visits: Mapping[str, FetchResult], at: datetime) -> bool:
-    """It is not found, or it leads to another page."""
+    """Whether the page is not found, is behind a login, or leads to another page."""
     visit = visits.get(page.url, _UNSEEN)
     if visit.outcome is Outcome.FAILED:
-        return visit.reason in _GONE_OR_DOWN and at - page.checked_at >= PATIENCE
+        is_lasting = visit.reason in _GONE_OR_DOWN and at - page.checked_at >= PATIENCE
+        return is_lasting or visit.reason in BEHIND_A_LOGIN
     if visit.outcome not in (Outcome.GONE, Outcome.MOVED):
         return False
     end = visits.get(destination(page.url, visits), _UNSEEN)

@@ -1,12 +1,14 @@
 """Turning a draft into a revision, and publishing it in one transaction."""
 
+import logging
+import sqlite3
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from ...core.changes import Cause, Change, FactStep
 from ...core.clock import now
-from ...core.errors import CrawlFailed
+from ...core.errors import CrawlFailed, Unavailable
 from ...core.page import PageList
 from ...core.progress import Progress
 from ...core.site import Coverage, Revision, Site
@@ -21,10 +23,13 @@ from ..common.runtime import Runtime
 from ..common.snapshot import Snapshot
 from ..readiness.scores import record_score
 from ..webhooks.messages import queue_changes
+from .address_change import AddressChange
 from .comparison import Findings
 from .draft import Draft
 from .lease import Run
 from .stamps import extraction_stamp
+
+log = logging.getLogger(__name__)
 
 
 def next_revision(
@@ -63,12 +68,26 @@ def committing(
 
 
 def prepare(runtime: Runtime, snapshot: Snapshot) -> None:
-    """Derive now what the first reader would otherwise wait for."""
-    snapshot.prepare(runtime.settings)
-    record_score(runtime, snapshot)
+    """Build the index and the score, which the first reader would otherwise wait for.
+
+    The revision is already published, so a full disk here is logged and not raised.
+    """
+    try:
+        snapshot.prepare(runtime.settings)
+        record_score(runtime, snapshot)
+    except (Unavailable, OSError, sqlite3.Error) as error:
+        log.warning("%s is published, but not yet indexed or scored. %s", snapshot.site.slug, error)
 
 
-def publish(run: Run, draft: Draft, findings: Findings, *, crawled: bool, last: bool) -> Snapshot:
+def publish(
+    run: Run,
+    draft: Draft,
+    findings: Findings,
+    *,
+    crawled: bool,
+    last: bool,
+    move: AddressChange | None = None,
+) -> Snapshot:
     """`last` says that this revision ends the run's job."""
     if not draft.read:
         raise CrawlFailed(f"No page of {run.site.url} could be read.")
@@ -79,6 +98,7 @@ def publish(run: Run, draft: Draft, findings: Findings, *, crawled: bool, last: 
     while True:  # a correction may publish a revision of its own meanwhile
         site, at = run.current_site(), now()
         corrections = runtime.store.corrections.of(site)
+        corrections = move.corrections(corrections) if move else corrections
         stated = findings.record.knowledge
         published = apply_corrections(stated, corrections, pages, draft.context, draft.reading)
         revision = next_revision(site, stored, published, pages, draft.blobs)
@@ -91,6 +111,10 @@ def publish(run: Run, draft: Draft, findings: Findings, *, crawled: bool, last: 
             with committing(runtime, site, revision, draft.blobs, changes, steps, warning):
                 runs.confirm(run.lease)
                 runs.end(site, job=run.job if last else None, crawled=crawled)
+                if move:
+                    move.apply(site)
+                if crawled and site.refusals:
+                    runtime.store.sites.set_refusals(site, 0)
             return runtime.snapshot(site.replace(revision=revision.number))
 
 

@@ -4,57 +4,23 @@ import logging
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from datetime import timedelta
 
-from ...core.clock import now
-from ...core.errors import AgentLayerError
-from ...core.page import PageList
+from ...core.errors import AgentLayerError, ConsentRefused, CrawlFailed, Unavailable
 from ...core.progress import OnProgress, ignore_progress
 from ...core.site import Revision, Site
-from ...store.blobs import Blobs
 from ..changes.feed import alerts_of_run
 from ..common.runtime import Runtime
 from ..common.snapshot import Snapshot
 from ..webhooks.messages import queue_failure
 from .lease import Run, holding
 from .rebuilding import rederive
+from .retention import apply_retention
 from .revision import prepare
 from .stamps import extraction_stamp
 
-KEPT_REVISIONS = 3
-"""Only the newest is served. The others are for requests that began before it came."""
 _ENOUGH_FOR_A_TEMPLATE = 30
+
 log = logging.getLogger(__name__)
-
-
-def apply_retention(run: Run) -> None:
-    """Under the lease, because a run's content is stored before any revision names it."""
-    store, site = run.runtime.store, run.current_site()
-    oldest = now() - timedelta(days=run.runtime.settings.retention_days)
-    for log in (store.changes, store.history, store.outbox):
-        log.expire(site, oldest)
-    revisions = store.revisions.all(site)
-    if len(revisions) <= KEPT_REVISIONS:
-        return
-    kept, blobs = revisions[:KEPT_REVISIONS], store.blobs(site)
-    store.revisions.drop_before(site, kept[-1].number)
-    wanted = {name for revision in kept for name in _content_of(revision, blobs)}
-    blobs.keep_only(wanted, kept[0].number)
-
-
-def _content_of(revision: Revision, blobs: Blobs) -> list[str]:
-    pages = blobs.load(revision.pages_digest, PageList).read
-    return [
-        revision.pages_digest,
-        revision.knowledge_digest,
-        revision.context_digest,
-        revision.record_digest,
-        revision.edits_digest,
-        *revision.earlier_bodies.values(),
-        *(page.body_digest for page in pages),
-        *(page.reading_digest for page in pages),
-        *(page.links_digest for page in pages),
-    ]
 
 
 def recrawl(
@@ -123,10 +89,25 @@ def _crawl(run: Run, *, rebuild_first: bool, accept_removals: bool) -> Snapshot:
             previous = None  # another site has nothing to be compared with
         if previous and (rebuild_first or _is_outdated(run, previous.revision)):
             previous = rederive(run, last=False)
-        snapshot = crawl_and_compare(
-            run, previous and previous.as_crawled(), accept_removals=accept_removals
-        )
+        try:
+            snapshot = crawl_and_compare(
+                run, previous and previous.as_crawled(), accept_removals=accept_removals
+            )
+        except ConsentRefused as refusal:
+            raise _count_refusal(run, refusal) if previous else refusal from None
     return _finish(run, snapshot)
+
+
+def _count_refusal(run: Run, refusal: ConsentRefused) -> CrawlFailed:
+    """Gives the error to report, which says what becomes of the published site."""
+    run.site = run.site.replace(refusals=run.site.refusals + 1)
+    run.runtime.store.sites.set_refusals(run.site, run.site.refusals)
+    if run.site.is_withdrawn:
+        return CrawlFailed(
+            f"{refusal} The site is no longer published. Its corrections and history are kept, "
+            "and it returns when it can be read."
+        )
+    return CrawlFailed(f"{refusal} If the next run finds the same, the site will be unpublished.")
 
 
 def _is_outdated(run: Run, revision: Revision) -> bool:
@@ -138,7 +119,8 @@ def _is_outdated(run: Run, revision: Revision) -> bool:
 
 def _finish(run: Run, snapshot: Snapshot) -> Snapshot:
     prepare(run.runtime, snapshot)
-    apply_retention(run)
+    with suppress(Unavailable):  # the revision is published, and the next run catches up
+        apply_retention(run)
     revision = snapshot.revision
     told = {"revision": revision.number, "pages": revision.coverage.pages_read}
     told["changes"] = alerts_of_run(run.runtime, snapshot).total()
@@ -155,5 +137,5 @@ def _recording_failure(run: Run, *, crawled: bool) -> Iterator[None]:
         message = str(error) if expected else f"The run failed ({type(error).__name__})."
         with suppress(AgentLayerError):  # the first failure is the one to tell of
             _record_failure(run, message, crawled=crawled)
-            apply_retention(run)
+            apply_retention(run, failed=True)
         raise

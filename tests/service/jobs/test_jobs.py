@@ -18,7 +18,6 @@ from agentlayer.service.jobs.sweep import sweep
 from agentlayer.service.operations import management
 from agentlayer.service.operations.management import RunRequest, site_details, start_run
 from agentlayer.service.pipeline.lease import holding
-from agentlayer.service.pipeline.run import rebuild
 from agentlayer.service.webhooks.subscriptions import create_webhook, delivery_log
 from agentlayer.store import runs
 from agentlayer.store.blobs import blobs
@@ -189,11 +188,16 @@ def test_retention_bounds_the_store_and_keeps_what_backs_a_fact(layer, shop, mon
     assert sizes[-1] == sizes[-3]
     shop.routes["/p/spoke-2"] = page("Our story")
     snapshot = layer.analyse(shop.url)
-    monkeypatch.setattr("agentlayer.service.pipeline.run.now", lambda: now() + timedelta(days=91))
+    first, last = (layer.get("changes", limit=limit)["cursor"] for limit in (1, 100))
+    for module in ("crawling", "retention"):
+        monkeypatch.setattr(
+            f"agentlayer.service.pipeline.{module}.now", lambda: now() + timedelta(days=91)
+        )
+    shop.routes["/p/spoke-2"] = Reply("", 500)
     for _ in range(4):
-        snapshot = rebuild(layer.runtime, snapshot.site)
+        snapshot = layer.analyse(shop.url)
     assert {"Spoke 1", "Spoke 2"} <= prices(layer).keys()
     (copy,) = snapshot.revision.earlier_bodies.values()
     assert b"Spoke 2" in layer.runtime.store.blobs(snapshot.site).get(copy)
-    assert layer.client.get("/ai/site/changes?after=1").status_code == 410
-    assert layer.get("changes") == {"changes": [], "cursor": "6", "revision": 12}
+    assert layer.client.get(f"/ai/site/changes?after={first}").status_code == 410
+    assert layer.get("changes") == {"changes": [], "cursor": last, "revision": 12}

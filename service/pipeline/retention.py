@@ -1,0 +1,50 @@
+"""Deleting old revisions and logs. The current revision, and every page of it, is kept."""
+
+from datetime import timedelta
+
+from ...core.clock import now
+from ...core.page import PageList
+from ...core.site import Revision
+from ...store.blobs import Blobs
+from .lease import Run
+
+KEPT_REVISIONS = 3
+"""Only the newest is served. The others are for requests that began before it came."""
+
+
+def apply_retention(run: Run, *, failed: bool = False) -> None:
+    """Needs the lease, because a run's content is stored before any revision names it."""
+    store, site = run.runtime.store, run.current_site()
+    revisions = store.revisions.all(site)
+    _expire_logs(run, revisions)
+    if not revisions or (len(revisions) <= KEPT_REVISIONS and not failed):
+        return
+    kept, blobs = revisions[:KEPT_REVISIONS], store.blobs(site)
+    store.revisions.drop_before(site, kept[-1].number)
+    wanted = {name for revision in kept for name in _content_of(revision, blobs)}
+    blobs.keep_only(wanted, kept[0].number)
+
+
+def _expire_logs(run: Run, revisions: list[Revision]) -> None:
+    """Age is counted up to an earlier run, so a clock that has jumped ahead deletes nothing."""
+    store, period = run.runtime.store, timedelta(days=run.runtime.settings.retention_days)
+    oldest = min([now(), *(revision.as_of for revision in revisions)]) - period
+    store.changes.expire(run.site, oldest)
+    store.history.expire(run.site, oldest)
+    if run.last_crawl:
+        store.outbox.expire(run.site, min(now(), run.last_crawl) - period)
+
+
+def _content_of(revision: Revision, blobs: Blobs) -> list[str]:
+    pages = blobs.load(revision.pages_digest, PageList).read
+    return [
+        revision.pages_digest,
+        revision.knowledge_digest,
+        revision.context_digest,
+        revision.record_digest,
+        revision.edits_digest,
+        *revision.earlier_bodies.values(),
+        *(page.body_digest for page in pages),
+        *(page.reading_digest for page in pages),
+        *(page.links_digest for page in pages),
+    ]
