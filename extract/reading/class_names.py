@@ -39,6 +39,7 @@ TAB_PANEL = re.compile(r"tab(?:s|bed)?[-_]*(?:pane|content|body|block)|(?<![a-z]
 # Dialogs
 
 DIALOG = re.compile(r"modal|pop-?_?up|dialog|lightbox|fly-?out")
+BUTTON = re.compile(r"btn|button")
 PINNED = re.compile(r"(?:^| )(?:position-)?fixed(?:-bottom)?(?: |$)")
 CONSENT = re.compile(r"cookie|consent|gdpr|rgpd|dsgvo")
 CONSENT_TOOL = re.compile(
