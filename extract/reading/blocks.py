@@ -1,78 +1,46 @@
 """Walking a page's elements into a flat list of blocks."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
 from sys import intern
 from typing import NamedTuple
-from unicodedata import normalize
 from zlib import crc32
 
 from lxml.html import HtmlElement
 
 from ...core.document import CODE_TAGS, Block, BlockKind, Control, Node, Region, Span
 from ...core.isolation import Deadline
-from ...language.text import squash
-from . import class_names, tables
+from ...language.text import printable, squash
+from . import class_names, icons, tables
 from .cascade import Cascade
-from .inline import are_apart
+from .dialogs import is_interruption
+from .inline import (
+    BLOCK_DISPLAYS,
+    INLINE_TAGS,
+    TextRun,
+    decimal_point,
+    holds_cents,
+    is_in_sentence,
+    is_set_apart,
+    write_as_superscript,
+)
 from .links import resolve
-from .outline import QUESTION_LEVEL, add_trails, mark_labels
+from .outline import QUESTION_LEVEL, add_trails, mark_labels, opens_content, region_of
+from .placeholders import counter_text
+from .stylesheet import Style
+from .tabs import Tabs, declares_tabs, names_tabs
 from .visibility import NEVER_SHOWN, VisibleText, show_fallbacks
 
 MAX_SECONDS = 10
 """Of processor time. The largest real pages take under one."""
 _ELEMENTS_PER_CHECK = 64
-_BY_TAG = {
-    "nav": Region.NAVIGATION,
-    "aside": Region.ASIDE,
-    "header": Region.HEADER,
-    "footer": Region.FOOTER,
-}
-_BY_ROLE = {
-    "navigation": Region.NAVIGATION,
-    "complementary": Region.ASIDE,
-    "banner": Region.HEADER,
-    "contentinfo": Region.FOOTER,
-}
-_INLINE = frozenset(
-    {"a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font"}
-    | {"i", "img", "input", "ins", "kbd", "mark", "meta", "nobr", "q", "s", "samp", "small"}
-    | {"span", "strike", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr", "link"}
-)
+_RUBY_READINGS = ("rt", "rtc", "rp")
+_WITHOUT_NODE = NEVER_SHOWN | {"br", *_RUBY_READINGS}
+_MAX_FIGURE_LENGTH = 12
 _CONTROLS = ("input", "select", "option", "button", "form")
 _HEADINGS = {f"h{rank}": rank for rank in range(1, 7)}
-_BOXES = ("span", "a", "time", "small", "del", "s", "ins", "strong", "b")
-"""Inline elements that sites often lay out apart from their neighbours."""
 _BULKY = ("srcset", "data-srcset", "sizes")
-_SPACE = re.compile(r"\s+")
-_INVISIBLE = re.compile(
-    "[\u00ad\u200b\ufeff\x00-\x08\x0e-\x1b\x7f\ue000-\uf8ff\U000e0000-\U000e007f]"
-)
-"""Soft hyphens, controls, icon glyphs, and tag characters, which can spell a hidden message."""
-
-
-def opens_content(node: Node) -> bool:
-    return node.tag in ("main", "article") or node.attributes.get("role") == "main"
-
-
-def region_of(node: Node, outer: Region, in_content: bool) -> Region:
-    if node.tag == "main":
-        return Region.MAIN
-    is_panel = class_names.WEBFLOW_PANEL.search(node.hints)
-    if outer is not Region.MAIN or node.tag in ("html", "body") or is_panel:
-        return outer
-    region = _named(node.tag, node.hints, node.attributes.get("role", ""))
-    # An article has a header and a footer of its own.
-    return outer if in_content and region in (Region.HEADER, Region.FOOTER) else region
-
-
-@lru_cache(maxsize=8192)
-def _named(tag: str, hints: str, role: str) -> Region:
-    hint = class_names.REGION.search(hints)
-    by_name = _BY_TAG.get(hint[1] if hint and tag not in _BY_TAG else tag, Region.MAIN)
-    return _BY_ROLE.get(role, by_name)
 
 
 class _Place(NamedTuple):
@@ -94,26 +62,25 @@ def read_blocks(
     """`stylesheets` has the text of the linked ones, by URL."""
     deadline = Deadline(MAX_SECONDS)
     show_fallbacks(root)
-    walk = _Walk(base, VisibleText(root, Cascade(root, base, stylesheets, deadline)), deadline)
+    visibility = VisibleText(root, Cascade(root, base, stylesheets, deadline))
+    walk = _Walk(base, visibility, Tabs(root), deadline)
     walk.element(root, -1, _Place())
     mark_labels(walk.blocks, walk.nodes)
-    add_trails(walk.blocks, walk.nodes)
+    add_trails(walk.blocks, walk.nodes, walk.panels)
     return walk.blocks, walk.nodes, walk.controls
 
 
 class _Walk:
-    def __init__(self, base: str, visibility: VisibleText, deadline: Deadline) -> None:
-        self.base, self.visibility, self.deadline = base, visibility, deadline
+    def __init__(self, base: str, visibility: VisibleText, tabs: Tabs, deadline: Deadline) -> None:
+        self.base, self.visibility, self.tabs, self.deadline = base, visibility, tabs, deadline
         self.elements = 0
         self.blocks: list[Block] = []
         self.nodes: list[Node] = []
         self.controls: list[Control] = []
-        self.pieces: list[str] = []
-        self.spans: list[Span] = []
-        self.length = 0
-        self.edge: list[Node] = []
-        """The boxes that have closed or opened since the last text."""
+        self.run = TextRun()
         self.in_code = False
+        self.panels: dict[int, int] = {}
+        """The panel that each tab's label heads, by their nodes."""
         self.counts: Counter[int] = Counter()
         self.anchors: list[str] = []
         """The anchors that are in no block yet."""
@@ -122,40 +89,135 @@ class _Walk:
 
     def element(self, element: HtmlElement, parent: int, outer: _Place) -> None:
         tag = element.tag
-        if not isinstance(tag, str) or tag in NEVER_SHOWN:
-            return
-        if tag == "br":
-            self.line_break()
+        if not isinstance(tag, str) or tag in _WITHOUT_NODE:
+            self.without_node(element)
             return
         self.elements += 1
         if not self.elements % _ELEMENTS_PER_CHECK:
             self.deadline.check()
         node = self.node_for(element, tag, parent)
-        is_styled = node.hints or "style" in node.attributes or "hidden" in node.attributes
-        is_seen, style = self.visibility.sight_of(element, node.hints) if is_styled else (True, {})
-        if not is_seen:
-            if tag not in _INLINE or len(element) or element.text:
+        if names_tabs(node.hints) or (node.attributes and declares_tabs(node.attributes)):
+            self.tabs.notice(element)
+        style = self.style_if_shown(element, node)
+        if style is None:
+            if tag not in INLINE_TAGS or len(element) or element.text:
                 self.gap(tag, outer)
             self.controls += [_control(e, parent) for e in element.iter(*_CONTROLS)]
             return
+        if "line-through" in style.get("text-decoration", style.get("text-decoration-line", "")):
+            node = node._replace(hints=f"{node.hints} line-through".lstrip())
         number = len(self.nodes)
         self.nodes.append(node)
         if tag in _CONTROLS:
             self.controls.append(_control(element, number))
-        if tag in _INLINE:
+        if not len(element):
+            self.leaf(element, node)
+        is_inline = tag in INLINE_TAGS or is_in_sentence(element, style, bool(self.run.pieces))
+        if is_set_apart(node, style) and not self.in_code:
+            is_inline = self.raised(element, node, is_inline) or is_inline
+        if is_inline and element not in self.tabs.label_of:
             self.anchors += _anchor_names(node)
-            self.inline(element, number, outer, style.get("display") in ("block", "flex", "grid"))
+            self.inline(element, number, outer, style)
+        else:
+            self.block(element, number, outer)
+
+    def without_node(self, element: HtmlElement) -> None:
+        if element.tag == "br":
+            self.run.line_break()
+        elif element.tag == "svg":
+            self.icon(element)
+        elif element.tag in _RUBY_READINGS:
+            for base in element.iter("rb"):  # the parser does not know that `rt` needs no end tag
+                self.text(base.text or "")
+
+    def style_if_shown(self, element: HtmlElement, node: Node) -> Style | None:
+        """None for an element whose text is left out here."""
+        _, tag, hints, attributes = node
+        if element in self.tabs.labels:  # it is read with its panel
+            return None
+        if not (hints or attributes or tag == "dialog"):
+            return {}
+        if tag not in INLINE_TAGS and is_interruption(element, hints, attributes):
+            return None
+        if not (hints or "style" in attributes or "hidden" in attributes):
+            return {}
+        is_seen, style = self.visibility.sight_of(element, hints)
+        if not is_seen and class_names.ICON_FONT.search(hints):
+            self.icon(element)
+        return style if is_seen or element in self.tabs.label_of else None
+
+    def leaf(self, element: HtmlElement, node: Node) -> None:
+        """An element with no other inside it may be an icon or a counter."""
+        text = element.text or ""
+        if len(text) > _MAX_FIGURE_LENGTH:
             return
+        if "0" in text or "data-to-value" in node.attributes:
+            if (shown := counter_text(element, text)) != text:
+                element.text = shown
+        elif node.tag in icons.ICON_TAGS and not printable(text).strip():
+            self.icon(element)
+
+    def icon(self, element: HtmlElement) -> None:
+        mark, opens_line = icons.mark_in_text(element)
+        if mark and opens_line:
+            self.run.prefix = f"{mark} "
+        elif mark:
+            self.text(f" {mark} ")
+
+    def raised(self, element: HtmlElement, node: Node, is_inline: bool) -> bool:
+        """Joins cents to their price, and raises the digits of a power. True for cents."""
+        before = "".join(self.run.pieces[-8:]) if is_inline or holds_cents(node.hints) else ""
+        box = self.figure_before(node) if not before and holds_cents(node.hints) else None
+        point = decimal_point(box.text if box else before, element)
+        if point is None:
+            if node.tag == "sup" and before[-1:].isdecimal():
+                write_as_superscript(element)
+            return False
+        if box:
+            self.run.resume(self.blocks.pop())
+            self.anchors[:0] = [name for name, _ in box.anchors]
+        self.run.join(point)
+        return True
+
+    def figure_before(self, node: Node) -> Block | None:
+        """The last block, if it is a short one right beside the element."""
+        last = self.blocks[-1] if self.blocks and node.tag != "td" else None
+        is_near = last and last.node >= self.nodes[node.parent].parent
+        return last if last and is_near and len(last.text) <= _MAX_FIGURE_LENGTH else None
+
+    def block(self, element: HtmlElement, number: int, outer: _Place) -> None:
+        node = self.nodes[number]
         self.flush(outer)
         self.anchors += _anchor_names(node)
-        place = _inside(outer, node, number, self.ordinal(parent) if tag == "li" else outer.ordinal)
-        if tag == "pre":
+        ordinal = self.ordinal(node.parent) if node.tag == "li" else outer.ordinal
+        place = _inside(outer, node, number, ordinal)
+        if (label := self.tabs.label_of.get(element)) is not None:
+            self.tab_label(label, element, place)
+        if node.tag == "pre":
             self.code(element, place)
-        elif tag == "table" and tables.holds_data(element):
-            self.table(element, place)
+        elif node.tag == "table" and (slots := tables.slots_of(element)):
+            self.table(element, slots, place)
         else:
             self.children(element, number, place)
             self.flush(place)
+
+    def tab_label(self, label: HtmlElement, panel: HtmlElement, place: _Place) -> None:
+        """The label becomes the heading of its panel, unless the panel starts with those words."""
+        first, node = len(self.blocks), len(self.nodes)
+        self.tabs.labels.discard(label)
+        self.element(label, place.holder, place)
+        self.flush(place)
+        self.tabs.labels.add(label)
+        text, spans, _ = tables.content_of(node, self.blocks[first:])
+        self.anchors[:0] = [name for block in self.blocks[first:] for name, _ in block.anchors]
+        del self.blocks[first:]
+        opening = next(filter(None, (squash(str(piece)) for piece in panel.itertext())), "")
+        if text and text.casefold() != opening.casefold():
+            if self.blocks and self.blocks[-1].text == text:  # its copy for small screens
+                self.blocks.pop()
+            heading = place._replace(kind=BlockKind.HEADING, holder=node, ordinal=0)
+            self.add(heading, text.replace("\n", " "), tuple(s for s in spans if s.node >= node))
+            self.panels[node] = place.holder
 
     def ordinal(self, parent: int) -> int:
         node = self.nodes[parent]
@@ -167,8 +229,8 @@ class _Walk:
 
     def gap(self, tag: str, place: _Place) -> None:
         """No quote may run across text that was left out."""
-        if tag in _INLINE:
-            self.line_break()
+        if tag in INLINE_TAGS:
+            self.run.line_break()
         else:
             self.flush(place)
 
@@ -181,7 +243,7 @@ class _Walk:
             elif name == "href":
                 attributes["href"] = resolve(self.base, value)
             elif name not in _BULKY and not value.startswith("data:"):
-                attributes[intern(name)] = value  # interned, so that a pickle holds it once
+                attributes[intern(name)] = printable(value)  # so that a pickle holds a name once
         if hints or "id" in attributes:
             hints = _hints(hints, attributes.get("id", ""))
         return Node(parent, intern(tag), hints, attributes)
@@ -194,59 +256,28 @@ class _Walk:
             if text := child.tail:
                 self.text(text)
 
-    def inline(self, element: HtmlElement, number: int, place: _Place, is_apart: bool) -> None:
-        node, in_code = self.nodes[number], self.in_code
-        edge = [node] if node.tag in _BOXES and not in_code else []
-        if is_apart and not in_code:
-            self.space()
-        self.edge += edge
+    def inline(self, element: HtmlElement, number: int, place: _Place, style: Style) -> None:
+        node, in_code, run = self.nodes[number], self.in_code, self.run
+        is_apart = style.get("display") in BLOCK_DISPLAYS
+        if not in_code:
+            run.edge(node, is_apart)
         self.in_code = in_code or node.tag in CODE_TAGS
-        start, blocks, piece = self.length, len(self.blocks), len(self.pieces)
+        start, blocks, piece = run.length, len(self.blocks), len(run.pieces)
         self.children(element, number, place)
-        if self.length > start and blocks == len(self.blocks):
-            start += self.pieces[piece] == " "
-            self.spans.append(Span(start, self.length, number))
+        if run.length > start and blocks == len(self.blocks):
+            start += run.pieces[piece : piece + 1] == [" "]
+            run.spans.append(Span(start, run.length, number))
         self.in_code = in_code
-        self.edge += edge
-        if is_apart and not in_code:
-            self.space()
-
-    def space(self) -> None:
-        if self.pieces and not self.pieces[-1][-1].isdigit():  # cents may follow
-            self.text(" ")
+        if not in_code:
+            run.edge(node, is_apart)
 
     def text(self, text: str) -> None:
-        is_first = not self.pieces or self.pieces[-1][-1] in " \n"
-        if text.isspace():
-            text = "" if is_first else " "
-        else:
-            if "  " in text or not text.isprintable():
-                text = _SPACE.sub(" ", _INVISIBLE.sub("", text))
-            text = normalize("NFC", text.lstrip() if is_first else text)
-        if not text:
-            return
-        if self.edge and not is_first and are_apart(self.pieces[-1], text, _differ(self.edge)):
-            self.pieces.append(" ")
-            self.length += 1
-        self.pieces.append(text)
-        self.length += len(text)
-        self.edge = []
-        if text != " ":
+        if self.run.add(text) and self.anchors:
             self.anchors_reached = len(self.anchors)
 
-    def line_break(self) -> None:
-        if self.pieces and self.pieces[-1][-1] in " \n":
-            self.pieces[-1] = self.pieces[-1][:-1] + "\n"
-        elif self.pieces:
-            self.pieces.append("\n")
-            self.length += 1
-
     def flush(self, place: _Place) -> None:
-        if self.pieces:
-            text = "".join(self.pieces).rstrip()
-            spans = tuple(Span(a, min(b, len(text)), n) for a, b, n in self.spans if a < len(text))
-            self.pieces, self.spans, self.length = [], [], 0
-            self.add(place, text, spans)
+        if self.run.pieces:
+            self.add(place, *self.run.take())
 
     def add(self, place: _Place, text: str, spans: tuple[Span, ...] = ()) -> None:
         if text:
@@ -269,17 +300,15 @@ class _Walk:
         if inner is not None:  # its class names the language
             self.nodes.append(self.node_for(inner, "code", holder))
             holder = len(self.nodes) - 1
-        text = self.verbatim(pre).replace("\r\n", "\n").strip("\n").rstrip()
+        text = printable(self.verbatim(pre)).replace("\r\n", "\n").strip("\n").rstrip()
         self.add(place._replace(kind=BlockKind.CODE, holder=holder), text)
 
     def verbatim(self, element: HtmlElement) -> str:
         text = element.text or ""
         for child in element:
             hints = child.get("class", "").lower()
-            is_code = child.tag not in (
-                *NEVER_SHOWN,
-                "button",
-            ) and not class_names.LINE_NUMBERS.search(hints)
+            is_chrome = child.tag == "button" or class_names.LINE_NUMBERS.search(hints)
+            is_code = not is_chrome and child.tag not in NEVER_SHOWN
             if child.tag == "br":
                 text += "\n"
             elif is_code and self.visibility.sight_of(child, "")[0]:
@@ -290,12 +319,11 @@ class _Walk:
             text += child.tail or ""
         return text
 
-    def table(self, table: HtmlElement, place: _Place) -> None:
+    def table(self, table: HtmlElement, slots: list[tables.Slot], place: _Place) -> None:
         for caption in table.iterchildren("caption"):
             self.element(caption, place.holder, place)
         anchors: dict[int, list[str]] = {}
-        rows = [[self.cell(cell, place, anchors) for cell in row] for row in tables.rows_of(table)]
-        laid = tables.lay_out(rows)
+        laid = tables.lay_out(slots, [self.cell(slot.element, place, anchors) for slot in slots])
         if laid.text:
             self.add(place._replace(kind=BlockKind.TABLE), laid.text, laid.spans)
             in_rows = ((name, c.row) for c in laid.cells for name in anchors.get(c.node, ()))
@@ -314,7 +342,9 @@ class _Walk:
         blocks = self.blocks[first:]
         del self.blocks[first:]
         anchors[node] = [name for block in blocks for name, _ in block.anchors]
-        return tables.content_of(element, node, blocks)
+        if not blocks and len(self.nodes) > node:
+            return tables.CellContent(icons.cell_value(element), [], node)
+        return tables.content_of(node, blocks)
 
 
 @lru_cache(maxsize=8192)
@@ -330,7 +360,8 @@ def _anchor_names(node: Node) -> list[str]:
 
 def _control(element: HtmlElement, node: int) -> Control:
     label = squash(element.text_content()) if element.tag in ("option", "button") else ""
-    return Control(str(element.tag), dict(element.items()), label, node)
+    attributes = {name: printable(value) for name, value in element.items()}
+    return Control(str(element.tag), attributes, label, node)
 
 
 def _inside(outer: _Place, node: Node, number: int, ordinal: int) -> _Place:
@@ -350,10 +381,3 @@ def _inside(outer: _Place, node: Node, number: int, ordinal: int) -> _Place:
         position=crc32(node.tag.encode(), outer.position),
         ordinal=ordinal,
     )
-
-
-def _differ(edge: list[Node]) -> bool:
-    """Whether two links, or two elements with classes of their own, meet here."""
-    first, last = edge[0], edge[-1]
-    are_links = sum(node.tag == "a" for node in edge) > 1
-    return are_links or bool(first.hints and last.hints and first.hints != last.hints)

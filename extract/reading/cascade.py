@@ -34,10 +34,20 @@ class Cascade:
         """Whether all of the page's style sheets are known."""
         self._sheets = [sheet for sheet in sheets if sheet]
         self._known: _Names = frozenset().union(*(sheet.names for sheet in self._sheets))
+        self._altering = frozenset().union(*(sheet.altering for sheet in self._sheets))
+        self._displaying = frozenset().union(*(sheet.displaying for sheet in self._sheets))
         self._deadline = deadline
         self._rules: dict[_Names, tuple[list[Rule], bool]] = {}
         self._styles: dict[tuple[_Names, tuple[_Names, ...]], Styles] = {}
         self._lineages: dict[HtmlElement, tuple[_Names, ...]] = {}
+
+    def may_alter(self, element: HtmlElement, *, is_inline: bool) -> bool:
+        """False if no rule can change how the element's text is read. It parses no rule."""
+        if not self._known:
+            return False
+        names = _names(element)
+        is_boxed = is_inline and not self._displaying.isdisjoint(names)
+        return is_boxed or not self._altering.isdisjoint(names)
 
     def styles(self, element: HtmlElement) -> Styles:
         found = self._from_sheets(element) if self._known else _UNSTYLED

@@ -38,7 +38,7 @@ TAB_PANEL = re.compile(r"tab(?:s|bed)?[-_]*(?:pane|content|body|block)|(?<![a-z]
 
 # Dialogs
 
-DIALOG = re.compile(r"modal|pop-?_?up|dialog|lightbox|fly-?out")
+DIALOG = re.compile(r"modal|pop-?_?up|dialog|lightbox")
 BUTTON = re.compile(r"btn|button")
 PINNED = re.compile(r"(?:^| )(?:position-)?fixed(?:-bottom)?(?: |$)")
 CONSENT = re.compile(r"cookie|consent|gdpr|rgpd|dsgvo")
@@ -52,7 +52,6 @@ CONSENT_TOOL = re.compile(
 # Figures that are drawn or filled in by a script
 
 CENTS = re.compile(r"fraction|decimal|(?<![a-z])(?:cents?|sup|super(?:script)?)(?![a-z])")
-PRICE = re.compile(r"price|preis|prix|precio|prezzo|preco|prijs|amount|money|cost")
 COUNTER = re.compile(r"counter|count-?_?(?:up|down|to)|odometer|animated?-?_?number")
 FORMULA = re.compile(
     r"katex(?!-display)|mjx-container|mwe-math-element|(?:^| )mathjax(?:_\w+)?(?: |$)"

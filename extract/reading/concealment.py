@@ -41,7 +41,7 @@ def concealment_of(
 ) -> Concealment | None:
     if element.get("hidden") is not None:
         return Concealment.FOLDED
-    if hints and _has_hiding_class(hints) and not _is_shown_anyway(element, hints, styles):
+    if hints and has_hiding_class(hints) and not _is_shown_anyway(element, hints, styles):
         return Concealment.FOLDED
     style, possible, _ = styles
     how = _by_style(element, hints, style, sheet) if _may_conceal(style) else None
@@ -64,14 +64,14 @@ def _is_shown_anyway(element: HtmlElement, hints: str, styles: Styles) -> bool:
         return True
     return any(
         rule.style.get("display", "none") != "none"
-        and any(_has_hiding_class(name[1:].lower()) for name in rule.path[0].names)
+        and any(has_hiding_class(name[1:].lower()) for name in rule.path[0].names)
         and all(name[1:].lower() in hints for name in rule.path[0].names if name[0] in ".#")
         for rule in styles.rules
     )
 
 
 @lru_cache(maxsize=8192)
-def _has_hiding_class(hints: str) -> bool:
+def has_hiding_class(hints: str) -> bool:
     return bool(class_names.HIDDEN.search(hints))
 
 

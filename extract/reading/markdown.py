@@ -11,7 +11,6 @@ from . import class_names
 from .user_generated import is_user_generated
 
 _NO_LANGUAGE = ("default", "none", "plaintext")
-_RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _PERMALINKS = ("¶", "#", "§", "🔗")
 _NEAR = 4  # elements between a block and the list item, link or quotation that it is part of
 
@@ -100,6 +99,8 @@ def _table(block: Block, document: Document) -> str:
         inside = []
         while spans and spans[-1].start < cell.end:
             inside.append(spans.pop())
+        if document.nodes[cell.node].is_struck:
+            inside.append(Span(cell.start, cell.end, cell.node))
         if inside:
             lines[cell.row][cell.column] = _run(block.text, cell.start, cell.end, inside, document)
     lines.insert(1, ["---"] * len(lines[0]))
@@ -108,6 +109,9 @@ def _table(block: Block, document: Document) -> str:
 
 
 def _inline(block: Block, document: Document) -> str:
+    around = islice(document.ancestors(block.node), _NEAR)
+    if any(document.nodes[number].is_struck for number in around):
+        return f"~~{escape(block.text)}~~"
     if not block.spans:
         return escape(block.text)
     return _run(block.text, 0, len(block.text), block.spans, document)
@@ -121,8 +125,6 @@ def _run(text: str, done: int, end: int, spans: Iterable[Span], document: Docume
             node = document.nodes[span.node]
             start = text.index(words, span.start)
             marked = _marked(words, node, document.url)
-            if node.tag == "sup" and text[start - 1 : start].isdigit() and words[-1].isdecimal():
-                marked = escape(words.translate(_RAISED))  # else 10 to the 6th would read as 106
             if marked or (node.tag == "a" and words in _PERMALINKS):
                 # A "!" before a link would make an image of it.
                 before = escape(text[done:start])

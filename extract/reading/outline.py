@@ -1,4 +1,8 @@
-"""Which blocks belong together: what each element holds, and what stands under each heading."""
+"""Which blocks belong together: by region, by the element that holds them, and by heading."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
 
 from ...core.document import Block, BlockKind, Node, Region
 from . import class_names
@@ -6,6 +10,25 @@ from . import class_names
 QUESTION_LEVEL = 7  # below every heading
 MAX_LABEL_LENGTH = 300
 _LABEL_DEPTH = 4
+_BY_TAG = {
+    "nav": Region.NAVIGATION,
+    "aside": Region.ASIDE,
+    "header": Region.HEADER,
+    "footer": Region.FOOTER,
+}
+_BY_ROLE = {
+    "navigation": Region.NAVIGATION,
+    "complementary": Region.ASIDE,
+    "banner": Region.HEADER,
+    "contentinfo": Region.FOOTER,
+}
+
+
+class _OpenTab(NamedTuple):
+    label: Block
+    end: int
+    above: dict[Region, list[Block]]
+    """The headings that hold again after its panel."""
 
 
 class Extents:
@@ -37,6 +60,28 @@ class Extents:
         return self.ends[node] if node >= 0 else len(self._blocks)
 
 
+def opens_content(node: Node) -> bool:
+    return node.tag in ("main", "article") or node.attributes.get("role") == "main"
+
+
+def region_of(node: Node, outer: Region, in_content: bool) -> Region:
+    if node.tag == "main":
+        return Region.MAIN
+    is_panel = class_names.WEBFLOW_PANEL.search(node.hints)
+    if outer is not Region.MAIN or node.tag in ("html", "body") or is_panel:
+        return outer
+    region = _named(node.tag, node.hints, node.attributes.get("role", ""))
+    # An article has a header and a footer of its own.
+    return outer if in_content and region in (Region.HEADER, Region.FOOTER) else region
+
+
+@lru_cache(maxsize=8192)
+def _named(tag: str, hints: str, role: str) -> Region:
+    hint = class_names.REGION.search(hints)
+    by_name = _BY_TAG.get(hint[1] if hint and tag not in _BY_TAG else tag, Region.MAIN)
+    return _BY_ROLE.get(role, by_name)
+
+
 def mark_labels(blocks: list[Block], nodes: list[Node]) -> None:
     """The button of an accordion is a label, as a `summary` is."""
     for block in blocks:
@@ -61,20 +106,35 @@ def _opens_panel(block: Block, nodes: list[Node]) -> bool:
     return False
 
 
-def add_trails(blocks: list[Block], nodes: list[Node]) -> None:
-    """Each region has its own headings, so a footer does not fall under the last one above it."""
+def add_trails(blocks: list[Block], nodes: list[Node], tab_panels: Mapping[int, int]) -> None:
+    """Each region has its own headings, so a footer does not fall under the last one above it.
+
+    `tab_panels` gives the panel of each tab's label. The label stands over all of its panel,
+    whatever headings are inside, and over nothing after it.
+    """
     extents = Extents(blocks, nodes)
     above: dict[Region, list[Block]] = {}
+    tabs: list[_OpenTab] = []
     panel_end = 0
     for number, block in enumerate(blocks):
+        while tabs and number >= tabs[-1].end:
+            above = tabs.pop().above
         headings = above.setdefault(block.region, [])
         if number >= panel_end and headings and headings[-1].kind is BlockKind.QUESTION:
             headings.pop()
         is_heading = block.kind in (BlockKind.HEADING, BlockKind.QUESTION)
-        while is_heading and headings and headings[-1].level >= block.level:
+        is_tab = is_heading and block.node in tab_panels
+        if is_tab:
+            block.level = min(max(headings[-1].level + 1 if headings else 0, 2), 6)
+        while is_heading and not is_tab and headings and headings[-1].level >= block.level:
+            if tabs and headings[-1] is tabs[-1].label:
+                break
             headings.pop()
         block.trail = tuple([heading.text for heading in headings])
+        if is_tab:
+            tabs.append(_OpenTab(block, extents.ends[tab_panels[block.node]], above))
+            above = {region: list(stack) for region, stack in above.items()}
         if is_heading:
-            headings.append(block)
+            above[block.region].append(block)
         if block.kind is BlockKind.QUESTION:
             panel_end = extents.panel_end(number)

@@ -14,6 +14,7 @@ from .blocks import read_blocks
 from .links import base_url, read_links, resolve
 from .markup import count_malformed_markup, read_markup, read_scripts
 from .pdf import is_pdf, parse_pdf
+from .placeholders import unmask_addresses, write_out_formulas
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml", "")
 _HEAD_TAGS = ("base", "link", "meta", "noscript", "script", "style", "template", "title")
@@ -35,6 +36,9 @@ def is_html(page: Page) -> bool:
 
 def parse_tree(page: Page, root: HtmlElement) -> Document:
     base = base_url(root, page.url)
+    write_out_formulas(root)
+    if b"cfemail" in page.body or b"email-protection" in page.body:
+        unmask_addresses(root)
     blocks, nodes, controls = read_blocks(root, base, {})
     canonical = (e.get("href", "") for e in root.iter("link") if _is_canonical(e))
     return Document(

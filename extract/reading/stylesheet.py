@@ -25,6 +25,13 @@ _PROPERTY = re.compile(
     r"|background(?:-color|-image)?|animation|will-change|text-decoration(?:-line)?|vertical-align"
 )
 _HAS_PROPERTY = re.compile(rf"(?<![\w-])(?:{_PROPERTY.pattern})\s*:", re.IGNORECASE)
+_MAY_ALTER_TEXT = re.compile(
+    r"display\s*:\s*none|visibility|clip|opacity\s*:\s*[0.]|line-through|vertical-align"
+    r"|(?:left|right|top|indent)\s*:\s*-"
+    r"|(?:width|height|font-size)\s*:\s*(?:0*\.[01]|[012](?![\d.]|r?em))"
+    r"|color(?<!-color)\s*:\s*(?:#f|white|transparent|rgb)"
+)
+"""A quick test for declarations that may hide, strike or raise text."""
 _BRACE_OR_SKIPPED = re.compile(
     r"""\{|\}|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?|\\.""", re.DOTALL
 )
@@ -76,10 +83,21 @@ class Sheet:
     def __init__(self, css: str, media: str) -> None:
         self._sources: dict[str, list[_Source]] = defaultdict(list)
         self._rules: dict[str, list[Rule]] = {}
+        self.altering: set[str] = set()
+        """The names with a rule that may hide, strike or raise text."""
+        self.displaying: set[str] = set()
+        """The names with a rule that may give an inline element a box."""
         for source in _sources(css, media):
+            body = source.body.lower()
+            may_blend_in = "background" in body and body.count("color") > body.count("-color")
+            may_alter_text = may_blend_in or _MAY_ALTER_TEXT.search(body)
             for name in set(_LAST_NAMES.findall(source.selectors)):
                 plain = selectors.unescape_ident(name) if "\\" in name else name
                 self._sources[plain].append(source)
+                if may_alter_text:
+                    self.altering.add(plain)
+                if "display" in body:
+                    self.displaying.add(plain)
         self.names = frozenset(self._sources)
         """The classes and ids that it has rules for. Of tags, only `html` and `body` count."""
 

@@ -1,5 +1,7 @@
 """HTML tables as grids."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from typing import NamedTuple
 
 from lxml.html import HtmlElement
@@ -7,16 +9,25 @@ from lxml.html import HtmlElement
 from ...core.document import Block, Cell, Span
 
 MAX_COLUMNS = 100
+MAX_GROWTH = 10
+"""Spanning may make a table so many times larger than its own cells and text."""
+_SMALL_TABLE = 1000
+
+
+class Slot(NamedTuple):
+    """A `td` or `th`, and the places that it covers."""
+
+    element: HtmlElement
+    rows: range
+    columns: range
 
 
 class CellContent(NamedTuple):
-    """What one `td` or `th` holds, and how many places it covers."""
+    """What one cell holds."""
 
     text: str
     spans: list[Span]
     node: int
-    columns: int
-    rows: int
 
 
 class Table(NamedTuple):
@@ -27,57 +38,80 @@ class Table(NamedTuple):
     cells: tuple[Cell, ...]
 
 
-def rows_of(table: HtmlElement) -> list[list[HtmlElement]]:
-    return [cells for row in table.iter("tr") if (cells := list(row.iterchildren("td", "th")))]
+def slots_of(table: HtmlElement) -> list[Slot]:
+    """Empty for a table that only lays out a page, or whose grid is mostly void."""
+    if next(table.iterdescendants("table", "h1", "h2", "pre"), None) is not None:
+        return []
+    rows = [cells for row in table.iter("tr") if (cells := list(row.iterchildren("td", "th")))]
+    if len(rows) < 2 or max(map(len, rows)) < 2:
+        return []
+    slots: list[Slot] = []
+    taken_until: dict[int, int] = {}
+    for number, row in enumerate(rows):
+        column = 0
+        for element in row:
+            while taken_until.get(column, 0) > number:
+                column += 1
+            end = max(column + 1, min(column + _count(element, "colspan"), MAX_COLUMNS))
+            last_row = min(number + _count(element, "rowspan"), len(rows))
+            taken_until |= dict.fromkeys(range(column, end), last_row)
+            slots.append(Slot(element, range(number, last_row), range(column, end)))
+            column = end
+        if len(taken_until) > MAX_COLUMNS + len(row):
+            return []
+    starts = sorted({slot.columns.start for slot in slots})  # other columns have no width
+    slots = [
+        Slot(cell, down, range(bisect_left(starts, across.start), bisect_left(starts, across.stop)))
+        for cell, down, across in slots
+    ]
+    places = max(len(rows) * len(starts), sum(len(s.rows) * len(s.columns) for s in slots))
+    return slots if places <= MAX_GROWTH * len(slots) + _SMALL_TABLE else []
 
 
-def holds_data(table: HtmlElement) -> bool:
-    """False for a table that only lays out a page."""
-    nested = next(table.iterdescendants("table", "h1", "h2", "pre"), None)
-    rows = rows_of(table)
-    return nested is None and len(rows) > 1 and max(map(len, rows)) > 1
+def _count(cell: HtmlElement, name: str) -> int:
+    written = cell.get(name, "").strip()[:4]
+    return max(1, int(written)) if written.isdecimal() else 1
 
 
-def content_of(element: HtmlElement, node: int, blocks: list[Block]) -> CellContent:
+def content_of(node: int, blocks: list[Block]) -> CellContent:
     spans, start = [], 0
     for block in blocks:
         spans += _moved(block.spans, start)
         if block.node != node:
             spans.append(Span(start, start + len(block.text), block.node))
         start += len(block.text) + 1
-    covers = (element.get(name, "").strip()[:4] for name in ("colspan", "rowspan"))
-    columns, rows = (max(1, int(count)) if count.isdecimal() else 1 for count in covers)
-    return CellContent("\n".join(block.text for block in blocks), spans, node, columns, rows)
+    return CellContent("\n".join(block.text for block in blocks), spans, node)
 
 
-def lay_out(rows: list[list[CellContent]]) -> Table:
-    """Rows of equal width, with a spanning cell repeated in each place that it covers."""
-    placed: list[dict[int, str]] = [{} for _ in rows]
-    kept: list[dict[int, str]] = []
+def lay_out(slots: list[Slot], contents: list[CellContent]) -> Table:
+    """Rows of equal width. A spanning cell is repeated in each place, within `MAX_GROWTH`."""
+    filled = [
+        (slot, content) for slot, content in zip(slots, contents, strict=True) if content.text
+    ]
+    width = max(slot.columns.stop for slot in slots)
+    spare = MAX_GROWTH * (sum(len(content.text) for content in contents) + _SMALL_TABLE)
+    grid: dict[int, list[str]] = defaultdict(lambda: [""] * width)
+    for (_, rows, columns), content in filled:
+        repeated = (len(rows) * len(columns) - 1) * len(content.text)
+        if repeated > spare:
+            rows, columns, repeated = rows[:1], columns[:1], 0
+        spare -= repeated
+        for row in rows:
+            grid[row][columns.start : columns.stop] = [content.text] * len(columns)
+    numbers = {row: number for number, row in enumerate(sorted(grid))}  # empty rows are left out
     pieces: list[str] = []
     spans: list[Span] = []
     cells: list[Cell] = []
-    for number, row in enumerate(rows):
-        column = 0
-        for content in row:
-            while column in placed[number]:
-                column += 1
-            last = max(column + 1, min(column + content.columns, MAX_COLUMNS))
-            for covered in placed[number : number + content.rows]:
-                covered.update(dict.fromkeys(range(column, last), content.text))
-            if content.text:
-                gap = "" if not cells else " | " if cells[-1].row == len(kept) else "\n"
-                start = (cells[-1].end if cells else 0) + len(gap)
-                pieces += [gap, content.text.replace("\n", " ")]
-                spans += _moved(content.spans, start)
-                cells.append(
-                    Cell(len(kept), column, start, start + len(content.text), content.node)
-                )
-        if any(placed[number].values()):
-            kept.append(placed[number])
-    width = max((max(row) for row in kept), default=0) + 1
-    grid = tuple(tuple(row.get(n, "") for n in range(width)) for row in kept)
-    return Table("".join(pieces), tuple(spans), grid, tuple(cells))
+    for slot, (text, inner, node) in filled:
+        row = numbers[slot.rows.start]
+        gap = "" if not cells else " | " if cells[-1].row == row else "\n"
+        start = (cells[-1].end if cells else 0) + len(gap)
+        pieces += [gap, text.replace("\n", " ")]
+        spans += _moved(inner, start)
+        cells.append(Cell(row, slot.columns.start, start, start + len(text), node))
+    return Table(
+        "".join(pieces), tuple(spans), tuple(tuple(grid[n]) for n in numbers), tuple(cells)
+    )
 
 
 def _moved(spans: list[Span] | tuple[Span, ...], by: int) -> list[Span]:

@@ -9,7 +9,8 @@ from lxml.html import HtmlElement
 from ...language.lexicon import every_lexicon
 from . import class_names
 from .cascade import Cascade
-from .concealment import Concealment, concealment_of
+from .concealment import Concealment, concealment_of, has_hiding_class
+from .inline import BLOCK_TAGS
 from .stylesheet import Style
 
 NEVER_SHOWN = frozenset(
@@ -62,6 +63,11 @@ class VisibleText:
                 return is_label or self._is_the_page(element), {"display": "block"}
             if class_names.ICON_FONT.search(hints):  # a word that is drawn as a picture
                 return False, {}
+        is_own = "style" in element.attrib or "hidden" in element.attrib or has_hiding_class(hints)
+        if not (
+            is_own or self._cascade.may_alter(element, is_inline=element.tag not in BLOCK_TAGS)
+        ):
+            return True, {}
         styles = self._cascade.styles(element)
         style, how = styles.now, concealment_of(element, hints, styles, self._cascade)
         slides_open = how is Concealment.FOLDED and "height" in style.get("transition", "")

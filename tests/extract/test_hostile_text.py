@@ -1,5 +1,8 @@
 """Jumbles of the words and figures that the readers of contacts and terms look for."""
 
+import json
+
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -8,7 +11,7 @@ from agentlayer.extract.page.view import PageView
 from agentlayer.extract.pipeline.interpret import claims_of
 from agentlayer.extract.pipeline.site_context import context_of
 from agentlayer.extract.reading.parse import parse
-from support.html import page
+from support.html import PROSE, extracted, json_ld, page
 
 HOME = "https://larch.co.uk/"
 PIECES = [
@@ -87,3 +90,20 @@ def test_every_quote_is_on_the_page(body, lang, page_type):
     for claim in claims_of(PageView(document, context_of(HOME, [document]))):
         assert claim.quote
         assert " ".join(claim.quote.split()) in text
+
+
+@pytest.mark.parametrize("unseen", ["\x1b", "\x9b", "\u202e", "\u2066", "\U000e0049", "\ud83d"])
+def test_unprintable_characters_cost_only_themselves(unseen):
+    raw, reference = unseen.encode(errors="ignore").decode(), f"&#{ord(unseen)};"
+    offer = {"@type": "Offer", "price": "5.00", "priceCurrency": "EUR"}
+    data = {"@type": "Product", "name": f"M{unseen}ug", "description": f"Tin{unseen} 🚲"}
+    head = json_ld(data | {"offers": offer}) + f'<meta name="description" content="A{raw} mug">'
+    found = extracted(page(f"M{raw}ug", f"<p>Ena{reference}mel</p>{PROSE}", head))
+    assert unseen not in json.dumps(found, ensure_ascii=False)
+    assert (found["title"], found["products"][0]["description"]) == ("Mug", "Tin 🚲")
+
+
+def test_joiners_are_kept():
+    text = "می\u200cخواهم 👩\u200d🔧"
+    found = extracted(page(text, f"<p>{text}</p>"))
+    assert found["title"] == text and found["markdown"].count(text) == 2

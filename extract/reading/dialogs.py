@@ -1,0 +1,78 @@
+"""Dialogs that ask for consent or for an e-mail address. They are no part of the page's text."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from itertools import islice
+
+from lxml.html import HtmlElement
+
+from ...language.lexicon import every_lexicon
+from . import class_names
+from .visibility import NEVER_SHOWN
+
+_MAX_ELEMENTS = 300
+_MAX_CONSENT_LENGTH = 3000
+_MAX_SIGN_UP_LENGTH = 800
+_MAX_SIGN_UP_FIELDS = 2
+_MAX_BUTTON_LENGTH = 40
+_BUTTONS = ("button", "a", "input")
+_TYPED = ("text", "email", "tel", "password", "date", "number")
+
+
+def is_interruption(element: HtmlElement, hints: str, attributes: Mapping[str, str]) -> bool:
+    """Other dialogs, such as a size guide or a notice of closure, are the site's own words."""
+    is_named = _is_named(hints)
+    is_dialog = (
+        element.tag == "dialog"
+        or attributes.get("role") in ("dialog", "alertdialog")
+        or "aria-modal" in attributes
+        or "fixed" in attributes.get("style", "")
+    )
+    if not (is_named or is_dialog) or element.tag in ("html", "body", "main", "header", "nav"):
+        return False
+    if next(element.iter("main", "article"), None) is not None:
+        return False
+    if class_names.CONSENT_TOOL.search(hints):
+        return True
+    if not is_dialog and next(element.iter("h1", "nav"), None) is not None:
+        return False
+    parts = list(islice(element.iter(), _MAX_ELEMENTS + 1))
+    if len(parts) > _MAX_ELEMENTS:
+        return False
+    texts = (f"{'' if e.tag in NEVER_SHOWN else e.text or ''} {e.tail or ''}" for e in parts)
+    text = " ".join(" ".join(texts).split())
+    floats = is_dialog or class_names.DIALOG.search(hints)
+    return _asks_consent(element, text) or bool(floats and _asks_to_sign_up(element, text))
+
+
+@lru_cache(maxsize=8192)
+def _is_named(hints: str) -> bool:
+    kinds = (class_names.CONSENT_TOOL, class_names.CONSENT, class_names.DIALOG, class_names.PINNED)
+    return any(kind.search(hints) for kind in kinds)
+
+
+def _asks_consent(element: HtmlElement, text: str) -> bool:
+    lexicon = every_lexicon()
+    if len(text) > _MAX_CONSENT_LENGTH or not lexicon.mentions("dialog.tracking", text):
+        return False
+    buttons = (e for e in element.iter() if e.tag in _BUTTONS or _looks_like_a_button(e))
+    labels = (str(button.get("value") or button.text_content()).strip() for button in buttons)
+    return any(
+        len(label) <= _MAX_BUTTON_LENGTH and lexicon.mentions("dialog.accept", label)
+        for label in labels
+    )
+
+
+def _looks_like_a_button(element: HtmlElement) -> bool:
+    names = f"{element.get('class', '')} {element.get('role', '')}".lower()
+    return "onclick" in element.attrib or bool(class_names.BUTTON.search(names))
+
+
+def _asks_to_sign_up(element: HtmlElement, text: str) -> bool:
+    if len(text) > _MAX_SIGN_UP_LENGTH or next(element.iter("textarea"), None) is not None:
+        return False
+    fields = [field for field in element.iter("input") if field.get("type", "text") in _TYPED]
+    wants_mail = any("mail" in " ".join(field.attrib.values()).lower() for field in fields)
+    if wants_mail and len(fields) <= _MAX_SIGN_UP_FIELDS:
+        return True
+    return not fields and every_lexicon().mentions("dialog.newsletter", text)
