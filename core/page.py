@@ -5,6 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
+from .catalogue import CatalogueRecord
 from .claims import Claim
 from .digest import digest
 from .shape import Shape
@@ -197,5 +198,6 @@ class PageList(Shape):
     failed: tuple[SkippedPage, ...] = ()
     """What the last crawl asked for and did not get, whether or not it was read before."""
     survey: SiteSurvey = SiteSurvey()
+    catalogue: CatalogueRecord | None = None
     recurring: tuple[Section, ...] = ()
     """The template's text, each part once. It is published with the home page."""

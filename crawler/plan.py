@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from ..core.catalogue import Listing
 from ..core.document import Document
 from ..core.page import Link, Page, PageRecord, SiteSurvey
 from ..core.site import CrawlConfig
@@ -41,6 +42,8 @@ class CrawlPlan:
     earlier_skips: Mapping[str, str] = field(default_factory=dict)
     """The reason for each URL that the last run saw and did not read."""
     earlier_survey: SiteSurvey = field(default_factory=SiteSurvey)
+    reads_catalogue: bool = False
+    """Whether to read a shop platform's own list of products too."""
 
     @property
     def one_page(self) -> bool:
@@ -97,3 +100,4 @@ class CrawlReport:
     survey: SiteSurvey
     visits: dict[str, FetchResult] = field(repr=False)  # asyncio.run takes the repr of its result
     """Every URL of the site that was seen."""
+    listing: Listing | None = field(default=None, repr=False)

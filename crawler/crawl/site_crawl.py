@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from scrapy import Request
 from scrapy.http import Response
 
+from ...core.catalogue import Listing
 from ...core.page import Link
 from ...core.progress import Progress
 from ...core.site import CrawlConfig
 from ...core.skips import Skip
+from ..catalogues.platforms import read_catalogue
+from ..catalogues.shop import Shop
 from ..discovery.llms_txt import page_behind, read_llms_txt
 from ..discovery.sitemaps import group_of, read_sitemaps
 from ..judging.duplicate_pages import DuplicatePages
@@ -87,6 +91,7 @@ class SiteCrawl:
         self._reader = ResponseJudge(plan, browser, Resources(fetcher, self._permits_resource))
         self._copies = DuplicatePages(plan, sink, self._reader, self._visit_log)
         self._surveyor = Surveyor(plan.earlier_survey, self._visit_log, landing.robots.text)
+        self._listing: Listing | None = None
 
     async def open(self) -> None:
         """Reads what the site says of itself, and then its start page."""
@@ -104,6 +109,7 @@ class SiteCrawl:
         scheduled = ScheduledFetch(home, Lane.KEY)
         self._budget.reserve(scheduled)
         await self.receive(scheduled, self._landing.response)
+        await self._read_catalogue()
 
     @property
     def has_work(self) -> bool:
@@ -146,7 +152,17 @@ class SiteCrawl:
         await self._copies.close()
         visits = self._visit_log.visits()
         survey = self._surveyor.survey(visits, self._picker.candidates, self._browser.problem)
-        return CrawlReport(self._landing.url, survey, visits)
+        return CrawlReport(self._landing.url, survey, visits, self._listing)
+
+    async def _read_catalogue(self) -> None:
+        """Like the sitemaps, it costs none of the page budget."""
+        landing, known = self._landing, self._plan.known.get(self._landing.url)
+        if self._plan.reads_catalogue and self._plan.config.max_depth:
+            home = page_of(landing.url, landing.response)
+            if landing.response.status != 200 and known and known.stored:
+                home = replace(home, body=known.stored().body)
+            shop = Shop(self._fetcher, self._scope, landing.robots, home)
+            self._listing = await read_catalogue(shop)
 
     async def _discover(self) -> None:
         fetcher, scope, robots = self._fetcher, self._scope, self._landing.robots

@@ -1,0 +1,1 @@
+"""Shop platforms' own product listings. Each platform is one file, named in `platforms`."""

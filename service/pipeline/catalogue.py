@@ -1,0 +1,149 @@
+"""A shop's catalogue from run to run. A product that a run did not get to is not removed."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import cached_property
+
+from ...core.catalogue import CatalogueRecord, ListedProduct, ListedProducts, Listing
+from ...core.claims import Claim
+from ...knowledge.changes.removals import is_much
+from ...store.blobs import Blobs
+from .page_status import PATIENCE
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    platform: str = ""
+    products: tuple[ListedProduct, ...] = ()
+    checked_at: dict[str, datetime] = field(default_factory=dict)
+    """When each product was last listed, by id."""
+    missing: frozenset[str] = frozenset()
+    """The ids that one listing lacked. They stand until a second agrees."""
+    was_whole: bool = False
+    """A run has seen all of it, so a product that appears later is new."""
+
+    @cached_property
+    def claims(self) -> list[Claim]:
+        return [claim for product in self.products for claim in product.claims()]
+
+    @cached_property
+    def sources(self) -> dict[str, datetime]:
+        """When each URL that its claims cite was last confirmed."""
+        return {url: self.checked_at[p.id] for p in self.products for url in p.sources}
+
+    def store(self, blobs: Blobs) -> CatalogueRecord | None:
+        if not self.products:
+            return None
+        latest = max(self.checked_at.values())
+        return CatalogueRecord(
+            platform=self.platform,
+            digest=blobs.put(ListedProducts.model_construct(products=self.products)),
+            products=len(self.products),
+            checked_at=latest,
+            unconfirmed={key: at for key, at in self.checked_at.items() if at < latest},
+            missing=tuple(sorted(self.missing)),
+            was_whole=self.was_whole,
+        )
+
+
+def stored_catalogue(blobs: Blobs, record: CatalogueRecord | None) -> Catalogue:
+    if not record:
+        return Catalogue()
+    products = blobs.load(record.digest, ListedProducts).products
+    checked_at = {p.id: record.unconfirmed.get(p.id, record.checked_at) for p in products}
+    missing = frozenset(record.missing)
+    return Catalogue(record.platform, products, checked_at, missing, record.was_whole)
+
+
+@dataclass(frozen=True)
+class CatalogueUpdate:
+    catalogue: Catalogue
+    unchanged: Catalogue
+    """What this run would have found, had the shop changed nothing."""
+    unchecked: set[str]
+    """The cited URLs that this run did not confirm."""
+    gone: set[str]
+    """The cited URLs of products whose removal is proved."""
+    left: set[str]
+    """Those, and the cited URLs of products that may no longer be read."""
+    urls: set[str]
+    """The pages of all its products, past and present."""
+    warning: str = ""
+    is_vanishing: bool = False
+
+
+def update_catalogue(
+    before: Catalogue,
+    listing: Listing | None,
+    withheld_pages: Collection[str],
+    at: datetime,
+    *,
+    accept_removals: bool,
+) -> CatalogueUpdate:
+    """`listing` is None if the site shows no platform, or no longer does."""
+    read = listing or Listing(before.platform, problem="the site no longer shows this platform")
+    earlier = {
+        p.id: p
+        for p in before.products
+        if not (read.is_forbidden or p.id in read.withheld or p.url in withheld_pages)
+    }
+    listed = {p.id: p for p in read.products if p.url not in withheld_pages}
+    absent = earlier.keys() - listed.keys()
+    is_vanishing = read.is_whole and not accept_removals and is_much(len(absent), len(earlier))
+    if read.is_whole and not is_vanishing:
+        lacking = absent
+    elif not (listing and listing.problem):  # it may be a passing fault, but not for ever
+        lacking = {k for k in absent if accept_removals or at - before.checked_at[k] >= PATIENCE}
+    else:
+        lacking = set()
+    gone = lacking & before.missing
+    standing = absent - gone
+    kept = {key: p for key, p in earlier.items() if key in standing or _has_more(p, read)}
+    products = (listed | kept).values()
+    checked_at = {p.id: before.checked_at[p.id] if p.id in kept else at for p in products}
+    catalogue = Catalogue(
+        read.platform,
+        _in_order(products),
+        checked_at,
+        missing=frozenset((lacking | (before.missing & absent)) - gone),
+        was_whole=before.was_whole or read.is_whole,
+    )
+    as_before = _in_order((earlier if before.was_whole else listed | earlier).values())
+    return CatalogueUpdate(
+        catalogue,
+        unchanged=catalogue
+        if as_before == catalogue.products
+        else replace(catalogue, products=as_before, checked_at=before.checked_at | checked_at),
+        unchecked=_sources(kept.values()),
+        gone=_sources(earlier[key] for key in gone),
+        left=_sources(p for p in before.products if p.id not in checked_at),
+        urls={p.url for p in (*before.products, *products)},
+        warning=_warning(read, len(kept.keys() - lacking), is_first=not before.products),
+        is_vanishing=is_vanishing and bool(kept),
+    )
+
+
+def _has_more(earlier: ListedProduct, listing: Listing) -> bool:
+    """Whether the earlier reading of a product has the variants that this run could not get."""
+    return earlier.id in listing.lacking_variants and any(
+        fact.field == "variants" for fact in earlier.facts
+    )
+
+
+def _in_order(products: Iterable[ListedProduct]) -> tuple[ListedProduct, ...]:
+    return tuple(sorted(products, key=lambda product: (len(product.id), product.id)))
+
+
+def _sources(products: Iterable[ListedProduct]) -> set[str]:
+    return {url for product in products for url in product.sources}
+
+
+def _warning(listing: Listing, unconfirmed: int, *, is_first: bool) -> str:
+    name, cause = f"the {listing.platform} catalogue", listing.problem
+    if unconfirmed:
+        cause = cause or ("they vanished at once" if listing.is_whole else "it ended early")
+        return f"{unconfirmed} products of {name} were not confirmed ({cause}). They are kept."
+    return (
+        f"Part of {name} was not read ({cause})." if is_first and cause and listing.products else ""
+    )
