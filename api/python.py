@@ -36,10 +36,12 @@ class AgentLayer:
     ) -> SiteSummary:
         """Crawl and publish a site. `config` takes crawl settings such as `max_pages`."""
         from ..service.pipeline.analyse import Analysis, analyse
+        from ..service.publishing.fresh_exports import refresh_exports
 
         visibility = None if private is None else "private" if private else "public"
         request = {"url": url, "slug": slug, "visibility": visibility, "config": config}
         snapshot = _outside_any_loop(partial(analyse, self._runtime, Analysis.parse(request)))
+        refresh_exports(self._runtime)
         return summary_of(self._runtime, snapshot.site)
 
     def sites(self) -> list[SiteSummary]:

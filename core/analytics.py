@@ -21,13 +21,24 @@ class AgentRequest:
     size: int
     """Bytes in the reply, before compression."""
     unanswered: str = ""
+    """The question, if it got no answer."""
+    unsure: bool = False
+    """The reply had passages that may hold the answer."""
 
 
 class Unanswered(Shape):
     question: str = Field(description="The most common wording.")
     count: int
     last_asked: datetime
+    unsure: int = Field(
+        default=0, description="How many of `count` got passages that may hold the answer."
+    )
     also_asked_as: tuple[str, ...] = ()
+
+    @property
+    def is_unsure(self) -> bool:
+        """Whether most who asked got passages that may answer it, rather than silence."""
+        return 2 * self.unsure > self.count
 
 
 class Tally(Shape):

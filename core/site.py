@@ -63,6 +63,8 @@ class KeptExport(Shape):
     base_url: str
     was_private: bool = False
     """The site was private already when the export was set up."""
+    version: str = ""
+    """Names the state of the site that was last exported."""
     problem: str = ""
     """Why the latest attempt failed."""
 

@@ -16,12 +16,17 @@ _MAX_VALUE_LENGTH = 120
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def headline(change: Change) -> str:
-    """Such as "FW10: price went from 10.00 EUR to 12.00 EUR"."""
+def headline(change: Change, *, isolated: bool = False) -> str:
+    """Such as "FW10: price went from 10.00 EUR to 12.00 EUR".
+
+    `isolated` keeps a right-to-left name from reordering the words around it.
+    """
+    name = change.name or change.entity
+    name = f"\u2068{name}\u2069" if isolated else name
     by = " by the owner" if change.cause is Cause.CORRECTION else ""
     if not change.field:
-        return f"{change.name or change.entity} was {change.type}{by}"
-    subject = f"{change.name or change.entity}: {spaced(change.field)}"
+        return f"{name} was {change.type}{by}"
+    subject = f"{name}: {spaced(change.field)}"
     subject += f" ({change.part})" if change.part and change.field != "limits" else ""
     before, after = (in_words(change.field, value) for value in (change.before, change.after))
     if before and after:

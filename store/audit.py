@@ -57,5 +57,10 @@ class AuditLog(Repository):
     def last_before(self, moment: datetime) -> datetime | None:
         return self._database.value(select(func.max(audit_log.c.at)).where(audit_log.c.at < moment))
 
+    def events(self, **equal: str | None) -> list[str]:
+        wanted = {name: value for name, value in equal.items() if value is not None}
+        query = select(audit_log.c.event).filter_by(**wanted).distinct()
+        return sorted(self._database.values(query))
+
     def forget_before(self, moment: datetime) -> None:
         self._database.change(delete(audit_log).where(audit_log.c.at < moment))

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, column, func, inspect, select, table
 from ..core.errors import Unavailable
 from .database import Database
 
-FORMAT = "0004"
+FORMAT = "0005"
 """The latest migration. Naming it here spares an up-to-date store the import of Alembic."""
 FORMAT_TABLE = "agentlayer_format"
 _ADVISORY_LOCK = 8787

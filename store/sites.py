@@ -98,6 +98,14 @@ class Sites(Repository):
         """The site whose public URL has this host."""
         return next(iter(self._load(select(sites).filter_by(public_host=host))), None)
 
+    def get_for_update(self, site: Site) -> Site | None:
+        """The site as it is now. Other writers to it wait for the transaction."""
+        query = select(sites).filter_by(id=site.id).with_for_update(key_share=True)
+        return next(iter(self._load(query)), None)
+
+    def with_export(self) -> list[Site]:
+        return self._load(select(sites).where(sites.c.export.is_not(None)))
+
     def all(self) -> list[Site]:
         return self._load(select(sites).order_by(sites.c.slug))
 

@@ -1,11 +1,12 @@
 """Agents' traffic, counted by day."""
 
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import date
 from operator import itemgetter
 
 from sqlalchemy import BigInteger, Column, Date, MetaData, String, Table, Text, delete, func, select
 
+from ..core.analytics import Unanswered
 from ..core.shape import Json
 from .database import Repository, UtcTime
 
@@ -32,6 +33,7 @@ unanswered = _daily(
     "daily_unanswered",
     Column("question", Text, primary_key=True),
     Column("last_asked", UtcTime, nullable=False),
+    Column("unsure", BigInteger, nullable=False),
 )
 
 
@@ -44,9 +46,13 @@ class Traffic(Repository):
             from sqlalchemy.dialects.postgresql import insert
 
         counted, asked = insert(traffic), insert(unanswered)
+        asked_again = {
+            "last_asked": asked.excluded.last_asked,
+            "unsure": unanswered.c.unsure + asked.excluded.unsure,
+        }
         batches = (
             (counted, visits, {"size": traffic.c.size + counted.excluded.size}),
-            (asked, questions, {"last_asked": asked.excluded.last_asked}),
+            (asked, questions, asked_again),
         )
         with self._database.write() as connection:
             for statement, rows, changes in batches:
@@ -71,17 +77,20 @@ class Traffic(Repository):
         query = select(func.sum(traffic.c.size)).filter_by(site_id=site_id)
         return int(self._database.value(query.where(traffic.c.day >= since)) or 0)
 
-    def questions(self, site_id: str, since: date, limit: int) -> list[tuple[str, int, datetime]]:
-        """Each wording with its count and its latest time, the most asked first."""
+    def questions(self, site_id: str, since: date, limit: int) -> list[Unanswered]:
+        """One entry for each wording, the most asked first."""
         total, last = func.sum(unanswered.c.requests), func.max(unanswered.c.last_asked)
         query = (
-            select(unanswered.c.question, total, last)
+            select(unanswered.c.question, total, last, func.sum(unanswered.c.unsure))
             .where(unanswered.c.site_id == site_id, unanswered.c.day >= since)
             .group_by(unanswered.c.question)
             .order_by(total.desc(), last.desc(), unanswered.c.question)
         )
         with self._database.read() as connection:
-            return [(text, int(n), at) for text, n, at in connection.execute(query.limit(limit))]
+            return [
+                Unanswered(question=text, count=count, last_asked=at, unsure=unsure)
+                for text, count, at, unsure in connection.execute(query.limit(limit))
+            ]
 
     def forget_site(self, site_id: str) -> None:
         for table in (traffic, unanswered):

@@ -1,15 +1,20 @@
 """What most commands share. The service is imported late, so that `--help` is quick."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ...core.access import LOCAL
+from ...core.errors import AgentLayerError
 from ...core.shape import known
 
 if TYPE_CHECKING:
     from ...service.actions.action import Call
     from ...service.common.runtime import Runtime
+
+
+_opened: list["Runtime"] = []
 
 
 def as_slug(typed: str | None) -> str | None:
@@ -29,7 +34,18 @@ def open_runtime(**settings: object) -> "Runtime":
     from ...core.settings import Settings
     from ...service.common.runtime import Runtime
 
-    return Runtime(Settings.load(**known(settings)))
+    runtime = Runtime(Settings.load(**known(settings)))
+    _opened.append(runtime)
+    return runtime
+
+
+def refresh_exports() -> None:
+    """After a command, write again any kept export that it has outdated."""
+    while _opened:
+        from ...service.publishing import fresh_exports
+
+        with suppress(AgentLayerError):  # the command has reported a database that is down
+            fresh_exports.refresh_exports(_opened.pop())
 
 
 def local_call(slug: str) -> "Call":

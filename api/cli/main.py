@@ -12,6 +12,7 @@ from pydantic.alias_generators import to_snake
 
 from ...core.errors import AgentLayerError, with_field_names
 from ...core.process import collect_rarely
+from .common import refresh_exports
 from .menu import Menu
 from .output import note, say
 
@@ -56,6 +57,8 @@ def run(words: Sequence[str]) -> None:
             raise
         note("Interrupted. What was stored before is still whole.")
         sys.exit(1)
+    finally:
+        refresh_exports()
 
 
 def _typed_flag(words: Sequence[str], field: str) -> str:

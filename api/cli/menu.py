@@ -13,6 +13,8 @@ MENU = {
         "demo": "serve",
         "analyse": "analyse",
         "analyze": "analyse",
+        "import": "manage",
+        "set": "manage",
         "rebuild": "analyse",
         "extract": "extract",
         "remove": "sites",
@@ -23,6 +25,7 @@ MENU = {
         "pages": "sites",
         "context": "sites",
         "score": "score",
+        "report": "report",
     },
     "Ask it": {"ask": "ask", "search": "ask", "actions": "actions", "call": "actions"},
     "Keep it right": {

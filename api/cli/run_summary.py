@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ...core.shape import known
+from ...core.site import CrawlCounts
 from ...core.skips import Skip
 from ...service.changes.feed import alerts_of_run
 from ...service.common.runtime import Runtime
@@ -41,15 +42,19 @@ def report_run(runtime: Runtime, snapshot: Snapshot, as_json: bool) -> None:
         return
     say(f"Published {summary.slug} ({summary.name}), revision {revision.number}.")
     by_interest = sorted(skipped.most_common(), key=lambda entry: entry[0] in _ROUTINE)
+    crawl = revision.last_crawl or CrawlCounts(read=coverage.pages_read, kept=0, failed=0)
+    grade = "provisional" if summary.provisional else f"grade {summary.grade}"
     lines = {
         "Warning": revision.warning,
-        "Read": f"{coverage.pages_read} of {coverage.pages_known} known pages",
+        "Read": f"{crawl.read} of {coverage.pages_known} known pages",
+        "Kept": crawl.kept and f"{crawl.kept} from earlier, which this run did not confirm",
+        "Failed": crawl.failed and _some([page.url for page in snapshot.pages.failed], 3),
         "Skipped": _some([f"{reason} ({count})" for reason, count in by_interest]),
         "Cut off": _some(survey.traps, 3),
         "Scripts": survey.not_rendered and f"not run on {_some(survey.not_rendered, 3)}",
         "Found": ", ".join(f"{name} ({n})" for name, n in Counter(revision.counts).most_common())
         or "no typed facts; search still works",
-        "Score": summary.grade and f"{summary.score:g} of 100, grade {summary.grade}",
+        "Score": summary.grade and f"{summary.score:g} of 100, {grade}",
         "Changes": ", ".join(f"{count} {severity}" for severity, count in sorted(alerts.items())),
     }
     for label, text in lines.items():

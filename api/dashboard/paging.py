@@ -42,10 +42,12 @@ def part_of(visit: Visit, rows: Sequence[T], path: str = "") -> ListPage[T]:
     )
 
 
-def newest_part(visit: Visit, rows: Sequence[T], id_of: Callable[[T], object]) -> ListPage[T]:
+def newest_part(
+    visit: Visit, rows: Sequence[T], id_of: Callable[[T], object], path: str = ""
+) -> ListPage[T]:
     """One screen of a log, newest first. Pass one row more than fits if older ones exist."""
     return ListPage(
         rows=rows[:ROWS],
-        earlier=_link(visit, "", before="") if visit.query("before") else "",
-        later=_link(visit, "", before=id_of(rows[ROWS - 1])) if len(rows) > ROWS else "",
+        earlier=_link(visit, path, before="") if visit.query("before") else "",
+        later=_link(visit, path, before=id_of(rows[ROWS - 1])) if len(rows) > ROWS else "",
     )

@@ -10,7 +10,8 @@ from fastapi.routing import APIRoute
 from starlette.responses import RedirectResponse, Response
 
 from ...core.access import ANONYMOUS
-from ...core.errors import AgentLayerError, Unauthenticated
+from ...core.errors import AgentLayerError, Clash, Unauthenticated
+from ...service.access.sessions import claim_form, release_form
 from ..rest.dependencies import ReadRouter
 from .messages import refusal
 from .rendering import render
@@ -60,3 +61,20 @@ def submit(visit: Visit, act: Callable[[], Response], again: Callable[[], Respon
     except AgentLayerError as error:
         visit.refusal, visit.status = refusal(str(error), visit.form), error.status
         return again()
+
+
+def once(visit: Visit, act: Callable[[], Response], repeated: str) -> Callable[[], Response]:
+    """Wrap `act` so that a double click or a reload gets the message `repeated` instead."""
+
+    def act_once() -> Response:
+        form = visit.runtime, visit.session, visit.form_id
+        if not claim_form(*form):
+            visit.form = {}  # or the form would be shown filled in, inviting another try
+            raise Clash(repeated)
+        try:
+            return act()
+        except AgentLayerError:
+            release_form(*form)
+            raise
+
+    return act_once

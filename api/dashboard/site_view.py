@@ -32,7 +32,7 @@ class SiteView:
         return self.visit.runtime.snapshot(self.site)
 
     def show(self, tab: str, template: str = "", /, **context: object) -> Response:
-        frame = {"site": self.details, "tab": tab, "here": site_path(self.site.slug)}
+        frame = {"site": self.details, "tab": tab, "here": self.path()}
         return render(self.visit, f"site/{template or tab}", **frame, **context)
 
     def waiting(self, tab: str) -> Response:
@@ -45,8 +45,12 @@ class SiteView:
             start_run(*self.visit.acting, self.site.slug, RunRequest())
         return self.go(tab, done="saved" if changed else "unchanged")
 
-    def go(self, *path: str, done: str = "") -> Response:
-        return redirect(site_path(self.site.slug, *path), done)
+    def path(self, *rest: str) -> str:
+        return site_path(self.site.slug, *rest)
+
+    def go(self, *rest: str, done: str = "") -> Response:
+        """Redirect to a page of this site. `done` names the notice to show there."""
+        return redirect(self.path(*rest), done)
 
 
 def _site_view(visit: SignedIn, slug: str) -> SiteView:

@@ -5,27 +5,31 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader
 
-from ...core.clock import rfc3339
+from ...core.clock import now, rfc3339
 from ...core.digest import digest
 from ...core.site import SiteStatus
 from ...language.text import sentences, shorten
 from . import wording
-from .messages import without_flags
+from .messages import refusal, without_flags
 from .paths import entity_path, site_path
 
 _FILTERS = (
     digest,
+    refusal,
     rfc3339,
     shorten,
     without_flags,
+    wording.address,
     wording.ago,
     wording.brief,
     wording.day,
+    wording.destination,
     wording.editable,
     wording.exact_time,
     wording.gain,
     wording.happening,
     wording.label,
+    wording.limit,
     wording.number,
     wording.place,
     wording.pretty,
@@ -55,6 +59,7 @@ def environment() -> Environment:
     templates.filters["first_sentence"] = lambda text: sentences(text)[0]
     templates.filters["pair"] = lambda tally: (tally.name, tally.requests)
     templates.tests["web_url"] = lambda url: str(url).startswith(("https://", "http://"))
+    templates.tests["past"] = lambda moment: moment <= now()
     templates.tests["busy"] = lambda site: site.status in (SiteStatus.QUEUED, SiteStatus.RUNNING)
     shared = {name: value for name, value in vars(wording).items() if name.isupper()}
     shared |= {"asset": _asset_path, "site_path": site_path, "entity_path": entity_path}

@@ -24,6 +24,8 @@ _NOTICES = {
     "corrected": "The correction is published.",
     "undone": "The correction is undone.",
     "removed": "Removed.",
+    "queued": "It will be sent again in a moment.",
+    "tested": "The test message was accepted.",
     "revoked": "The key is revoked.",
 }
 

@@ -13,10 +13,13 @@ from ...core.access import Tier
 from ...core.changes import Change
 from ...core.claims import EntityType, Method
 from ...core.clock import now
+from ...core.destinations import MAILTO
 from ...core.entities import Entity, Fact
 from ...core.readiness import Readiness
 from ...core.values import FIELDS, CompanyLink, Holds, Limit, Money, Variant, value_text
+from ...core.webhooks import masked
 from ...language.text import shorten
+from ...publish.alerts import REQUEST_NAMES
 
 PLURALS = {
     EntityType.ORGANISATION: "Company",
@@ -47,11 +50,33 @@ TIERS = {
     Tier.RESTRICTED: "Restricted: request orders",
 }
 VISIBILITIES = {"public": "Anyone", "private": "Only your organisation's keys"}
-REQUESTS = {
-    "submit_enquiry": "Enquiry",
-    "request_quote": "Quote request",
-    "book_appointment": "Appointment request",
-    "create_order": "Order request",
+REQUESTS = REQUEST_NAMES
+SETTINGS = {
+    "name": "Name",
+    "url": "Address",
+    "visibility": "Who may read it",
+    "publicUrl": "Own domain",
+    "paused": "Paused",
+    "recrawlIntervalMs": "Read again every",
+    "maxPages": "Most pages to read",
+    "maxDepth": "Most links deep",
+    "render": "Use a browser",
+    "concurrency": "Requests at once",
+    "delayMs": "Pause between requests (ms)",
+    "timeoutMs": "Timeout (ms)",
+    "include": "Only these paths",
+    "exclude": "Never these paths",
+    "respectRobots": "Obey robots.txt",
+    "webhookFormat": "A webhook gets",
+}
+"""The label of each of a site's settings."""
+SEVERITIES = {"critical": "Critical", "notable": "Notable or critical", "info": "Of any severity"}
+FORMATS = {"json": "Signed JSON", "slack": "Slack", "email": "Email"}
+WEBHOOK_FORMATS = {"json": "Signed JSON, for a program", "slack": "Plain words, for Slack"}
+EVENTS = {
+    "site.changed": "Changes",
+    "crawl.failed": "Trouble reading the site",
+    "submission.created": "A submission",
 }
 _ACRONYMS = {"faq": "FAQ", "sku": "SKU", "gtin": "GTIN"}
 _BRIEF_FIELDS = ("price", "priceNote", "limits", "answer", "city", "phones")
@@ -69,7 +94,7 @@ def number(value: float) -> str:
 def ago(moment: datetime) -> str:
     gap = moment - now()
     if abs(gap.total_seconds()) < 60:
-        return "just now"
+        return "in a moment" if gap.total_seconds() > 2 else "just now"
     return format_timedelta(gap, add_direction=True, locale="en")
 
 
@@ -86,6 +111,10 @@ def place(url: str, whole: bool = False) -> str:
     parts = urlsplit(url)
     path = unquote(parts.path + (f"?{parts.query}" if parts.query else ""))
     return shorten(parts.netloc + path.rstrip("/") if whole or path in ("", "/") else path, 90)
+
+
+def destination(url: str) -> str:
+    return "an email address" if url == masked(MAILTO) else url.removeprefix(MAILTO)
 
 
 def tone(score: float) -> str:
@@ -151,6 +180,16 @@ def brief(entity: Entity) -> str:
         words(entity.text("availability")),
     ]
     return " · ".join(filter(None, parts))
+
+
+def address(place: Entity) -> str:
+    fields = ("name", "street", "postalCode", "city", "region", "country")
+    return ", ".join(dict.fromkeys(filter(None, map(place.text, fields))))
+
+
+def limit(value: Limit) -> str:
+    """Such as "Delivery time: 2–3 business days"."""
+    return f"{words(value.kind)}:{str(value).removeprefix(value.kind)}"
 
 
 def happening(change: Change) -> str:

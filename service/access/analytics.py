@@ -1,7 +1,7 @@
 """What agents read, what they asked in vain, and what that saved them."""
 
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import timedelta
 from itertools import islice
 from typing import Literal
 
@@ -31,9 +31,10 @@ def record_visit(
     name: str,
     size: int,
     unanswered: str = "",
+    unsure: bool = False,
 ) -> None:
     runtime.recorder.note(
-        AgentRequest(site.id, now(), caller.user_agent, kind, name, size, unanswered)
+        AgentRequest(site.id, now(), caller.user_agent, kind, name, size, unanswered, unsure)
     )
 
 
@@ -92,17 +93,18 @@ def question_id(question: str, language: str) -> str:
     return digest(" ".join(["question", *sorted(set(query_terms(question, language)))]))[:10]
 
 
-def grouped(wordings: Iterable[tuple[str, int, datetime]], language: str) -> tuple[Unanswered, ...]:
-    """Wordings with the same telling words are one question. The most asked must come first."""
-    groups: dict[frozenset[str], list[tuple[str, int, datetime]]] = {}
+def grouped(wordings: Iterable[Unanswered], language: str) -> tuple[Unanswered, ...]:
+    """Join wordings that have the same keywords into one question. Give the most asked first."""
+    groups: dict[frozenset[str], list[Unanswered]] = {}
     for wording in wordings:
-        groups.setdefault(frozenset(query_terms(wording[0], language)), []).append(wording)
+        groups.setdefault(frozenset(query_terms(wording.question, language)), []).append(wording)
     questions = (
         Unanswered(
-            question=group[0][0],
-            count=sum(count for _, count, _ in group),
-            last_asked=max(at for _, _, at in group),
-            also_asked_as=tuple(text for text, _, _ in group[1:6]),
+            question=group[0].question,
+            count=sum(wording.count for wording in group),
+            unsure=sum(wording.unsure for wording in group),
+            last_asked=max(wording.last_asked for wording in group),
+            also_asked_as=tuple(wording.question for wording in group[1:6]),
         )
         for group in groups.values()
     )

@@ -56,9 +56,12 @@ def audit_entries(
     before: int | None = None,
     site: str | None = None,
     event: str | None = None,
+    actor: str | None = None,
 ) -> list[AuditEntry]:
     """The newest first. `before` is the id of an entry."""
     caller.require(Scope.ADMIN)
+    if not f"{site}{event}{actor}".isprintable():  # PostgreSQL refuses to compare a NUL
+        return []
     runtime.recorder.flush()
     return runtime.store.audit.newest(
         limit,
@@ -67,4 +70,11 @@ def audit_entries(
         site_id=caller.site_id,
         site=site and site.strip().lower(),
         event=event and event.strip().lower(),
+        actor=actor and actor.strip().lower(),
     )
+
+
+def audit_events(runtime: Runtime, caller: Caller) -> list[str]:
+    """The kinds of event that the caller's log holds."""
+    caller.require(Scope.ADMIN)
+    return runtime.store.audit.events(org_id=caller.org_id, site_id=caller.site_id)

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 from ...core.access import Tier
 from ...core.actions import ActionEvidence, ActionRule, OfferedAction
+from ...core.answers import MissReason
 from ...core.errors import AgentLayerError, Denied, Forbidden, Unauthenticated, UnknownTool
 from ...core.shape import Input, Json, Shape
 from ...core.site import Site
@@ -34,7 +35,8 @@ def record_success(call: Call, action: Action[Any], arguments: Input, result: Sh
         details = {"arguments": hidden, "submission": getattr(result, "id", "")}
     _log(call, "action.called", action, details)
     site, size = call.snapshot.site, len(result.to_bytes())
-    record_visit(call.runtime, call.caller, site, "action", action.name, size, _gap(sent, result))
+    gap, unsure = _gap(sent, result), getattr(result, "reason", None) is MissReason.UNSURE
+    record_visit(call.runtime, call.caller, site, "action", action.name, size, gap, unsure)
     if action.writes:
         call.runtime.recorder.flush()  # a read's entry may wait a moment; a write's may not
 

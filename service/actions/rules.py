@@ -39,9 +39,12 @@ def set_action_rule(
     site, action = managed_site(runtime, caller, slug, Scope.WRITE), _action(name)
     if change.tier and not change.tier.covers(action.tier):
         raise InvalidInput(f"`{action.name}` cannot be opened below the tier `{action.tier}`.")
-    rule = rules_of(runtime, site)[action.name].replace(**change.model_dump(exclude_none=True))
+    before = rules_of(runtime, site)[action.name]
+    rule = before.replace(**change.model_dump(exclude_none=True))
     runtime.store.action_rules.set(site, action.name, rule)
-    audit(runtime, caller, "action.updated", site, target=action.name, details=rule.to_json())
+    was, details = before.model_dump(mode="json"), rule.model_dump(mode="json")
+    details["before"] = {name: value for name, value in was.items() if value != details[name]}
+    audit(runtime, caller, "action.updated", site, target=action.name, details=details)
     return _setting(runtime, site, action, rule)
 
 

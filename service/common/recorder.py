@@ -100,4 +100,4 @@ def _questions(visits: Iterable[AgentRequest]) -> Iterator[Json]:
     for visit in visits:
         if visit.unanswered and (question := redact_text(visit.unanswered)):
             day = {"site_id": visit.site_id, "day": visit.at.date()}
-            yield day | {"question": question, "last_asked": visit.at}
+            yield day | {"question": question, "last_asked": visit.at, "unsure": int(visit.unsure)}

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Self
 from ...core.errors import AgentLayerError
 from ..common.runtime import Runtime
 from ..operations.management import queue_due_sites, waiting_jobs
+from ..publishing.fresh_exports import refresh_exports
 
 if TYPE_CHECKING:
     from .engine import Engine
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 TICK_SECONDS = 1
 _TICKS_PER_BEAT = 2
 _TICKS_PER_SCHEDULE = 15
+_SECONDS_BETWEEN_EXPORTS = 5
 _DELIVERIES_PER_TICK = 200
 
 log = logging.getLogger(__name__)
@@ -29,9 +31,12 @@ class Worker:
         self._engine: Engine | None = None
         self._stopping = Event()
         self._thread = Thread(target=self._work, name="worker", daemon=True)
+        # Apart, because a large export would hold up the heartbeat.
+        self._exporter = Thread(target=self._export, name="exporter", daemon=True)
 
     def __enter__(self) -> Self:
         self._thread.start()
+        self._exporter.start()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -39,6 +44,7 @@ class Worker:
         self._thread.join()
         if self._engine:
             self._engine.stop()
+        self._exporter.join()
 
     def wait(self) -> None:
         while self._thread.is_alive():
@@ -54,6 +60,13 @@ class Worker:
                 log.exception("The worker will try again.")
             if self._stopping.wait(TICK_SECONDS):
                 return
+
+    def _export(self) -> None:
+        while not self._stopping.wait(_SECONDS_BETWEEN_EXPORTS):
+            try:
+                refresh_exports(self._runtime)
+            except Exception:
+                log.exception("The worker will look at the exports again.")
 
     def _tick(self, tick: int) -> None:
         if self._engine and tick % _TICKS_PER_BEAT == 0:

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from typing import Literal
 
 from ...core.access import Caller
-from ...core.errors import AgentLayerError, InvalidInput
+from ...core.errors import AgentLayerError, Clash, InvalidInput
 from ...core.shape import Json, Shape, known
 from ...core.urls import slugify
 from ..common.runtime import Runtime
 from ..common.sites import org_id_of, require_whole_organisation, site_at
 from .management import SiteChange, create_site
 
-MAX_SITES = 1000
+MAX_SITES = 200
 _SEPARATORS = "\t;,"
 _COLUMNS = {
     **dict.fromkeys(("url", "address", "website", "site", "domain"), "url"),
@@ -52,10 +52,12 @@ def _add(runtime: Runtime, caller: Caller, line: int, row: Json) -> ListedSite:
     entry = ListedSite(line=line, url=row.get("url", "")[:200], outcome="refused")
     try:
         request = SiteChange.parse(row)
-        present = request.url and site_at(runtime, org_id_of(caller), request.url)
-        if present:
-            return entry.replace(outcome="present", slug=present.slug)
-        return entry.replace(outcome="added", slug=create_site(runtime, caller, request).slug)
+        try:
+            return entry.replace(outcome="added", slug=create_site(runtime, caller, request).slug)
+        except Clash:
+            if present := site_at(runtime, org_id_of(caller), request.url or ""):
+                return entry.replace(outcome="present", slug=present.slug)
+            raise
     except AgentLayerError as error:
         return entry.replace(error=str(error))
 

@@ -40,7 +40,7 @@ def export_site(
 
 
 def _files(runtime: Runtime, snapshot: Snapshot, base: str) -> Iterator[tuple[str, Text]]:
-    public_url, slug = runtime.settings.public_url, snapshot.site.slug
+    public_url, slug = snapshot.site.public_url or runtime.settings.public_url, snapshot.site.slug
     reachable = public_url and snapshot.site.visibility is Visibility.PUBLIC
     live = Links(public_url, slug) if reachable else None
     twins = twin_paths(snapshot.pages.read, base)

@@ -47,7 +47,9 @@ def list_(as_json: AsJson = False) -> None:
     if as_json:
         entries = (
             SiteSummary.model_validate(dict(site)).to_json()
-            | known({"status": site.status, "lastError": site.last_error})
+            | known(
+                {"status": site.status, "lastError": site.last_error, "paused": site.paused or None}
+            )
             for site in sites
         )
         say_json({"sites": list(entries)})
@@ -56,14 +58,16 @@ def list_(as_json: AsJson = False) -> None:
     else:
         say_table(("SITE", "STATUS", "SCORE", "PAGES", "READ AT", "URL"), map(_row, sites))
         for site in sites:
-            if trouble := site.last_error or site.warning:
+            if trouble := site.last_error or site.warning or site.export_problem:
                 note(f"{site.slug}: {trouble}")
 
 
 def _row(site: "SiteDetails") -> tuple[object, ...]:
     score = site.grade and f"{site.score:g} {site.grade}"
     pages_read = site.coverage and site.coverage.pages_read
-    return site.slug, site.status, score, pages_read, site.as_of, site.url
+    score = f"{score} (provisional)" if site.provisional else score
+    status = "paused" if site.paused and site.status == "ready" else site.status
+    return site.slug, status, score, pages_read, site.as_of, site.url
 
 
 @app.command()

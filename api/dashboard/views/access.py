@@ -1,17 +1,16 @@
-"""Keys and the audit log."""
+"""Listing, making and revoking keys."""
 
 from collections.abc import Sequence
 
 from starlette.responses import Response
 
 from ....core.access import IssuedKey, Key
-from ....service.access.audit import audit_entries
 from ....service.access.keys import NewKey, create_key, list_keys
 from ....service.access.revocation import revoke_key, what_else_ended
 from ....service.common.sites import managed_sites
-from ..paging import ROWS, newest_part, part_of, whole_number
+from ..paging import part_of
 from ..rendering import render
-from ..routing import page_router, redirect, submit
+from ..routing import once, page_router, redirect, submit
 from ..visit import SignedIn, Visit
 
 router = page_router()
@@ -43,7 +42,9 @@ def create(visit: SignedIn) -> Response:
         visit.form = {}
         return _page(visit, issued)
 
-    return submit(visit, act, lambda: _page(visit))
+    repeated = "This form was sent before, so no second key was made. If you missed the key, "
+    repeated += "revoke it below and make another."
+    return submit(visit, once(visit, act, repeated), lambda: _page(visit))
 
 
 @router.post("/keys/{key}/revoke")
@@ -55,10 +56,3 @@ def revoke(visit: SignedIn, key: str) -> Response:
         return redirect("/keys", "revoked")
 
     return submit(visit, act, lambda: _page(visit))
-
-
-@router.get("/audit")
-def audit(visit: SignedIn) -> Response:
-    entries = audit_entries(*visit.acting, ROWS + 1, whole_number(visit.query("before")) or None)
-    actors = _actors(list_keys(*visit.acting))
-    return render(visit, "audit", part=newest_part(visit, entries, lambda e: e.id), actors=actors)

@@ -1,4 +1,4 @@
-"""The pages that were read or skipped, and what changed on them."""
+"""The pages that were read, kept, skipped or failed, and what changed on them."""
 
 from collections import Counter
 
@@ -20,13 +20,14 @@ def pages(view: OwnSite) -> Response:
         return view.waiting("pages")
     known, kind = view.snapshot.pages, view.visit.query("type")
     read = [page for page in known.read if kind in ("", page.type)]
+    unread = {"kept": known.kept, "failed": known.failed, "skipped": known.skipped}.get(kind, ())
     return view.show(
         "pages",
         pages=known,
         type=kind,
         types=Counter(page.type for page in known.read).items(),
-        reasons=Counter(page.reason for page in known.skipped).most_common(8),
-        part=part_of(view.visit, known.skipped if kind == "skipped" else read),
+        reasons=Counter(page.reason for page in unread).most_common(8),
+        part=part_of(view.visit, unread or read),
     )
 
 

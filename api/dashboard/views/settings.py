@@ -1,4 +1,4 @@
-"""A site's settings and webhooks, and deleting it."""
+"""A site's settings, and deleting it."""
 
 from datetime import timedelta
 
@@ -9,33 +9,22 @@ from starlette.responses import Response
 from ....core.access import Tier
 from ....core.errors import InvalidInput
 from ....core.shape import Json
-from ....core.webhooks import NewWebhook, Webhook
 from ....service.actions.rules import action_settings
 from ....service.operations.management import SiteChange, delete_site, update_site
-from ....service.webhooks.subscriptions import (
-    create_webhook,
-    delete_webhook,
-    delivery_log,
-    list_webhooks,
-)
 from ..routing import page_router, redirect, submit
 from ..site_view import OwnSite, SiteView
 
 router = page_router("/sites/{slug}")
 _INTERVAL_HOURS = (1, 6, 24, 7 * 24, 30 * 24)
-_SITE_FIELDS = ("name", "url", "visibility")
+_SITE_FIELDS = ("name", "url", "visibility", "publicUrl", "paused")
 """The other fields of the form are crawl settings."""
-_SWITCHES = ("respectRobots",)
+_SWITCHES = ("respectRobots", "paused")
 _LISTS = ("include", "exclude")
 
 
 @router.get("/settings")
 def settings(view: OwnSite) -> Response:
-    return _page(view)
-
-
-def _page(view: SiteView, created: Webhook | None = None) -> Response:
-    acting, site, writes = view.visit.acting, view.site, view.visit.may("write")
+    acting, site = view.visit.acting, view.site
     requests = (a.name for a in action_settings(*acting, site.slug) if a.min_tier != Tier.PUBLIC)
     destinations = ["default", *requests]
     intervals = {site.config.recrawl_interval_ms, *(h * 3_600_000 for h in _INTERVAL_HOURS)}
@@ -47,9 +36,6 @@ def _page(view: SiteView, created: Webhook | None = None) -> Response:
             for ms in sorted(intervals)
         },
         destinations=destinations,
-        created=created,
-        webhooks=writes and [w for w in list_webhooks(*acting) if w.site in ("", site.slug)],
-        deliveries=writes and delivery_log(*acting, slug=site.slug, limit=10),
     )
 
 
@@ -76,7 +62,7 @@ def save(view: OwnSite) -> Response:
             update_site(*view.visit.acting, view.site.slug, _change(edits))
         return view.after_saving("settings", changed=bool(edits))
 
-    return submit(view.visit, act, lambda: _page(view))
+    return submit(view.visit, act, lambda: settings(view))
 
 
 def _change(edits: dict[str, str]) -> SiteChange:
@@ -94,23 +80,6 @@ def _change(edits: dict[str, str]) -> SiteChange:
     return SiteChange.parse(change)
 
 
-@router.post("/webhooks")
-def add_webhook(view: OwnSite) -> Response:
-    def act() -> Response:
-        wanted = view.visit.filled("url", "minSeverity") | {"site": view.site.slug}
-        created = create_webhook(*view.visit.acting, NewWebhook.parse(wanted))
-        view.visit.form = {}
-        return _page(view, created)
-
-    return submit(view.visit, act, lambda: _page(view))
-
-
-@router.post("/webhooks/{webhook}/remove")
-def remove_webhook(view: OwnSite, webhook: str) -> Response:
-    delete_webhook(*view.visit.acting, webhook)
-    return view.go("settings", done="removed")
-
-
 @router.post("/delete")
 def delete(view: OwnSite) -> Response:
     def act() -> Response:
@@ -119,4 +88,4 @@ def delete(view: OwnSite) -> Response:
         delete_site(*view.visit.acting, view.site.slug)
         return redirect("/", "removed")
 
-    return submit(view.visit, act, lambda: _page(view))
+    return submit(view.visit, act, lambda: settings(view))
