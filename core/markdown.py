@@ -2,12 +2,14 @@
 
 import re
 
+from .printable import printable
+
 _ACTIVE = re.compile(r"[\\`*\[\]]|<(?=[a-zA-Z/!?])|~(?=~)|^[#>]|^[=-](?=[=-]*$)", re.MULTILINE)
 _ENDS_TARGET = str.maketrans({"(": "%28", ")": "%29", " ": "%20"})
 
 
 def escape(text: str) -> str:
-    return _ACTIVE.sub(lambda found: "\\" + found[0], text)
+    return _ACTIVE.sub(lambda found: "\\" + found[0], printable(text))
 
 
 def one_line(text: str) -> str:

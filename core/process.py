@@ -6,6 +6,7 @@ import os
 
 from pythonjsonlogger.json import JsonFormatter
 
+from .printable import printable
 from .settings import Settings
 
 _NICENESS = 10
@@ -22,6 +23,11 @@ def give_way() -> None:
         os.nice(_NICENESS)
 
 
+class _TextFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return printable(super().format(record))
+
+
 def configure_logs(settings: Settings) -> None:
     """For a process of our own. A program that embeds the product keeps its own logging."""
     handler = logging.StreamHandler()
@@ -30,6 +36,6 @@ def configure_logs(settings: Settings) -> None:
         fields = "%(levelname)s %(name)s %(message)s"
         handler.setFormatter(JsonFormatter(fields, rename_fields=names, timestamp=True))
     else:
-        handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+        handler.setFormatter(_TextFormatter("%(asctime)s %(levelname)s %(message)s"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("agentlayer").setLevel(settings.log_level.upper())

@@ -5,13 +5,15 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from .printable import printable
+
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 
 
 def _without_controls(text: str) -> str:
     if _CONTROL.search(text):
         raise ValueError("must not hold control characters")
-    return text
+    return printable("\n".join(text.splitlines()))  # direction marks come unseen with pasted text
 
 
 AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)

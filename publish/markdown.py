@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ..core.markdown import one_line
 from ..core.page import Reading, Section
+from ..core.printable import printable
 from ..core.shape import Json, compact_json
 
 
@@ -13,7 +14,7 @@ def page_markdown(reading: Reading, recurring: Sequence[Section] = ()) -> str:
         parts.insert(0, f"# {one_line(reading.title)}")
     if recurring:
         parts += ["## Repeated across the site", *(section.markdown for section in recurring)]
-    return "\n\n".join(parts) + "\n"
+    return printable("\n\n".join(parts)) + "\n"
 
 
 def outline(title: str, data: Json) -> str:

@@ -1,6 +1,6 @@
 """Printing. Results go to stdout; progress and errors go to stderr."""
 
-import re
+import json
 import shutil
 import signal
 import sys
@@ -10,10 +10,9 @@ from contextlib import contextmanager
 from datetime import datetime
 
 from ...core.clock import rfc3339
+from ...core.printable import UNPRINTABLE, printable
 from ...core.progress import OnProgress, Progress
 from ...core.shape import Shape, compact_json
-
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 @contextmanager
@@ -29,8 +28,8 @@ def sigterm_as_ctrl_c() -> Iterator[None]:
 
 
 def plain(text: object) -> str:
-    """Without control characters, by which crawled text could drive a terminal."""
-    return _CONTROL.sub("", str(text))
+    """Without control and direction characters."""
+    return printable(str(text))
 
 
 def say(text: object = "") -> None:
@@ -52,7 +51,7 @@ def note(text: object) -> None:
 
 def say_json(data: object) -> None:
     text = compact_json(data.to_json() if isinstance(data, Shape) else data)
-    say(_CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", text))
+    say(UNPRINTABLE.sub(lambda found: json.dumps(found[0])[1:-1], text))
 
 
 def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

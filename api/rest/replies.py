@@ -9,6 +9,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
 from ...core.digest import digest
+from ...core.printable import printable
 from ...core.shape import Json, compact_json
 from ...publish.markdown import outline
 
@@ -58,6 +59,7 @@ def json_reply(request: Request, data: Json) -> Response:
 
 
 def text_reply(request: Request, text: str, form: type[Response]) -> Response:
+    text = printable(text)
     body = text.encode()
     zipped = len(body) >= _MIN_GZIP_LENGTH and wants_gzip(request)
     headers = _cache_headers(f"{form.media_type} {text}", zipped)

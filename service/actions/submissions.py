@@ -11,6 +11,7 @@ from ...core.access import Caller, Scope
 from ...core.actions import Submission
 from ...core.clock import rfc3339
 from ...core.errors import Clash, NotFound
+from ...core.printable import printable
 from ...core.site import Site
 from ...core.urls import slugify
 from ...core.webhooks import Delivery, masked
@@ -114,6 +115,7 @@ def _row(report: SubmissionReport) -> list[str]:
 
 def _as_text(cell: str) -> str:
     """Put an apostrophe before what a spreadsheet would run as a formula, or strip of its zero."""
+    cell = printable(cell)
     if _ALTERED_AS_A_NUMBER.fullmatch(cell):
         return f"'{cell}"
     return _FORMULA.sub(r"\1'\2", cell)

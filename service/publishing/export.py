@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from ...core.errors import Unavailable
+from ...core.printable import printable
 from ...core.shape import Json, Shape, compact_json, known
 from ...core.site import Visibility
 from ...core.urls import origin_of, typed_url
@@ -51,7 +52,7 @@ def _files(runtime: Runtime, snapshot: Snapshot, base: str) -> Iterator[tuple[st
         yield name, partial(file_text, snapshot, site, name)
     for name, part in (JSON_FILES | {PAGE_LIST: pages_read}).items():
         for file, data in _parts(name, part, site):
-            yield file, lambda data=data: [compact_json(data)]
+            yield file, lambda data=data: [printable(compact_json(data))]
     for page in snapshot.pages.read:
         yield twins[page.url], lambda page=page: [snapshot.markdown(page)]
 

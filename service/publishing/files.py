@@ -5,6 +5,7 @@ from datetime import datetime
 
 from ...core.access import ANONYMOUS
 from ...core.errors import NotFound
+from ...core.printable import printable
 from ...core.shape import Shape, compact_json
 from ...publish.files import JSON_FILES
 from ...publish.llms_txt import llms_full_txt, llms_txt
@@ -41,6 +42,10 @@ def publication_of(runtime: Runtime, snapshot: Snapshot, base_url: str) -> Publi
 
 
 def file_text(snapshot: Snapshot, site: Publication, name: str, offset: int = 0) -> Iterator[str]:
+    return map(printable, _pieces(snapshot, site, name, offset))
+
+
+def _pieces(snapshot: Snapshot, site: Publication, name: str, offset: int) -> Iterator[str]:
     if name in JSON_FILES:
         return iter([compact_json(JSON_FILES[name](site, offset))])
     if name == "llms.txt":
