@@ -55,6 +55,9 @@ class Subject(Shape):
     """Of the page, where that is a translation of the site."""
     sku: str = ""
     gtin: str = ""
+    postal_code: str = ""
+    city: str = ""
+    """With `postal_code`, it tells apart two towns' streets of one name."""
     part_of: "Subject | None" = None
 
 

@@ -1,0 +1,113 @@
+"""Which addresses are one place, and whose the opening hours are. It takes the whole site."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from ..core.claims import ORGANISATION, Claim, EntityType, Method, Subject
+from ..language.locale_names import WEEK
+from ..language.text import match_key
+
+_HOURS = ("hours", "hoursNotes")
+_SHORTEST_STREET = 8
+_MAX_COMPARED = 100
+
+
+def with_places_settled(claims: Iterable[Claim]) -> list[Claim]:
+    """The same claims, with one subject for each place and the hours given to their holder."""
+    claims = list(claims)
+    place_of = _places({c.subject for c in claims if c.subject.type is EntityType.LOCATION})
+    claims = [
+        c.replace(subject=place_of[c.subject]) if c.subject in place_of else c for c in claims
+    ]
+    shown = {c.subject for c in claims if c.field == "street" and not c.doubt}
+    if len(shown) == 1:  # the name and phones of the only place are the organisation's
+        claims = [c for c in claims if c.subject not in shown or c.field not in ("name", "phones")]
+    if _share_one_week(claims):
+        claims = [c.replace(subject=ORGANISATION) if c.field in _HOURS else c for c in claims]
+    return _without_summaries(_without_belied_markup(claims))
+
+
+def _places(subjects: set[Subject]) -> dict[Subject, Subject]:
+    """One street and number is one place, unless both its postcode and its town differ."""
+    ordered = sorted(
+        subjects, key=lambda s: (not s.postal_code, not s.city, s.name, s.postal_code, s.city)
+    )
+    by_street: dict[str, list[Subject]] = defaultdict(list)
+    shortest = sorted(ordered, key=lambda s: len(s.name)) if len(ordered) <= _MAX_COMPARED else []
+    for subject in ordered:
+        by_street[_street_of(subject, shortest)].append(subject)
+    place_of: dict[Subject, Subject] = {}
+    for alike in by_street.values():
+        towns: list[Subject] = []
+        town_of: dict[Subject, Subject] = {}
+        for subject in alike:
+            town_of[subject] = next((t for t in towns if not _is_elsewhere(t, subject)), subject)
+            towns += [subject] if town_of[subject] is subject else []
+        for subject, town in town_of.items():
+            name = f"{town.name} {town.city}" if len(towns) > 1 else town.name
+            place_of[subject] = Subject(type=EntityType.LOCATION, name=name)
+    return place_of
+
+
+def _street_of(subject: Subject, others: list[Subject]) -> str:
+    """The shortest spelling among `others`: pages add a town, a building or a letter to it."""
+    own = match_key(subject.name)
+    for other in others:
+        street = match_key(other.name)
+        before, found, after = own.partition(street) if street else ("", "", "")
+        if found and not (before[-1:].isdecimal() or after[:1].isdecimal()):
+            is_same_code = subject.postal_code and subject.postal_code == other.postal_code
+            is_in_town = other.city and before.endswith(match_key(other.city))
+            if len(street) >= _SHORTEST_STREET and (is_same_code or is_in_town):
+                return street
+    return own
+
+
+def _is_elsewhere(one: Subject, other: Subject) -> bool:
+    pairs = ((one.postal_code, other.postal_code), (one.city, other.city))
+    return all(ours and theirs and match_key(ours) != match_key(theirs) for ours, theirs in pairs)
+
+
+def _share_one_week(claims: list[Claim]) -> bool:
+    """False if places differ in their hours, or one named branch alone gives any."""
+    weeks: dict[Subject, set[tuple[str, object]]] = defaultdict(set)
+    named: set[Subject] = set()
+    for claim in claims:
+        if claim.subject.type is EntityType.LOCATION and not claim.doubt:
+            if claim.field == "hours":
+                weeks[claim.subject].add((claim.part, claim.value))
+            elif claim.field == "name":
+                named.add(claim.subject)
+    is_general = any(c.field == "hours" and c.subject == ORGANISATION for c in claims)
+    is_one_branch = len(weeks) == 1 and len(named) > 1 and not is_general
+    return len(set(map(frozenset, weeks.values()))) <= 1 and not is_one_branch
+
+
+def _without_belied_markup(claims: list[Claim]) -> list[Claim]:
+    """Markup gives no hours for a day that the page calls irregular, such as by appointment."""
+    irregular = {
+        (claim.subject, day)
+        for claim in claims
+        if claim.field == "hoursNotes" and claim.method is not Method.MARKUP
+        for day in claim.part.split()
+        if day in WEEK
+    }
+    return [
+        claim
+        for claim in claims
+        if claim.field != "hours"
+        or claim.method is not Method.MARKUP
+        or (claim.subject, claim.part) not in irregular
+    ]
+
+
+def _without_summaries(claims: list[Claim]) -> list[Claim]:
+    """Without a plain "8 to 5" where another claim gives the same day with its lunch break."""
+    whole_days = {
+        (claim.subject, claim.part, (f"{times[0][:5]}-{times[-1][6:]}",))
+        for claim in claims
+        if isinstance(times := claim.value, tuple) and len(times) > 1 and not claim.doubt
+    }
+    return [
+        c for c in claims if c.field != "hours" or (c.subject, c.part, c.value) not in whole_days
+    ]
