@@ -12,6 +12,7 @@ class Skip(StrEnum):
     EXCLUDED = "excluded"
     SIDE_EFFECT = "a cart, account or action link"
     NOT_A_PAGE = "not a page"
+    OUTSIDE = "outside the start path"
 
     REDIRECT = "redirect"
     TEMPORARY_REDIRECT = "temporary redirect"
@@ -33,6 +34,9 @@ class Skip(StrEnum):
     MAINTENANCE = "maintenance or error page"
     REPEATS_ANOTHER = "shows another page's text"
     BLANK = "no text"
+    HASH_ROUTE = "a #/ route"
+    IMAGE = "an image of prices, a menu or hours"
+    FRAME = "another site's frame with prices, a menu or hours"
     NEEDS_JAVASCRIPT = "needs JavaScript"
     TOO_LARGE = "too large"
     PDF_BOMB = "a PDF that takes too much time or memory"

@@ -5,6 +5,7 @@ import logging
 from typing import Any
 
 from scrapy.crawler import AsyncCrawlerRunner
+from scrapy.settings import default_settings
 
 from ...core.errors import CrawlFailed
 from ...core.product import USER_AGENT
@@ -46,6 +47,7 @@ def scrapy_settings(plan: CrawlPlan) -> dict[str, Any]:
         "DOWNLOADER_MIDDLEWARES": {name: rank for rank, name in enumerate(_MIDDLEWARES)},
         "DOWNLOAD_TIMEOUT": config.timeout_ms / 1000,
         "RETRY_TIMES": 1,
+        "RETRY_HTTP_CODES": [202, *default_settings.RETRY_HTTP_CODES],
         "RETRY_EXCEPTIONS": [
             "scrapy.exceptions.DownloadFailedError",
             "scrapy.exceptions.ResponseDataLossError",

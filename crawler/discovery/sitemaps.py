@@ -28,6 +28,9 @@ _ROOT = re.compile(r"<(?:\w+:)?(urlset|sitemapindex|rss|feed)[\s>]")
 _LEAD_IN = 50_000
 _BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[[^<>]*\]\]>)|&(?!#\w+;|(?:amp|lt|gt|quot|apos);)")
 _LINE_WITH_URL = re.compile(r"(?:^|[\r\n])[ \t]*((?:https?:/)?/[^\r\n]*)", re.IGNORECASE)
+_SITEMAP_NAME = re.compile(
+    r"\.xml(?:\.gz)?(?:\?|$)|/sitemap[\w-]*(?:\.(?:txt|php|as[hp]x)|[/_-]\w+/?$|\?)", re.IGNORECASE
+)
 _USUAL_NAMES = ("sitemap.xml", "sitemap_index.xml", "sitemap.txt")
 
 
@@ -77,7 +80,7 @@ class Sitemaps:
 
 
 async def read_sitemaps(fetcher: Fetcher, scope: CrawlScope, robots: Robots) -> Sitemaps:
-    reader = _Reader(fetcher, scope)
+    reader = _Reader(fetcher, scope, robots)
     with suppress(Stopped):
         await reader.read(robots.sitemaps, named=True)
         guesses = [f"{scope.origin}{scope.folder}/{_USUAL_NAMES[0]}"]
@@ -90,11 +93,11 @@ async def read_sitemaps(fetcher: Fetcher, scope: CrawlScope, robots: Robots) -> 
 
 
 class _Reader:
-    def __init__(self, fetcher: Fetcher, scope: CrawlScope) -> None:
+    def __init__(self, fetcher: Fetcher, scope: CrawlScope, robots: Robots) -> None:
         self.found = Sitemaps()
         self.answers_anything = False
         """A guessed name brought a page in place of a 404, so more guesses are of no use."""
-        self._fetcher, self._scope = fetcher, scope
+        self._fetcher, self._scope, self._robots = fetcher, scope, robots
         self._tried: set[str] = set()
 
     async def read(self, urls: list[str], *, named: bool) -> None:
@@ -107,9 +110,12 @@ class _Reader:
             self._tried.add(url)
             listing = await self._fetch(url, room) if nesting <= MAX_SITEMAP_NESTING else None
             if listing is None:
-                self.found.broken += [url] if named or nesting else []
+                self.found.broken += (
+                    [url] if (named or nesting) and url not in self.found.pages else []
+                )
                 continue
             self.found.read.append(url)
+            self.found.pages.pop(url, None)
             if listing.is_index:
                 # Only robots.txt may send the crawler to another host.
                 near = (self._scope.origin, origin_of(url))
@@ -118,6 +124,13 @@ class _Reader:
             else:
                 for location in listing.locations:
                     self.found.pages.setdefault(location, url)
+                inner = filter(self._may_be_sitemap, listing.locations)
+                waiting += [(found, nesting + 1) for found in _varied(list(inner))]
+
+    def _may_be_sitemap(self, url: str) -> bool:
+        """Some sites list their other sitemaps as if they were pages."""
+        is_named = _SITEMAP_NAME.search(url, len(self._scope.origin))
+        return bool(is_named) and self._scope.hosts(url) and self._robots.allows(url)
 
     async def _fetch(self, url: str, room: int) -> SitemapEntries | None:
         try:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import cast
+from urllib.parse import unquote
 
 from lxml import etree
 from lxml.html import HtmlElement
@@ -12,11 +13,15 @@ from ...core.page import Page
 from ...core.product import NAME
 from ...extract.reading.links import base_url, resolve
 from ...extract.reading.parse import html_tree, is_html, utf8_html
+from ...language.text import printable
 from .size_limits import require_modest
 
 _REFRESH = re.compile(r"\s*(\d{1,9})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
 _PROMPT_SECONDS, _STUB_TEXT = 10, 500
-_DIRECTIVES_WITH_VALUES = re.compile(r"max-[a-z-]+|unavailable_after")
+_CRAWLER_NAME = re.compile(r"(?!max-|unavailable_after)[a-z*][\w.-]*")
+"""Neither a directive that takes a value, nor a piece of a date such as "25-jun-66 15"."""
+_HASH_ROUTE = re.compile(r"(?:\.?/)?(?:index\.html?)?(#!?/\w[^\s]{0,200}|#![a-z][^\s]{0,200})")
+_VIEWED_PDF = re.compile(r"[?&](?:file|url|src)=([^&#]+\.pdf)(?:[&#]|$)", re.IGNORECASE)
 _HEADER_LINK = re.compile(r'<([^<>]*)>[^<]{0,200}?rel="?canonical', re.IGNORECASE)
 _INERT_TAGS = ("script", "style", "noscript", "template")
 _SHOWN_TEXT = etree.XPath(f".//text()[not({' or '.join(f'ancestor::{t}' for t in _INERT_TAGS)})]")
@@ -31,7 +36,7 @@ class Markers:
     """From a `Link` header."""
     translations: dict[str, str] = field(default_factory=dict)
     links: list[str] = field(default_factory=list)
-    """Frames, and the next page of a list."""
+    """Frames, embedded files, the next page of a list, and `#/` routes with their fragment."""
     offers_markdown: bool = False
 
 
@@ -86,7 +91,22 @@ def _read_links(root: HtmlElement, base: str, markers: Markers) -> None:
             markers.translations[language] = resolve(base, href)
         elif "alternate" in relations and link.get("type") == "text/markdown":
             markers.offers_markdown = True
-    markers.links += [resolve(base, f.get("src", "")) for f in _in_force(root, "frame", "iframe")]
+    markers.links += _embedded_urls(root, base)
+    routes = (
+        _HASH_ROUTE.fullmatch(href) for a in root.iter("a") if "#" in (href := a.get("href", ""))
+    )
+    markers.links += dict.fromkeys(resolve(base, r[0]) + printable(r[1]) for r in routes if r)
+
+
+def _embedded_urls(root: HtmlElement, base: str) -> list[str]:
+    """What frames and `embed` and `object` elements show. A PDF viewer stands for its file."""
+    urls: list[str] = []
+    for element in _in_force(root, "frame", "iframe", "embed", "object"):
+        source = element.get("data-src") or element.get("src") or element.get("data")
+        if url := resolve(base, source) if source else "":
+            viewed = _VIEWED_PDF.search(url)
+            urls.append(resolve(url, unquote(viewed[1])) if viewed else url)
+    return urls
 
 
 def _refresh(url: str, base: str, values: list[str], text_length: int) -> str:
@@ -111,7 +131,7 @@ def _header_directives(lines: str) -> set[str]:
         is_ours = True
         for part in line.split(","):
             name, colon, rest = (piece.strip() for piece in part.partition(":"))
-            if colon and not _DIRECTIVES_WITH_VALUES.fullmatch(name):
+            if colon and _CRAWLER_NAME.fullmatch(name):
                 is_ours, part = name in (NAME.lower(), "*", "robots"), rest
             if is_ours:
                 found |= _directives(part)

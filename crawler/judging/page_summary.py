@@ -14,7 +14,7 @@ from ...extract.reading.parse import parse, parse_tree
 from ...language.text import match_key
 from .markers import Markers, read_markers, tree_within_limits
 from .script_only import ScriptOnlyPage, shell_of
-from .soft_errors import disguised_failure, offers_a_product, own_text_length
+from .soft_errors import offers_a_product, own_text_length, soft_error
 
 _ALIKE, _ALIKE_DESPITE_HEADING = 0.6, 0.95
 _MAX_LINES = 200
@@ -79,6 +79,6 @@ def examine(
         own_text_length=own_text_length(document),
         likeness=PageSignature.of(document),
         offers_a_product=offers_a_product(document),
-        failure=disguised_failure(page, document),
+        failure=soft_error(page, document),
         shell=None if root is None else shell_of(document, root),
     )

@@ -9,10 +9,10 @@ from scrapy.http import Response
 
 from ...core.errors import Unreadable
 from ...core.page import Page
+from ...core.robots import AI_INPUT
 from ...core.skips import Skip
 from ...extract.reading.parse import is_html
 from ...extract.reading.pdf import is_pdf
-from ..discovery.robots import AI_INPUT
 from ..plan import CrawlPlan, FetchResult, Outcome
 from ..transport.browser import Browser, NoBrowser
 from ..transport.browser_requests import Resources

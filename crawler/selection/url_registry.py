@@ -15,6 +15,7 @@ from .url_forms import has_session, is_later_page, without_noise
 from .visit_log import VisitLog
 
 _NEW_SINCE_LAST_RUN, _FAILED_LAST_RUN = 25, -40
+_MAX_OUTSIDE = 200
 _NEVER_TRIED = {
     *(Skip.OVER_BUDGET, Skip.TOO_DEEP, Skip.EXCLUDED, Skip.ROBOTS, Skip.TRANSLATION),
     *(Skip.OUT_OF_TIME, Skip.ASKED_TO_WAIT, Skip.OVERLOADED, Skip.TOO_MANY_ERRORS),
@@ -35,6 +36,7 @@ class UrlRegistry:
         self._ways_on: dict[str, list[tuple[CandidateUrl, int]]] = defaultdict(list)
         """From each URL, where it leads and how many levels deeper that is."""
         self._new_pages = 0
+        self._outside: set[str] = set()
 
     def refusal(self, url: str) -> Skip | None:
         """Why a URL of the site must not be requested."""
@@ -106,10 +108,8 @@ class UrlRegistry:
     def follow(self, page: CandidateUrl, links: Sequence[Link]) -> int:
         """Offers a page's links. Returns how many lead to pages that were not known."""
         before = self._new_pages
-        offered = (
-            self.offer(link.url, page.depth + 1, page.url, link.text)
-            for link in links[:MAX_LINKS_PER_PAGE]
-        )
+        links = [link for link in links[:MAX_LINKS_PER_PAGE] if not self._is_out_of_reach(link.url)]
+        offered = (self.offer(link.url, page.depth + 1, page.url, link.text) for link in links)
         found = {candidate.url: candidate for candidate in offered if candidate}
         # A list that goes on yielding pages is one level, however long it is.
         goes_on = page.depth and any(not x.links and _is_own_page(x.url) for x in found.values())
@@ -123,6 +123,23 @@ class UrlRegistry:
             if candidate.links.bit_count() == 1:  # its priority moves when its links double
                 self._picker.queue(candidate)
         return self._new_pages - before
+
+    def _is_out_of_reach(self, url: str) -> bool:
+        """Whether it is a page of the site's host that a crawl cannot read. The log says why."""
+        if "#" not in url and not self._scope.folder:
+            return False
+        url = self._scope.own_spelling(url)
+        if not self._scope.hosts(url) or url in self._plan.known:
+            return False
+        if "#" in url:
+            self._visit_log.note(url, FetchResult(Outcome.FAILED, Skip.HASH_ROUTE))
+            return True
+        if self._scope.holds(url):
+            return False
+        if len(self._outside) < _MAX_OUTSIDE and self._scope.is_page(url):
+            self._outside.add(url := without_noise(url))
+            self._visit_log.note(url, FetchResult(Outcome.WITHHELD, Skip.OUTSIDE))
+        return True
 
     def _own_name(self, url: str) -> str:
         if url in self._leads:

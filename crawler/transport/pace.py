@@ -17,7 +17,9 @@ from .fetching import Stopped, header
 
 UNPACED = "unpaced"
 """A request's meta key: it is part of a page that has had its turn."""
-_BUSY = (429, 503)
+_ACCEPTED = 202
+"""The page is still being made."""
+_BUSY = (_ACCEPTED, 429, 503)
 _SLOW_SECONDS = 1
 _FIRST_BACKOFF, _MAX_BACKOFF = 0.25, 4
 _MAX_REFUSALS_IN_A_ROW = 12
@@ -100,11 +102,13 @@ class PaceMiddleware:
     def process_response(self, request: Request, response: Response) -> Response:
         if request.meta.get(UNPACED):
             request.meta["dont_retry"] = True
+        elif response.status == _ACCEPTED and "x-amzn-waf-action" in response.headers:
+            request.meta["dont_retry"] = True  # a bot check
         elif response.status in _BUSY:
             wait = retry_after(header(response, "Retry-After"), header(response, "Date"))
             self._pace.refused(wait)
             request.meta["dont_retry"] = wait > MAX_WAIT_SECONDS or bool(self._pace.stop_reason)
-            if wait or response.status == 429:
+            if wait or response.status != 503:
                 request.meta["max_retry_times"] = _PATIENT_RETRIES
         else:
             self._pace.answered(request.meta.get("download_latency", 0))

@@ -241,3 +241,32 @@ def test_text_files_are_pages_only_when_asked_for(serve):
     site = serve({"/notes.md": page("Notes")})
     assert crawled(site).reasons == {"/notes.md": "not a page"}
     assert "/notes.md" in crawled(site, plan={"parse_text": parse}).read
+
+
+def test_a_sitemap_that_is_listed_as_a_page_is_read_as_a_sitemap(serve):
+    site = serve({"/": page("Larch")})
+    site.routes |= {
+        "/sitemap.xml": sitemap(site.url + path for path in ("/bells.xml", "/sitemap-help")),
+        "/bells.xml": sitemap([f"{site.url}/bell"]),
+        "/sitemap-help": page("Finding your way"),
+        "/bell": page("Bell"),
+    }
+    result = crawled(site)
+    assert (result.read, result.reasons) == ({"/", "/bell", "/sitemap-help"}, {})
+    assert not result.report.survey.broken_sitemaps
+
+
+def test_embedded_files_are_followed(serve):
+    shown = '<embed src="/a"><object data="/b"></object><iframe src="/view?file=%2Fc.pdf"></iframe>'
+    site = serve({"/": page("Larch", PROSE + shown), "*": lambda path: page(path)})
+    assert crawled(site).read == {"/", "/a", "/b", "/c.pdf"}
+
+
+def test_pages_out_of_reach_are_named(serve):
+    inner = links("#/install", "#!/usage", "#top", "#!", "/shop", "/logo.png", "/docs/a")
+    site = serve({"/docs/": page("Docs", PROSE + inner), "/docs/a": page("A")})
+    assert crawled(site, "/docs/").reasons == {
+        "/docs/#/install": "a #/ route",
+        "/docs/#!/usage": "a #/ route",
+        "/shop": "outside the start path",
+    }

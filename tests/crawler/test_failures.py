@@ -11,6 +11,8 @@ DISGUISED = {
     "/2": (page("Oops", "<p>Sorry, that page doesn’t exist.</p>"), "soft 404"),
     "/3": (page("Seite nicht gefunden"), "soft 404"),
     "/4": (page("404"), "soft 404"),
+    "/11": (page("Larch", "<p>Diese Seite existiert nicht.</p>"), "soft 404"),
+    "/12": (page("Larch", "<p>Error 404: page not found</p>"), "soft 404"),
     "/5": (page("Just a moment...", ""), "bot check"),
     "/6": (page("Larch", '<div id="px-captcha"></div>'), "bot check"),
     "/7": (Reply("", 403, headers={"cf-mitigated": "challenge"}), "bot check"),
@@ -27,12 +29,24 @@ def test_failures_that_pass_for_pages(serve):
     assert result.report.survey.bot_checks == 3
 
 
+def test_a_page_that_is_still_being_made_is_asked_for_again(serve):
+    replies = [Reply("", 202)]
+    check = Reply("", 202, headers={"x-amzn-waf-action": "challenge"})
+    site = serve({"/guide": lambda _: replies.pop() if replies else page("Guide"), "/wall": check})
+    result = crawled(site)
+    assert (result.read, result.reasons) == ({"/", "/guide"}, {"/wall": "bot check"})
+    assert site.paths.count("/wall") == 1
+
+
 def test_pages_that_only_speak_of_failures(serve):
     pages = {
         "/1": page("Maintenance", "<p>We service every bicycle that we sell.</p>"),
         "/2": page("How to fix a page not found error", PROSE * 12),
         "/3": product("404", "19.00"),
         "/4": page("Model 404 frame"),
+        "/6": page("Keys", "<p>An unknown key gives 404 Not Found.</p>"),
+        "/7": page("Handling a 404 error"),
+        "/docs/status/404": page("404 Not Found", PROSE * 2),
         "/5": page("Contact", f'{PROSE}<div class="g-recaptcha"></div>'),
     }
     assert crawled(serve(pages)).read == {"/", *pages}

@@ -29,7 +29,7 @@ from support.origin import Reply
         ("User-agent: *\nDisallow: /*?", True),
         ("User-agent: *\n\nDisallow: */b", False),
         ("User-agent: *\nDisallow:\nSitemap: /map\n \nUser-agent: Other\nDisallow: /", True),
-        ("User-agent: *\nCrawl-delay: 5\n\nUser-agent: Other\nDisallow: /", True),
+        ("User-agent: *\nCrawl-delay: 5\n\nUser-agent: Other\nDisallow: /", False),
         ("User-agent *\nDisallow /a", False),
         ("User-agent: *\rDisallow: /x # \x85Disallow: /a", True),
         ("User-agent: *\nDisallow: /%61", False),
@@ -67,6 +67,38 @@ def test_robots_txt_is_read_through_a_redirect_and_a_bom(serve):
     site = serve({"/robots.txt": redirect("/rules"), "/staff": page("Staff")})
     site.routes["/rules"] = text("\ufeffUser-agent: *\nDisallow: /staff")
     assert crawled(site).read == {"/"}
+
+
+def test_a_crawl_delay_holds_for_the_agents_named_before_it():
+    rules = "User-agent: Other\nCrawl-delay: 60\nUser-agent: *\nCrawl-delay: 2\nDisallow: /x"
+    assert Robots("https://larch.example/robots.txt", rules).crawl_delay == 2
+
+
+@pytest.mark.parametrize(
+    ("pattern", "path", "allowed"),
+    [
+        ("/*.pdf$", "/files/a.pdf", False),
+        ("/*.pdf$", "/a.pdf/notes", True),
+        ("/*/drafts/", "/en/drafts/a", False),
+        ("/bücher", "/b%C3%BCcher/a", False),
+        ("/%7Eann", "/~ann", False),
+        ("/", "/open/a", True),
+    ],
+)
+def test_the_path_of_a_content_signal_matches_as_a_rule_does(pattern, path, allowed):
+    signals = f"Content-Signal: {pattern} ai-input=no\nContent-Signal: /open ai-input=yes"
+    robots = Robots("https://larch.example/robots.txt", f"User-agent: *\n{signals}")
+    assert robots.allows(f"https://larch.example{path}") == allowed
+
+
+def test_a_date_does_not_hide_the_noindex_after_it(serve):
+    said = {
+        "/a": "unavailable_after: Friday, 25-Jun-66 15:00:00 GMT, noindex",
+        "/b": "unavailable_after: Fri, Jun 25 2066 15:00, none",
+        "/c": "otherbot: unavailable_after: Fri, 25 Jun 2066 15:00:00 GMT, noindex",
+    }
+    site = serve({path: Reply(page(path), headers={"X-Robots-Tag": said[path]}) for path in said})
+    assert crawled(site).read == {"/", "/c"}
 
 
 def test_crawl_delay_spaces_every_request(serve):
