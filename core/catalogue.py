@@ -78,3 +78,4 @@ class CatalogueRecord(Shape):
     missing: tuple[str, ...] = ()
     """Those of them that a whole listing lacked. They stand until a second one agrees."""
     was_whole: bool = False
+    withheld_pages: tuple[str, ...] = ()

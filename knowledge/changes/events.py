@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ...core.changes import ChangeType, Quotes, Severity
-from ...core.claims import EntityType
+from ...core.claims import EntityType, Method
 from ...core.entities import Entity, Fact, Knowledge
 from ...core.values import Limit, Money, Value, Variant, value_json
 from ...language.locale_names import WEEK
@@ -84,7 +84,7 @@ def events_of(
     after: Knowledge,
     rewordings: Mapping[str, Rewording],
 ) -> list[Event]:
-    rated = [(d, severity_of(d, before.by_key.get(d.entity.key))) for d in found]
+    rated = [(d, severity_of(d, before.by_key.get(d.entity.key))) for d in _without_spans(found)]
     events = [
         event
         for difference, severity in rated
@@ -95,6 +95,22 @@ def events_of(
     events = [e for e in events if e.field != "keyPoints" or e.url not in rewordings]
     events += _of_wording(rewordings, after, events)
     return _gravest_first(each_once(_gravest_first(events)))
+
+
+def _without_spans(found: Sequence[Difference]) -> list[Difference]:
+    """A catalogue's product price spans its variants' prices, so their own events tell it."""
+    repriced = {
+        d.entity.key
+        for d in found
+        if d.before and d.after and isinstance(was := d.before.value, Variant)
+        if isinstance(now := d.after.value, Variant) and was.price != now.price
+    }
+    return [
+        d
+        for d in found
+        if not (d.field == "price" and d.entity.key in repriced)
+        or not (d.after and d.after.evidence[0].method is Method.CATALOGUE)
+    ]
 
 
 def _gravest_first(events: Iterable[Event]) -> list[Event]:

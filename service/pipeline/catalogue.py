@@ -1,12 +1,14 @@
 """A shop's catalogue from run to run. A product that a run did not get to is not removed."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 
 from ...core.catalogue import CatalogueRecord, ListedProduct, ListedProducts, Listing
 from ...core.claims import Claim
+from ...core.skips import Skip
+from ...crawler.plan import CrawlReport
 from ...knowledge.changes.removals import is_much
 from ...store.blobs import Blobs
 from .page_status import PATIENCE
@@ -22,6 +24,8 @@ class Catalogue:
     """The ids that one listing lacked. They stand until a second agrees."""
     was_whole: bool = False
     """A run has seen all of it, so a product that appears later is new."""
+    withheld_pages: frozenset[str] = frozenset()
+    """Pages that asked not to be indexed when they were last read. Their products are left out."""
 
     @cached_property
     def claims(self) -> list[Claim]:
@@ -44,6 +48,7 @@ class Catalogue:
             unconfirmed={key: at for key, at in self.checked_at.items() if at < latest},
             missing=tuple(sorted(self.missing)),
             was_whole=self.was_whole,
+            withheld_pages=tuple(sorted(self.withheld_pages)),
         )
 
 
@@ -52,8 +57,8 @@ def stored_catalogue(blobs: Blobs, record: CatalogueRecord | None) -> Catalogue:
         return Catalogue()
     products = blobs.load(record.digest, ListedProducts).products
     checked_at = {p.id: record.unconfirmed.get(p.id, record.checked_at) for p in products}
-    missing = frozenset(record.missing)
-    return Catalogue(record.platform, products, checked_at, missing, record.was_whole)
+    missing, withheld = frozenset(record.missing), frozenset(record.withheld_pages)
+    return Catalogue(record.platform, products, checked_at, missing, record.was_whole, withheld)
 
 
 @dataclass(frozen=True)
@@ -74,14 +79,10 @@ class CatalogueUpdate:
 
 
 def update_catalogue(
-    before: Catalogue,
-    listing: Listing | None,
-    withheld_pages: Collection[str],
-    at: datetime,
-    *,
-    accept_removals: bool,
+    before: Catalogue, report: CrawlReport, at: datetime, *, accept_removals: bool
 ) -> CatalogueUpdate:
-    """`listing` is None if the site shows no platform, or no longer does."""
+    """Removes a product once two listings in a row have lacked it."""
+    listing, withheld_pages = report.listing, _withheld_pages(before, report)
     read = listing or Listing(before.platform, problem="the site no longer shows this platform")
     earlier = {
         p.id: p
@@ -97,7 +98,7 @@ def update_catalogue(
         lacking = {k for k in absent if accept_removals or at - before.checked_at[k] >= PATIENCE}
     else:
         lacking = set()
-    gone = lacking & before.missing
+    gone = lacking if accept_removals else lacking & before.missing
     standing = absent - gone
     kept = {key: p for key, p in earlier.items() if key in standing or _has_more(p, read)}
     products = (listed | kept).values()
@@ -108,6 +109,7 @@ def update_catalogue(
         checked_at,
         missing=frozenset((lacking | (before.missing & absent)) - gone),
         was_whole=before.was_whole or read.is_whole,
+        withheld_pages=withheld_pages,
     )
     as_before = _in_order((earlier if before.was_whole else listed | earlier).values())
     return CatalogueUpdate(
@@ -122,6 +124,12 @@ def update_catalogue(
         warning=_warning(read, len(kept.keys() - lacking), is_first=not before.products),
         is_vanishing=is_vanishing and bool(kept),
     )
+
+
+def _withheld_pages(before: Catalogue, report: CrawlReport) -> frozenset[str]:
+    refusals, visits = (Skip.NOINDEX, Skip.NO_AI_INPUT), report.visits.items()
+    still = before.withheld_pages - {url for url, visit in visits if visit.succeeded}
+    return still | {url for url, visit in visits if visit.reason in refusals}
 
 
 def _has_more(earlier: ListedProduct, listing: Listing) -> bool:

@@ -22,6 +22,7 @@ from ...knowledge.changes.removals import (
 from ...knowledge.changes.renames import keep_keys, moves_by_code
 from ...knowledge.changes.wording import compare_wording
 from ..common.snapshot import Snapshot
+from .catalogue import CatalogueUpdate
 from .draft import Draft, stored_links
 from .page_status import BEHIND_A_LOGIN, PATIENCE, PageStatuses
 
@@ -75,7 +76,9 @@ class Comparison:
         draft: Draft,
         statuses: PageStatuses,
         visits: Mapping[str, FetchResult],
+        catalogue: CatalogueUpdate,
     ) -> None:
+        self._catalogue = catalogue
         self._previous, self._record, self._draft = previous, record, draft
         self._statuses, self._visits = statuses, visits
         self._before = {page.url: page for page in previous.pages.read}
@@ -93,9 +96,9 @@ class Comparison:
         seen = Sighting(
             knowledge,
             had_nothing_changed=self._had_nothing_changed(knowledge),
-            unchecked=statuses.unchecked,
-            gone=statuses.gone,
-            unread=may_exist - draft.read.keys() - statuses.gone,
+            unchecked=statuses.unchecked | self._catalogue.unchecked,
+            gone=statuses.gone | self._catalogue.gone,
+            unread=may_exist - draft.read.keys() - statuses.gone - self._catalogue.urls,
             known_before={page.url for page in self._previous.pages.skipped},
         )
         rewordings, doubted = compare_wording(
@@ -142,10 +145,11 @@ class Comparison:
         for old, new in self._reread():
             if draft.claims(old) != draft.claims(new):
                 earlier[old.url] = old.replace(checked_at=new.checked_at)
-        if not arrived and not earlier:
+        catalogue = self._catalogue.unchanged
+        if not arrived and not earlier and catalogue is draft.catalogue:
             return found
         pages = {url: page for url, page in draft.read.items() if url not in arrived} | earlier
-        return draft.merge(pages.values(), found.keys)
+        return draft.merge(pages.values(), found.keys, catalogue)
 
     def _policies_and_others(self) -> dict[str, tuple[Reading, Reading]]:
         """A few other pages show which text belongs to the site's frame."""
@@ -199,7 +203,8 @@ class Comparison:
         in_doubt = {url for url, page in self._before.items() if page.missing}
         missing = {url for url, page in statuses.standing.items() if page.missing}
         missing -= in_doubt | withheld
-        lost = vanished_at_once(self._record, found, missing, excused=withheld | in_doubt)
+        excused = withheld | in_doubt | self._catalogue.left
+        lost = vanished_at_once(self._record, found, missing, excused)
         hollow = {old.url for old, new in self._reread() if self._is_hollowed(old, new)}
         if lost:
             what = f"{len(lost)} products, services or policies"

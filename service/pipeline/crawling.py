@@ -26,6 +26,7 @@ from ..common.runtime import Runtime
 from ..common.sites import address_of
 from ..common.snapshot import Snapshot
 from .address_change import AddressChange
+from .catalogue import CatalogueUpdate, stored_catalogue, update_catalogue
 from .comparison import Comparison, Findings
 from .draft import Draft, stored_links, stored_page
 from .intake import Intake
@@ -53,6 +54,7 @@ def crawl_plan(run: Run, previous: Snapshot | None) -> CrawlPlan:
         Guard(settings.allow_networks, origin_of(site.url) if site.trusted else ""),
         workers=run.workers,
         browser_path=settings.browser_path,
+        reads_catalogue=True,
         credentials=_credentials(runtime, site),
     )
     if not previous:
@@ -110,6 +112,7 @@ def crawl_and_compare(run: Run, previous: Snapshot | None, *, accept_removals: b
     )
     draft.skipped = skipped_pages(before, report.visits)
     intake.read_into(draft, lambda _: draft.as_of, run)
+    update = _catalogue_into(draft, previous, report, accept_removals=accept_removals)
     if not previous:
         move = AddressChange(run, report.home_url) if site.revision else None
         knowledge = draft.merge(draft.read.values(), move.keys if move else {})
@@ -123,10 +126,23 @@ def crawl_and_compare(run: Run, previous: Snapshot | None, *, accept_removals: b
         )
     statuses = page_statuses(before, report.visits, draft.read, draft.as_of)
     draft.read |= statuses.standing
-    comparison = Comparison(previous, previous.record(), draft, statuses, report.visits)
+    comparison = Comparison(previous, previous.record(), draft, statuses, report.visits, update)
     findings = comparison.findings(accept_removals=accept_removals)
     _note_unconfirmed(draft, report, statuses.unchecked)
     return publish(run, draft, findings, crawled=True, last=True)
+
+
+def _catalogue_into(
+    draft: Draft, previous: Snapshot | None, report: CrawlReport, *, accept_removals: bool
+) -> CatalogueUpdate:
+    before = stored_catalogue(draft.blobs, previous.pages.catalogue if previous else None)
+    if previous and previous.revision.scope != draft.scope:
+        before = replace(before, was_whole=False)  # other settings let other products in
+    update = update_catalogue(before, report, draft.as_of, accept_removals=accept_removals)
+    draft.catalogue, draft.warning = update.catalogue, update.warning
+    if previous and update.is_vanishing:
+        draft.vanishing_since = previous.revision.vanishing_since or draft.as_of
+    return update
 
 
 def _note_unconfirmed(draft: Draft, report: CrawlReport, unconfirmed: set[str]) -> None:

@@ -22,6 +22,7 @@ from ...core.page import (
 from ...core.site import CrawlCounts
 from ...knowledge.build import build_knowledge
 from ...store.blobs import Blobs
+from .catalogue import Catalogue
 from .gap_filler import GapFiller
 
 _WEIGHT = {page_type: rank for rank, page_type in enumerate(PageType)}
@@ -45,6 +46,7 @@ class Draft:
     earlier_bodies: dict[str, str] = field(default_factory=dict)
     warning: str = ""
     vanishing_since: datetime | None = None
+    catalogue: Catalogue = field(default_factory=Catalogue)
     _loaded: dict[str, tuple[tuple[Claim, ...], tuple[Section, ...]]] = field(default_factory=dict)
     _recurring: dict[tuple[tuple[str, ...], str], Section] = field(default_factory=dict)
 
@@ -59,10 +61,13 @@ class Draft:
     def claims(self, page: PageRecord) -> tuple[Claim, ...]:
         return self._load(page)[0]
 
-    def merge(self, pages: Iterable[PageRecord], keys: Mapping[str, str]) -> Knowledge:
-        ordered = _in_order(pages)
-        claims = [claim for page in ordered for claim in self.claims(page)]
-        checked_at = {page.url: page.checked_at for page in ordered}
+    def merge(
+        self, pages: Iterable[PageRecord], keys: Mapping[str, str], other: Catalogue | None = None
+    ) -> Knowledge:
+        """The graph of these pages and the draft's catalogue, or an `other` catalogue."""
+        ordered, catalogue = _in_order(pages), other or self.catalogue
+        claims = [claim for page in ordered for claim in self.claims(page)] + catalogue.claims
+        checked_at = {page.url: page.checked_at for page in ordered} | catalogue.sources
         found = build_knowledge(claims, checked_at, keys)
         filled = self.gaps.claims(found, self.context, ordered, self.claims, self.reading)
         return build_knowledge(claims + filled, checked_at, keys) if filled else found
@@ -80,6 +85,7 @@ class Draft:
             kept=self.kept,
             failed=self.failed,
             survey=self.survey,
+            catalogue=self.catalogue.store(self.blobs),
             recurring=tuple(recurring.values()),
         )
 

@@ -4,6 +4,7 @@ from ...extract.pipeline.site_context import learn_context
 from ...knowledge.changes.removals import rederived
 from ...knowledge.changes.renames import keep_keys
 from ..common.snapshot import Snapshot
+from .catalogue import stored_catalogue
 from .comparison import Findings
 from .draft import Draft
 from .intake import Intake
@@ -34,6 +35,7 @@ def rederive(run: Run, *, last: bool) -> Snapshot:
         earlier_bodies=revision.earlier_bodies,
         warning=revision.warning,
         vanishing_since=revision.vanishing_since,
+        catalogue=stored_catalogue(blobs, previous.pages.catalogue),
     )
     intake.read_into(draft, lambda url: before[url].checked_at, run)
     record = previous.record()

@@ -36,13 +36,15 @@ def _expire_logs(run: Run, revisions: list[Revision]) -> None:
 
 
 def _content_of(revision: Revision, blobs: Blobs) -> list[str]:
-    pages = blobs.load(revision.pages_digest, PageList).read
+    listed = blobs.load(revision.pages_digest, PageList)
+    pages, catalogue = listed.read, listed.catalogue
     return [
         revision.pages_digest,
         revision.knowledge_digest,
         revision.context_digest,
         revision.record_digest,
         revision.edits_digest,
+        *([catalogue.digest] if catalogue else ()),
         *revision.earlier_bodies.values(),
         *(page.body_digest for page in pages),
         *(page.reading_digest for page in pages),
