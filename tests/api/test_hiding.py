@@ -176,7 +176,7 @@ def leaks(told, keys=()):
     return {
         (door, text[max(0, mark.start() - 60) : mark.end() + 20])
         for door, whole in told
-        for text in [removed.sub("", whole) if re.search('"removed"|was removed', whole) else whole]
+        for text in [removed.sub("", whole) if "removed" in whole else whole]
         for mark in MARKS.finditer(text)
     }
 
