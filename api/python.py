@@ -10,7 +10,9 @@ from typing import Any, Self
 from ..core.access import LOCAL
 from ..core.answers import Answer, SearchResults
 from ..core.changes import ChangeFeed, ChangeQuery
+from ..core.corrections import CorrectionReport, NewCorrection
 from ..core.errors import AgentLayerError
+from ..core.review import Decision, Merge, NewAnswer, NewEntity, ReviewItem
 from ..core.settings import Settings
 from ..core.shape import Json, known
 from ..core.site import SiteSummary
@@ -20,6 +22,9 @@ from ..service.changes.feed import site_changes
 from ..service.common.runtime import Runtime
 from ..service.common.sites import find_site, list_sites, open_site, summary_of
 from ..service.common.snapshot import Snapshot
+from ..service.corrections import additions, corrections
+from ..service.corrections.decisions import decide
+from ..service.corrections.review import review_items
 
 
 class AgentLayer:
@@ -71,6 +76,53 @@ class AgentLayer:
         """Changes of this severity or worse, oldest first. `after` is an earlier `cursor`."""
         query = ChangeQuery.parse(known({"after": after, "severity": severity, "limit": limit}))
         return site_changes(self._runtime, find_site(self._runtime, LOCAL, site), query)
+
+    def review(self, site: str) -> list[ReviewItem]:
+        """What waits for the owner, most useful first."""
+        return review_items(self._runtime, LOCAL, site)
+
+    def accept(
+        self, site: str, *ids: str, kind: str | None = None, name: str = "", value: object = None
+    ) -> list[CorrectionReport]:
+        """Accept review items, or all of a kind. One may be mended, or a question answered."""
+        wanted = {"decision": "accept", "ids": ids, "kind": kind, "name": name, "value": value}
+        return decide(self._runtime, LOCAL, site, [Decision.parse(wanted)])
+
+    def reject(self, site: str, *ids: str, kind: str | None = None) -> list[CorrectionReport]:
+        """Reject review items, or all of a kind."""
+        wanted = {"decision": "reject", "ids": ids, "kind": kind}
+        return decide(self._runtime, LOCAL, site, [Decision.parse(wanted)])
+
+    def correct(
+        self, site: str, entity: str, field: str = "", value: object = None, **how: object
+    ) -> CorrectionReport:
+        """Correct a fact. `how` takes `add`, `exact`, `reject`, `hide`, `url` and `quote`."""
+        request = NewCorrection.parse({"entity": entity, "field": field, "value": value} | how)
+        return corrections.correct(self._runtime, LOCAL, site, request)
+
+    def answer(self, site: str, question: str, answer: str) -> CorrectionReport:
+        """Publish the owner's answer."""
+        request = NewAnswer.parse({"question": question, "answer": answer})
+        return additions.publish_answers(self._runtime, LOCAL, site, [request])[0]
+
+    def add(self, site: str, type: str, name: str, **fields: object) -> CorrectionReport:
+        """Add a product, service or location, with fields such as `price` or `street`."""
+        source = {key: fields.pop(key) for key in ("url", "quote") if key in fields}
+        request = NewEntity.parse({"type": type, "name": name, "fields": fields} | source)
+        return additions.add_entities(self._runtime, LOCAL, site, [request])[0]
+
+    def merge(self, site: str, entity: str, into: str) -> CorrectionReport:
+        """Merge an offer into the one that it repeats."""
+        request = Merge.parse({"entity": entity, "into": into})
+        return additions.merge_offers(self._runtime, LOCAL, site, [request])[0]
+
+    def corrections(self, site: str) -> list[CorrectionReport]:
+        """Every correction, addition and decision."""
+        return corrections.list_corrections(self._runtime, LOCAL, site)
+
+    def undo(self, site: str, *ids: str) -> list[CorrectionReport]:
+        """Take corrections back."""
+        return corrections.undo_corrections(self._runtime, LOCAL, site, ids)
 
     def close(self) -> None:
         self._runtime.close()

@@ -162,6 +162,8 @@ class SiteSummary(Shape):
     coverage: Coverage | None = None
     entities: dict[str, int] = Field(default_factory=dict)
     """How many of each type."""
+    waiting: int = 0
+    """How many doubtful facts and conflicts wait for review."""
     score: float | None = None
     grade: str = ""
     provisional: bool = False

@@ -54,6 +54,7 @@ def report_run(runtime: Runtime, snapshot: Snapshot, as_json: bool) -> None:
         "Scripts": survey.not_rendered and f"not run on {_some(survey.not_rendered, 3)}",
         "Found": ", ".join(f"{name} ({n})" for name, n in Counter(revision.counts).most_common())
         or "no typed facts; search still works",
+        "Review": revision.waiting and f"{revision.waiting} waiting for your decision",
         "Score": summary.grade and f"{summary.score:g} of 100, {grade}",
         "Changes": ", ".join(f"{count} {severity}" for severity, count in sorted(alerts.items())),
     }
@@ -61,7 +62,7 @@ def report_run(runtime: Runtime, snapshot: Snapshot, as_json: bool) -> None:
         if text:
             say_prose(text, f"  {label:8} ")
     steps = [*advice[:3], f'agentlayer ask {summary.slug} "your question"']
-    commands = {"changes": alerts, "pages": skipped, "score": True}
+    commands = {"review": revision.waiting, "changes": alerts, "pages": skipped, "score": True}
     steps += [f"agentlayer {name} {summary.slug}" for name, useful in commands.items() if useful]
     for number, step in enumerate(steps):
         say_prose(step, f"  {'' if number else 'Next':8} ")

@@ -19,6 +19,7 @@ from . import changes, facts, pages, requests, retrieval
 from .action import Action, Call
 from .requests import links_for_people
 
+_FILTERS = {"minPrice", "maxPrice", "inStock", "category"}
 _IMPERSONAL = ("items", "service")
 ACTIONS: dict[str, Action[Any]] = {
     action.name: action
@@ -35,16 +36,23 @@ def record_success(call: Call, action: Action[Any], arguments: Input, result: Sh
         details = {"arguments": hidden, "submission": getattr(result, "id", "")}
     _log(call, "action.called", action, details)
     site, size = call.snapshot.site, len(result.to_bytes())
-    gap, unsure = _gap(sent, result), getattr(result, "reason", None) is MissReason.UNSURE
+    gap, unsure = (
+        _gap(call, action, sent, result),
+        getattr(result, "reason", None) is MissReason.UNSURE,
+    )
     record_visit(call.runtime, call.caller, site, "action", action.name, size, gap, unsure)
     if action.writes:
         call.runtime.recorder.flush()  # a read's entry may wait a moment; a write's may not
 
 
-def _gap(sent: Json, result: Shape) -> str:
+def _gap(call: Call, action: Action[Any], sent: Json, result: Shape) -> str:
     """What was asked in vain. Every action that finds nothing gives a `reason`."""
     if not getattr(result, "reason", None):
         return ""
+    if sent.get("query") and sent.keys() & _FILTERS:
+        unfiltered = action.parse({name: sent[name] for name in sent.keys() - _FILTERS})
+        if not getattr(action.run(call, unfiltered), "reason", None):
+            return ""  # the site has it, though not at that price or not in stock
     if sent.get("question") or sent.get("query"):
         return sent.get("question") or sent["query"]
     return f"{sent['kind']} policy" if "kind" in sent else ""

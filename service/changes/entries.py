@@ -7,10 +7,12 @@ from uuid import uuid4
 
 from ...core.changes import Cause, Change, FactStep, Quotes, Severity, Step
 from ...core.corrections import Correction, CorrectionKind
+from ...core.entities import Knowledge
 from ...core.site import Site
 from ...core.values import value_json
-from ...knowledge.changes.difference import Difference, Event
-from ...knowledge.changes.events import quote_of
+from ...knowledge.changes.difference import Difference, Event, differences
+from ...knowledge.changes.events import events_of, quote_of
+from ...knowledge.corrections.graph import with_entities
 
 
 def changes_of(
@@ -58,6 +60,22 @@ def steps_of(differences: Iterable[Difference], cause: Cause, at: datetime) -> l
         for d in differences
         if (fact := d.fact)
     ]
+
+
+def changes_in_accepted(
+    before: Knowledge,
+    after: Knowledge,
+    corrections: Sequence[Correction],
+    known: Iterable[Difference],
+) -> tuple[list[Difference], list[Event]]:
+    """How the site changed the suggestions that its owner accepted. A run compares only facts."""
+    accepting = [c for c in corrections if c.kind is CorrectionKind.ACCEPT]
+    ids, told = {correction.item for correction in accepting}, {d.slot for d in known}
+    own = [s.entity for graph in (before, after) for s in graph.suggestions if s.id in ids]
+    fields = {(e.key, field) for e in own for field in ("", *(fact.field for fact in e.facts))}
+    was, now = (with_entities(graph, accepting) for graph in (before, after))
+    found = [d for d in differences(was, now) if d.slot[:2] in fields and d.slot not in told]
+    return found, events_of(found, was, now, {})
 
 
 def beneath_corrections(

@@ -87,6 +87,7 @@ def summary_of(runtime: Runtime, site: Site) -> SiteSummary:
         as_of=revision.as_of,
         coverage=revision.coverage,
         entities=revision.counts,
+        waiting=revision.waiting,
         warning=revision.warning,
         last_crawl=revision.last_crawl,
         removals_held=bool(revision.vanishing_since),

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 
 from ...core.changes import Cause, Change, FactStep
 from ...core.clock import now
+from ...core.corrections import CorrectionKind
 from ...core.errors import CrawlFailed, Unavailable
 from ...core.page import PageList
 from ...core.progress import Progress
@@ -18,7 +19,7 @@ from ...knowledge.corrections.publication import Published, apply_corrections
 from ...knowledge.review import conflicts_in
 from ...store.blobs import Blobs
 from ...store.revisions import Overtaken
-from ..changes.entries import beneath_corrections, changes_of, steps_of
+from ..changes.entries import beneath_corrections, changes_in_accepted, changes_of, steps_of
 from ..common.runtime import Runtime
 from ..common.snapshot import Snapshot
 from ..readiness.scores import record_score
@@ -102,11 +103,16 @@ def publish(
         stated = findings.record.knowledge
         published = apply_corrections(stated, corrections, pages, draft.context, draft.reading)
         revision = next_revision(site, stored, published, pages, draft.blobs)
-        events = beneath_corrections(findings.events, corrections)
+        found, events = findings.differences, findings.events
+        if crawled and site.revision and any(c.kind is CorrectionKind.ACCEPT for c in corrections):
+            before = runtime.snapshot(site).record().knowledge
+            accepted, told = changes_in_accepted(before, stated, corrections, found)
+            found, events = [*found, *accepted], [*events, *told]
+        events = beneath_corrections(events, corrections)
         changes = changes_of(events, site, revision.number, Cause.SITE, at)
         if published.edits:
             changes = list(EventFilter(published.edits).changes(changes))
-        steps = steps_of(findings.differences, Cause.SITE, at)
+        steps = steps_of(found, Cause.SITE, at)
         with suppress(Overtaken):
             with committing(runtime, site, revision, draft.blobs, changes, steps, warning):
                 runs.confirm(run.lease)

@@ -38,6 +38,7 @@ def readiness_of(runtime: Runtime, snapshot: Snapshot, *, full: bool = False) ->
 
 
 def _inspection(runtime: Runtime, snapshot: Snapshot) -> Inspection:
+    snapshot = snapshot.as_crawled()  # the score is the site's own, whatever its owner hides here
     blobs, pages = runtime.store.blobs(snapshot.site), snapshot.pages.read
     traits = {page.url: blobs.load(page.reading_digest, _TraitsOfReading).traits for page in pages}
     stated = snapshot.record().knowledge

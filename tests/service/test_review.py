@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from agentlayer import AgentLayer
 from agentlayer.core.access import LOCAL
 from agentlayer.core.doubts import Doubt
 from agentlayer.core.errors import InvalidInput, NotFound
@@ -12,8 +13,9 @@ from agentlayer.service.access.analytics import site_analytics
 from agentlayer.service.corrections.additions import add_entities, merge_offers, publish_answers
 from agentlayer.service.pipeline import draft
 from support.html import PROSE, page, product
+from support.keys import bearer, make_key
 from support.owner import faqs, fix, offers, pages_text, review, undo
-from support.shop import prices, returns, stock
+from support.shop import alerts, brief, prices, returns, stock
 
 RETURNING = {"Can I return it?": "You may return unused bicycles within 14 days of delivery."}
 
@@ -47,6 +49,7 @@ def test_an_accepted_offer_is_published_and_follows_the_site(layer, serve, doubt
     site.routes["/p/bell"] = product("Bell", "11.00")
     layer.analyse(site.url)
     assert review(layer) == [] and prices(layer)["Bell"] == "11.00"
+    assert brief(alerts(layer))[-1] == ("changed", "Bell", "price", "critical")
 
 
 def test_an_offer_is_mended_as_it_is_accepted_and_its_page_stays(layer, serve, doubting):
@@ -153,3 +156,45 @@ def test_one_bad_item_changes_nothing(layer, serve):
     with pytest.raises(NotFound, match="waits for review"):
         review(layer, "accept", "0123456789")
     assert layer.get("context.json")["revision"] == 1
+
+
+def test_a_search_that_failed_only_on_its_filter_is_no_gap(layer, serve):
+    layer.analyse(serve(stock(2)).url)
+    for query in ("spoke", "unicycle"):
+        layer.client.post("/ai/site/actions/search_products", json={"query": query, "maxPrice": 1})
+    assert [item.name for item in review(layer)] == ["unicycle"]
+
+
+def test_the_api_does_what_the_commands_do(layer, serve):
+    layer.analyse(serve({"/returns": returns(), "/faq": faqs(RETURNING), **stock(2)}).url)
+    key = bearer(make_key(layer, "write"))
+
+    def send(route, **body):
+        return layer.client.post(f"/api/v1/sites/site/{route}", json=body, headers=key)
+
+    (item,) = layer.client.get("/api/v1/sites/site/review", headers=key).json()["items"]
+    assert send("review", decision="Accept", ids=[item["id"]]).json()["corrections"][0]["value"]
+    assert send("review", decision="accept", ids=[item["id"]]).status_code == 404
+    assert send("answers", question="Is there parking?", answer="Yes.").status_code == 201
+    assert send("entities", type="service", name="Fitting", price="from 40").status_code == 201
+    assert send("merges", entity="Spoke 2", into="Spoke 1").status_code == 201
+    assert set(offers(layer)) == {"Spoke 1", "Fitting"}
+
+
+def test_python_does_what_the_commands_do(tmp_path, serve):
+    with AgentLayer(tmp_path) as python:
+        python.analyse(
+            serve({"/returns": returns(), "/faq": faqs(RETURNING), **stock(2)}).url,
+            slug="site",
+            delay_ms=0,
+        )
+        assert python.sites()[0].waiting == 1
+        python.accept("site", python.review("site")[0].id)
+        python.answer("site", "Is there parking?", "Yes.")
+        python.add("site", "service", "Fitting", price="from 40")
+        python.merge("site", "Spoke 2", "Spoke 1")
+        assert (
+            python.correct("site", "Fitting", "price", "45", exact=True).value["amount"] == "45.00"
+        )
+        assert len(python.undo("site", *(one.id for one in python.corrections("site")))) == 5
+        assert python.reject("site", kind="conflict") and python.review("site") == []

@@ -56,7 +56,9 @@ def list_(as_json: AsJson = False) -> None:
     elif not sites:
         note("There are no sites yet. Add one with `agentlayer analyse URL`.")
     else:
-        say_table(("SITE", "STATUS", "SCORE", "PAGES", "READ AT", "URL"), map(_row, sites))
+        say_table(
+            ("SITE", "STATUS", "SCORE", "PAGES", "REVIEW", "READ AT", "URL"), map(_row, sites)
+        )
         for site in sites:
             if trouble := site.last_error or site.warning or site.export_problem:
                 note(f"{site.slug}: {trouble}")
@@ -67,7 +69,7 @@ def _row(site: "SiteDetails") -> tuple[object, ...]:
     pages_read = site.coverage and site.coverage.pages_read
     score = f"{score} (provisional)" if site.provisional else score
     status = "paused" if site.paused and site.status == "ready" else site.status
-    return site.slug, status, score, pages_read, site.as_of, site.url
+    return site.slug, status, score, pages_read, site.waiting or None, site.as_of, site.url
 
 
 @app.command()
