@@ -2,10 +2,11 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from ..core.errors import Unavailable
+from ..core.files import keep_private
 from ..search.index.terms import words
 
 FORMAT = 2
@@ -59,21 +60,12 @@ def connected(path: Path) -> Iterator[sqlite3.Connection]:
     """Group writes with `with connection:`, which commits them together or not at all."""
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        make_private(path)  # SQLite gives the files beside it the same permissions
+        keep_private(path)
         with closing(sqlite3.connect(path, timeout=60, isolation_level="IMMEDIATE")) as connection:
             _prepare(connection, path)
             yield connection
     except (sqlite3.DatabaseError, FileExistsError, NotADirectoryError, PermissionError) as error:
         raise Unavailable(f"The library at {path} cannot be used: {error}") from error
-
-
-def make_private(path: Path) -> None:
-    """Create the file for its owner alone, or close an existing one to other users."""
-    if not path.exists():
-        path.touch(mode=0o600)
-    elif path.is_file() and (mode := path.stat().st_mode) & 0o007:
-        with suppress(PermissionError):  # another user's file
-            path.chmod(mode & 0o700)
 
 
 def _prepare(connection: sqlite3.Connection, path: Path) -> None:

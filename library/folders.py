@@ -8,8 +8,11 @@ from pathlib import Path
 
 from ..core.clock import now
 from ..core.errors import NotFound, Unreadable
+from ..core.isolation import OverLimit
 from ..core.progress import OnProgress, Progress
+from ..core.skips import Skip
 from ..core.workers import Crashed, Workers
+from ..language.text import squash
 from .catalogue import Catalogue
 from .formats import FORMATS, NO_TEXT, format_of, read_file, unpacked_name
 from .kindle import NoConverter
@@ -114,9 +117,8 @@ def _link_refusal(link: Path, folder: Path) -> str:
 
 
 def _read_all(paths: list[Path]) -> Iterator[Content | Unreadable | OSError]:
-    # Native code can crash on a bad file, so such formats are never read in this process.
-    is_native = any(format_of(path) in ("pdf", "docx", "doc", "odt", "rtf") for path in paths)
-    with Workers(patience=0) if is_native else Workers() as workers:
+    with Workers() as workers:
+        workers.expect(len(paths))
         for result in workers.each(partial(_read, path) for path in paths):
             try:
                 yield result()
@@ -137,7 +139,7 @@ def _record(
     source = Source(
         address=str(path),
         format=format_of(path),
-        title=unpacked_name(path).stem,
+        title=squash(unpacked_name(path).stem),
         version=version,
         checked_at=now(),
     )
@@ -146,7 +148,8 @@ def _record(
         counts.read += 1
     elif isinstance(result, OSError):  # not remembered: mending permissions changes no version
         counts.skip(source.address, str(result.strerror))
-    elif isinstance(result, Crashed | NoConverter):
+    elif isinstance(result, Crashed | OverLimit | NoConverter) or str(result) == Skip.PDF_BOMB:
+        # The cause may be this machine's, so the next run tries again.
         counts.skip(source.address, str(result))
     else:
         before = catalogue.at(source.address) or source

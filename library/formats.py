@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ..core.document import Document
 from ..core.errors import Unreadable
+from ..core.isolation import isolated
 from ..core.page import Page
 from ..extract.reading.pdf import parse_pdf
 from .archives import dublin_core, opened
@@ -24,6 +25,7 @@ from .text_formats import html_document, markdown_document, read_html, text_docu
 MAX_FILE_BYTES = 500 * 2**20
 MAX_PDF_PAGES = 20_000
 NO_TEXT = "no text"
+_OFFICE_SECONDS, _OFFICE_MEMORY = 60, 2**30
 _OFFICE_METADATA = ("docProps/core.xml", "meta.xml")
 
 
@@ -68,7 +70,9 @@ def whole(document: Document) -> Content:
 
 
 def _office(named: str, page: Page) -> Content:
-    document = html_document(page.url, office_html(page.body, named))
+    convert = partial(office_html, page.body, named)
+    html = isolated(convert, seconds=_OFFICE_SECONDS, memory=_OFFICE_MEMORY + 4 * len(page.body))
+    document = html_document(page.url, html)
     with suppress(Unreadable), opened(page.body, named) as archive:  # DOC and RTF are no archives
         for name in set(_OFFICE_METADATA).intersection(archive.namelist()):
             about = dublin_core(archive, name)

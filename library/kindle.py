@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..core.errors import Unreadable
+from ..core.isolation import OverLimit
 
 MAX_SECONDS = 120
 _KINDS = (b"BOOKMOBI", b"TEXtREAd")
@@ -32,7 +33,7 @@ def as_epub(book: bytes) -> bytes:
             )
             return Path(folder, "book.epub").read_bytes()
         except subprocess.TimeoutExpired:
-            raise Unreadable(f"converting it took more than {MAX_SECONDS} seconds") from None
+            raise OverLimit(f"converting it took more than {MAX_SECONDS} seconds") from None
         except (subprocess.CalledProcessError, FileNotFoundError):
             raise Unreadable("a broken Kindle book, or one that holds only page images") from None
 

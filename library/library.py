@@ -37,8 +37,8 @@ class Library:
 
     def search(self, request: requests.Search) -> replies.SearchReply:
         query = parse_query(request.query)
-        phrasings = dict.fromkeys(text for text in request.phrasings if text != request.query)
-        queries = [query, *(query.reworded(text) for text in phrasings if words(text))]
+        phrasings = (text for text in request.phrasings if words(text) and text != request.query)
+        queries = [query, *map(query.reworded, phrasings)]
         rankings = [Ranking(self._catalogue, own) for own in queries]
         found = fold_copies(ranked(rankings))
         record_use(self._connection, "search", query=request.query, found=bool(found))
@@ -77,7 +77,7 @@ class Library:
         parts = self._catalogue.parts(source)
         if fragment and (chosen := parts_from(self._catalogue, source, parts, fragment)):
             entries = views.section_entries(source, chosen)
-        elif bookmarks := self._catalogue.bookmarks(source):
+        elif len(bookmarks := self._catalogue.bookmarks(source)) > 1:  # one is only a title
             entries = views.bookmark_entries(source, parts, bookmarks)
         else:
             entries = views.section_entries(source, parts)

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from heapq import nlargest
 from itertools import pairwise
 
 from ..search.index.terms import words
@@ -16,9 +17,10 @@ from .query import Query
 _ENOUGH_OF_A_LIST, _ENOUGH_OF_A_SENTENCE = 0.5, 0.3
 _LONGEST_LIST = 3
 # What each sign adds to a source's score, where its best part adds up to 1.
+_SECOND_BEST = 0.4
 _WHOLE_SOURCE = 1.0
 _TITLE = 0.4
-_SIDE_BY_SIDE = 0.3
+_SIDE_BY_SIDE = 0.45
 _DEFINITION = 1.0
 _BETWEEN = 2
 _SATURATION, _LENGTH_EFFECT, _USUAL_SECTIONS = 1.0, 0.5, 12
@@ -110,8 +112,9 @@ class Ranking:
             frequency = sum(strengths.values())
             whole += share * frequency / (frequency + _SATURATION * length)
             title += share * (source.id in titled)
-        best = max(scores, key=scores.__getitem__)
-        score = scores[best] + _WHOLE_SOURCE * whole + _TITLE * title
+        best, *others = nlargest(2, scores, key=scores.__getitem__)
+        second = scores[others[0]] if others else scores[best] / 2
+        score = scores[best] + _SECOND_BEST * second + _WHOLE_SOURCE * whole + _TITLE * title
         if _is_history(source) and not _ASKS_FOR_HISTORY.search(self.query.text):
             score *= _HISTORY_FACTOR
         numbers = sorted(self._hits(held) | {best}, key=lambda number: (-scores[number], number))

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 from ..core.errors import InvalidInput
+from ..core.files import keep_private
 from ..core.shape import Shape
-from .database import make_private
+from ..language.text import squash
 
 T = TypeVar("T")
 MAX_LISTED = 20
@@ -174,8 +175,10 @@ class AddCounts:
         ordered = [entry for group in sorted(by_reason.values(), key=len) for entry in group]
         more = None
         if omitted := len(ordered[MAX_LISTED:]):  # an offset would mean adding it all again
-            make_private(overflow)
-            overflow.write_text("".join(f"{e.source}\t{e.reason}\n" for e in ordered), "utf-8")
+            keep_private(overflow)
+            overflow.write_text(
+                "".join(f"{squash(e.source)}\t{e.reason}\n" for e in ordered), "utf-8"
+            )
             more = MoreInFile(omitted=omitted, file=str(overflow))
         return Added(
             read=self.read,

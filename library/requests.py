@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import ConfigDict, Field
 
+from ..core.answers import Phrasings
 from ..core.shape import Input
 from ..core.typed import Offset
 
@@ -22,11 +23,7 @@ class _Request(Input):
 
 class Search(_Request):
     query: str = Field(description=_QUERY)
-    phrasings: tuple[str, ...] = Field(
-        default=(),
-        max_length=5,
-        description="Up to five other ways to ask, in the words that a manual might use.",
-    )
+    phrasings: Phrasings
     limit: int = Field(default=8, ge=1, le=25, description="The most sources to return.")
     offset: Offset = 0
 

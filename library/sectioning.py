@@ -16,6 +16,7 @@ from .symbols import defined_by, endings
 MAX_LENGTH = 4000
 _MARGIN = 1.05
 _MAX_STEPS = 8
+_SHORTEST_INDEX = 5
 _MAX_ANCHOR_LENGTH = 200
 
 Placed = tuple[int, Document, list[Block]]
@@ -97,9 +98,13 @@ def _is_links(blocks: list[Block], document: Document) -> bool:
     """Whether a section is a menu, an index or a table of contents."""
     if blocks[-1].region is Region.NAVIGATION:
         return True
-    spans = (span for block in blocks for span in block.spans)
-    linked = sum(s.end - s.start for s in spans if "href" in document.nodes[s.node].attributes)
-    return 2 * linked > sum(len(block.text) for block in blocks)
+    linked = [
+        sum(s.end - s.start for s in block.spans if "href" in document.nodes[s.node].attributes)
+        for block in blocks
+    ]
+    share = sum(linked) / sum(len(block.text) for block in blocks)
+    each_line_links = len(blocks) >= _SHORTEST_INDEX and 4 * linked.count(0) < len(blocks)
+    return share > (1 / 3 if each_line_links else 1 / 2)
 
 
 def _pieces(

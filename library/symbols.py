@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import dropwhile, takewhile
 
 from ..core.document import Block, BlockKind
 
@@ -9,6 +10,7 @@ NAME = re.compile(r"(?<![\w-])--[^\W_][\w-]*|\w+(?:(?:\.|::|->)\w+)*")
 _SEPARATOR = re.compile(r"\.|::|->")
 _CODE_SIGNS = re.compile(r"_|^--|[^\W\d](?:\.|::|->)[^\W\d]|[a-z][A-Z]|[A-Z]{2}[a-z]{3}")
 _PROTOTYPE = re.compile(r"^(?:[\w*]+ +){1,4}\**(\w+)\((?:[^();]|\([^();]*\))*\);", re.MULTILINE)
+_LEAD_IN = re.compile(r"[\d.]+|[A-Z]+|(?i:the|class|struct|enum|function|method|module|type)")
 _MAX_TITLE_WORDS = 8
 _MAX_NAME_LENGTH = 200
 
@@ -41,7 +43,11 @@ def _in_title(block: Block) -> Iterator[str]:
     names = NAME.findall(text[: call.start() + 1] if call else re.split(r"[=\n]", text)[0])
     if len(names) > _MAX_TITLE_WORDS:
         return
-    yield from names[-1:] if call or len(names) == 1 else filter(looks_like_code, names)
+    if block.kind is BlockKind.HEADING and not call:  # "Raising work_mem" only mentions it
+        names = list(dropwhile(_LEAD_IN.fullmatch, names)) or names[-1:]
+        yield from names if len(names) == 1 else takewhile(looks_like_code, names)
+    else:
+        yield from names[-1:] if call or len(names) == 1 else filter(looks_like_code, names)
     own = {endings(name)[-1] for name in names}
     for anchor, _ in block.anchors:
         if "." in anchor and NAME.fullmatch(anchor) and endings(anchor)[-1] in own:

@@ -18,6 +18,7 @@ LONG_LIST_LENGTH = 4000
 """In a longer definition list, a term is an entry even without an anchor."""
 _BOLD_TAGS = ("b", "strong", "dfn", *CODE_TAGS)
 _HEADINGS = (BlockKind.HEADING, BlockKind.QUESTION)
+_LONG_PARAMETERS = re.compile(r"(?<=\w)\(.{60,}")
 _TRAILING_LINKS = re.compile(r"(?:\s?(?:[¶§🔗]|\[source\])|\s#){1,3}$")
 
 
@@ -80,7 +81,9 @@ def from_anchor(blocks: Sequence[Block], document: Document, name: str) -> list[
 
 
 def _title(text: str) -> str:
-    return shorten(_TRAILING_LINKS.sub("", squash(text)).rstrip(";"), MAX_TITLE_LENGTH)
+    """Without permalinks, or a long list of parameters."""
+    title = _TRAILING_LINKS.sub("", squash(text)).rstrip(";")
+    return shorten(_LONG_PARAMETERS.sub("(…)", title), MAX_TITLE_LENGTH)
 
 
 def _list_of_term(block: Block, document: Document) -> int:

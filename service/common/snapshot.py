@@ -14,7 +14,7 @@ from ...core.document import SiteContext
 from ...core.edits import Edits
 from ...core.entities import Knowledge, SiteRecord
 from ...core.errors import AgentLayerError, NotFound
-from ...core.page import PageList, PageRecord, Reading, Section
+from ...core.page import Page, PageList, PageRecord, Reading, Section
 from ...core.settings import Settings
 from ...core.shape import Shape, compact_json
 from ...core.site import Revision, Site
@@ -140,6 +140,10 @@ class Snapshot:
     def text_digest(self, page: PageRecord) -> str:
         """Names the page's published text."""
         return page.reading_digest + (self._editor.stamp(page.url) if self._editor else "")
+
+    def stored_page(self, page: PageRecord) -> Page:
+        """The page as it was fetched. It is not for publishing."""
+        return Page(page.url, self._blobs.get(page.body_digest), page.content_type, page.group)
 
     def markdown(self, page: PageRecord) -> str:
         return page_markdown(self.reading(page), self._recurring_with(page))

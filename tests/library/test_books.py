@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from agentlayer.core.errors import NotFound
+from agentlayer.core.workers import Workers
 from agentlayer.library import folders
 from agentlayer.library.requests import Read, Search
 from support.books import epub, titles
@@ -101,6 +102,7 @@ def test_a_file_that_kills_its_reader_costs_only_itself(library, tmp_path, monke
     (books / "notes.txt").write_text("Notes")
     (fatal := books / "wheels.pdf").write_bytes(pdf("Spokes"))
     read = folders.read_file
+    monkeypatch.setattr(folders, "Workers", lambda: Workers(patience=0))
     monkeypatch.setattr(folders, "_read", lambda path: os._exit(1) if path == fatal else read(path))
     added = library.add(str(books))
     assert (added.read, [entry.source for entry in added.skipped]) == (1, [str(fatal)])
