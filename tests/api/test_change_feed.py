@@ -56,7 +56,8 @@ def test_atom_gives_the_newest_first_in_plain_words(changed):
 
 
 def test_the_commands(changed):
+    cursor = json.loads(changed.run("changes", "--json").stdout)["cursor"]
     made = changed.run("correct", "site", "Spoke 1", "price", "2,00")
     assert "2.00 EUR" in made.stdout and "1.50 EUR" in made.stdout
-    feed = json.loads(changed.run("changes", "--after", "3", "--json").stdout)
+    feed = json.loads(changed.run("changes", "--after", cursor, "--json").stdout)
     assert [change["cause"] for change in feed["changes"]] == ["correction"]

@@ -188,7 +188,7 @@ def test_a_better_extractor_raises_nothing_and_hides_nothing(layer, serve, monke
     site = serve({"/p/bell": BELL, **stock(2)})
     with monkeypatch.context() as older:
         older.setattr(intake, "interpret_packed", lambda *_: b'{"type": "other"}')
-        older.setattr(stamps, "_code_stamp", lambda: "an older release")
+        older.setattr(stamps, "code_stamp", lambda _: "an older release")
         assert not layer.analyse(site.url).knowledge.entities
     site.routes["/p/bell"] = product("Bell", "11.00", "BE-1")
     layer.analyse(site.url)
