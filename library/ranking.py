@@ -25,7 +25,7 @@ _DEFINITION = 1.0
 _BETWEEN = 2
 _SATURATION, _LENGTH_EFFECT, _USUAL_SECTIONS = 1.0, 0.5, 12
 _SPHINX_SOURCE = re.compile(r"/_sources/(.+?)(?:\.rst|\.md)?\.txt$")
-_HISTORY_FACTOR = 0.6
+_HISTORY_FACTOR = 0.5
 _HISTORY = re.compile(
     r"\b(?:release ?(?:notes?|logs?|history|\d)|change ?(?:logs?|history)|what ?s ?new"
     r"|version history|^(?:news|changes|history)$)"
