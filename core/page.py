@@ -5,6 +5,8 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
+from pydantic import Field
+
 from .catalogue import CatalogueRecord
 from .claims import Claim
 from .digest import digest
@@ -32,6 +34,13 @@ class OwnLlmsTxt(Shape):
     """A link that is neither working nor broken was not tried."""
 
 
+class SkippedPage(Shape):
+    url: str
+    reason: str
+    may_exist: bool = False
+    """It may hold content that is missing here, so it counts against coverage."""
+
+
 class SiteSurvey(Shape):
     robots_txt: str = ""
     sitemaps: tuple[str, ...] = ()
@@ -52,6 +61,8 @@ class SiteSurvey(Shape):
     """Pages that were due to be read in a browser, and were not."""
     render_problem: str = ""
     """Why no browser could be used."""
+    unread_media: dict[str, SkippedPage] = Field(default_factory=dict)
+    """The image or frame that holds a page's prices, menu or hours, by the page's URL."""
     broken_links: tuple[BrokenLink, ...] = ()
     """At most 200."""
     soft_404: bool = False
@@ -97,6 +108,15 @@ class PageType(StrEnum):
     OTHER = "other"
 
 
+class Stylesheet(NamedTuple):
+    """One that a page links to. Its text is empty if it could not be had."""
+
+    url: str
+    text: str = ""
+    etag: str = ""
+    last_modified: str = ""
+
+
 @dataclass(frozen=True, slots=True)
 class Page:
     """The bytes of one page, and how they were come by."""
@@ -108,6 +128,7 @@ class Page:
     """The name of the sitemap that lists the page, such as "product"."""
     headers: dict[str, str] = field(default_factory=dict)
     """Response headers, with lower-case names."""
+    stylesheets: tuple[Stylesheet, ...] = ()
 
     @property
     def media_type(self) -> str:
@@ -137,6 +158,12 @@ class PageLinks(Shape):
     """What the crawl follows from a page. It is stored because a 304 has no body."""
 
     links: tuple[Link, ...] = ()
+
+
+class PageStylesheets(Shape):
+    """They are stored with the page, so that it can be read again without a request."""
+
+    sheets: tuple[Stylesheet, ...] = ()
 
 
 class Reading(Shape):
@@ -171,6 +198,8 @@ class PageRecord(Shape):
     group: str = ""
     etag: str = ""
     last_modified: str = ""
+    stylesheets_digest: str = ""
+    """Empty where they were never looked for."""
     has_untyped_prices: bool = False
     missing: bool = False
     """One run found it gone. It stands until a second run agrees."""
@@ -178,13 +207,6 @@ class PageRecord(Shape):
     @property
     def id(self) -> str:
         return digest(self.url)[:12]
-
-
-class SkippedPage(Shape):
-    url: str
-    reason: str
-    may_exist: bool = False
-    """It may hold content that is missing here, so it counts against coverage."""
 
 
 class PageList(Shape):

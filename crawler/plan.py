@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 from ..core.catalogue import Listing
 from ..core.document import Document
-from ..core.page import Link, Page, PageRecord, SiteSurvey
+from ..core.page import Link, Page, PageRecord, SiteSurvey, Stylesheet
 from ..core.site import CrawlConfig
 from ..core.workers import Workers
 from ..extract.reading.packing import PackedDocument
@@ -24,6 +24,8 @@ class KnownPage:
     holds_facts: bool = False
     stored: Callable[[], Page] | None = None
     """Loads the page itself, to tell whether a new URL is a copy of it."""
+    stylesheets: Callable[[], Sequence[Stylesheet]] = tuple
+    """Loads those that it was read with."""
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,9 @@ _SHOWN = 6
 _ROUTINE = (Skip.NOT_A_PAGE, Skip.REDIRECT, Skip.TRACKING)
 _ADVICE = {
     (Skip.OVER_BUDGET, Skip.TRANSLATION): "Raise --max-pages, or run again to read more pages.",
+    (Skip.OUTSIDE,): "Start from a shorter address to read the pages outside this one's path.",
+    (Skip.HASH_ROUTE,): "Pages behind #/ routes cannot be read: give each a path of its own.",
+    (Skip.IMAGE, Skip.FRAME): "Put prices, menus and hours in the page as text, to have them read.",
     (Skip.TOO_DEEP,): "Raise --max-depth to follow longer chains of links.",
     (Skip.BOT_CHECK, "HTTP 403"): "Have the site's firewall let the user agent AgentLayer in.",
     ("HTTP 401",): "Put the site's password in AGENTLAYER_SITE_CREDENTIALS.",
@@ -52,6 +55,9 @@ def report_run(runtime: Runtime, snapshot: Snapshot, as_json: bool) -> None:
         "Skipped": _some([f"{reason} ({count})" for reason, count in by_interest]),
         "Cut off": _some(survey.traps, 3),
         "Scripts": survey.not_rendered and f"not run on {_some(survey.not_rendered, 3)}",
+        "No text": _some(
+            [f"{url} shows {media.url}" for url, media in survey.unread_media.items()], 3
+        ),
         "Found": ", ".join(f"{name} ({n})" for name, n in Counter(revision.counts).most_common())
         or "no typed facts; search still works",
         "Review": revision.waiting and f"{revision.waiting} waiting for your decision",

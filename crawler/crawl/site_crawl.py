@@ -31,6 +31,7 @@ from ..transport.browser import Browser
 from ..transport.browser_requests import Resources
 from ..transport.fetching import Fetcher, FetchFailed, header, page_of, request_for
 from ..transport.rechecks import validators
+from ..transport.stylesheets import Stylesheets
 from .redirects import Redirects
 from .start_page import Landing
 from .survey import Surveyor
@@ -88,7 +89,9 @@ class SiteCrawl:
         self._redirects = Redirects(
             plan, self._scope, self._registry, picker, self._visit_log, fetcher
         )
-        self._reader = ResponseJudge(plan, browser, Resources(fetcher, self._permits_resource))
+        resources = Resources(fetcher, self._permits_resource)
+        stylesheets = Stylesheets(fetcher, self._is_own_file, paced=landing.robots.crawl_delay > 0)
+        self._reader = ResponseJudge(plan, browser, resources, stylesheets)
         self._copies = DuplicatePages(plan, sink, self._reader, self._visit_log)
         self._surveyor = Surveyor(plan.earlier_survey, self._visit_log, landing.robots.text)
         self._listing: Listing | None = None
@@ -152,6 +155,8 @@ class SiteCrawl:
         await self._copies.close()
         visits = self._visit_log.visits()
         survey = self._surveyor.survey(visits, self._picker.candidates, self._browser.problem)
+        for media in survey.unread_media.values():
+            visits[media.url] = FetchResult(Outcome.FAILED, media.reason)
         return CrawlReport(self._landing.url, survey, visits, self._listing)
 
     async def _read_catalogue(self) -> None:
@@ -246,6 +251,9 @@ class SiteCrawl:
             self._translations.learn_main((link.url for link in links), language)
         self._translations.declare(candidate.url, language, markers.translations)
         return self._registry.follow(candidate, links)
+
+    def _is_own_file(self, url: str) -> bool:
+        return self._scope.hosts(url) and self._permits_resource(url)
 
     def _permits_resource(self, url: str) -> bool:
         if not self._scope.hosts(url):

@@ -25,6 +25,7 @@ class Surveyor:
         # What was found of a page holds until the page is read again.
         self._needs_javascript = set(earlier.needs_javascript)
         self._not_rendered = set(earlier.not_rendered)
+        self._unread_media = dict(earlier.unread_media)
 
     def saw(self, url: str, verdict: Verdict) -> None:
         self.offers_markdown |= verdict.markers.offers_markdown
@@ -33,6 +34,9 @@ class Surveyor:
                 url == self._visit_log.home_url and self._earlier.offers_markdown
             )
             return
+        self._unread_media.pop(url, None)
+        if verdict.visit.succeeded and verdict.summary and verdict.summary.unread_media:
+            self._unread_media[url] = verdict.summary.unread_media
         for urls, holds in (
             (self._needs_javascript, verdict.needs_javascript),
             (self._not_rendered, verdict.not_rendered),
@@ -67,6 +71,9 @@ class Surveyor:
             needs_javascript=tuple(sorted(self._needs_javascript & visits.keys())),
             not_rendered=tuple(sorted(self._not_rendered & visits.keys())),
             render_problem=render_problem,
+            unread_media={
+                u: media for u, media in sorted(self._unread_media.items()) if u in visits
+            },
             broken_links=tuple(broken[:_MAX_LISTED]),
             soft_404=self.soft_404,
             bot_checks=sum(visit.reason == Skip.BOT_CHECK for visit in visits.values()),

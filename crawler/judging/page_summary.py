@@ -7,12 +7,13 @@ from zlib import crc32
 
 from ...core.digest import digest
 from ...core.document import Document
-from ...core.page import Link, Page
+from ...core.page import Link, Page, SkippedPage
 from ...core.skips import Skip
 from ...extract.reading.packing import PackedDocument
 from ...extract.reading.parse import parse, parse_tree
 from ...language.text import match_key
 from .markers import Markers, read_markers, tree_within_limits
+from .media_only import unread_media
 from .script_only import ScriptOnlyPage, shell_of
 from .soft_errors import offers_a_product, own_text_length, soft_error
 
@@ -58,6 +59,7 @@ class PageSummary:
     failure: Skip | None
     """What the page really is, if it only has the status of a success."""
     shell: ScriptOnlyPage | None
+    unread_media: SkippedPage | None
 
 
 def examine(
@@ -81,4 +83,5 @@ def examine(
         offers_a_product=offers_a_product(document),
         failure=soft_error(page, document),
         shell=None if root is None else shell_of(document, root),
+        unread_media=None if root is None else unread_media(document, root),
     )

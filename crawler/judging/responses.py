@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from scrapy.http import Response
@@ -13,11 +13,12 @@ from ...core.robots import AI_INPUT
 from ...core.skips import Skip
 from ...extract.reading.parse import is_html
 from ...extract.reading.pdf import is_pdf
-from ..plan import CrawlPlan, FetchResult, Outcome
+from ..plan import CrawlPlan, FetchResult, KnownPage, Outcome
 from ..transport.browser import Browser, NoBrowser
 from ..transport.browser_requests import Resources
 from ..transport.fetching import page_of
 from ..transport.rechecks import was_rendered
+from ..transport.stylesheets import Stylesheets
 from .markers import Markers, read_markers
 from .page_summary import PageSignature, PageSummary, examine
 from .script_only import ScriptOnlyPage
@@ -38,13 +39,16 @@ class Verdict:
 
 
 class ResponseJudge:
-    def __init__(self, plan: CrawlPlan, browser: Browser, resources: Resources) -> None:
+    def __init__(
+        self, plan: CrawlPlan, browser: Browser, resources: Resources, stylesheets: Stylesheets
+    ) -> None:
+        self._stylesheets = stylesheets
         self._plan, self._browser, self._resources = plan, browser, resources
         self._missing_page = ""
 
     async def learn_missing_page(self, page: Page) -> None:
         """From what the site shows, with status 200, at a URL that cannot exist."""
-        if is_html(page) and (likeness := await self.likeness_of(page)):
+        if is_html(page) and (likeness := await self.likeness_of(await self._styled(page))):
             self._missing_page = likeness.signature
 
     async def likeness_of(self, page: Page) -> PageSignature | None:
@@ -58,10 +62,13 @@ class ResponseJudge:
         page = page_of(url, response, group)
         if response.status == 304 and url in self._plan.known:
             withheld = self._withheld(page, read_markers(page, None))  # a 304 has headers too
-            return Verdict(withheld or FetchResult(Outcome.UNCHANGED), page)
-        if response.status in (404, 410):
+            restyled = None if withheld else await self._restyled(self._plan.known[url])
+            if not restyled:
+                return Verdict(withheld or FetchResult(Outcome.UNCHANGED), page)
+            page = restyled
+        elif response.status in (404, 410):
             return Verdict(FetchResult(Outcome.GONE, f"HTTP {response.status}"), page)
-        if response.status not in HAS_CONTENT:
+        elif response.status not in HAS_CONTENT:
             return _failed(
                 page, Skip.BOT_CHECK if is_challenge(page) else f"HTTP {response.status}"
             )
@@ -73,7 +80,23 @@ class ResponseJudge:
             verdict.visit = self._last_word(verdict, verdict.summary, is_home)
         return verdict
 
+    async def _styled(self, page: Page) -> Page:
+        if not is_html(page):
+            return page
+        known = self._plan.known.get(page.url)
+        sheets = await self._stylesheets.of_page(page, known.stylesheets() if known else ())
+        return replace(page, stylesheets=sheets)
+
+    async def _restyled(self, known: KnownPage) -> Page | None:
+        """The stored copy of an unchanged page, if its style sheets have changed or are unknown."""
+        earlier = known.stylesheets()
+        current = await self._stylesheets.current([sheet.url for sheet in earlier], earlier)
+        is_same = [sheet.text for sheet in current] == [sheet.text for sheet in earlier]
+        is_known = known.record.stylesheets_digest or "html" not in known.record.content_type
+        return None if (is_same and is_known) or not known.stored else known.stored()
+
     async def _as_it_is(self, page: Page) -> Verdict:
+        page = await self._styled(page)
         markers, summary = await self._examine(page)
         if not summary:
             return Verdict(FetchResult(Outcome.MOVED, Skip.REDIRECT, markers.refresh), page)

@@ -39,7 +39,7 @@ def parse_tree(page: Page, root: HtmlElement) -> Document:
     write_out_formulas(root)
     if b"cfemail" in page.body or b"email-protection" in page.body:
         unmask_addresses(root)
-    blocks, nodes, controls = read_blocks(root, base, {})
+    blocks, nodes, controls = read_blocks(root, base, {s.url: s.text for s in page.stylesheets})
     canonical = (e.get("href", "") for e in root.iter("link") if _is_canonical(e))
     return Document(
         url=page.url,

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from ...core.claims import EntityType
 from ...core.clock import now
@@ -28,7 +28,7 @@ from ..common.snapshot import Snapshot
 from .address_change import AddressChange
 from .catalogue import CatalogueUpdate, stored_catalogue, update_catalogue
 from .comparison import Comparison, Findings
-from .draft import Draft, stored_links, stored_page
+from .draft import Draft, stored_links, stored_page, stored_stylesheets
 from .intake import Intake
 from .lease import Run
 from .page_status import BEHIND_A_LOGIN, page_statuses, skipped_pages
@@ -62,12 +62,16 @@ def crawl_plan(run: Run, previous: Snapshot | None) -> CrawlPlan:
     blobs, with_facts = runtime.store.blobs(site), _pages_with_facts(previous)
     # Under other rules, a 304 would not say whether the page may still be kept.
     fetch_anew = previous.revision.scope != scope_stamp(site)
+    stylesheets = lru_cache(maxsize=8)(
+        partial(stored_stylesheets, blobs)
+    )  # most pages share theirs
     known = {
         page.url: KnownPage(
             page.replace(etag="", last_modified="") if fetch_anew else page,
             partial(stored_links, blobs, page),
             holds_facts=page.url in with_facts,
             stored=partial(stored_page, blobs, page),
+            stylesheets=partial(stylesheets, page.stylesheets_digest),
         )
         for page in previous.pages.read
     }

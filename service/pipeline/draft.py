@@ -13,11 +13,13 @@ from ...core.page import (
     PageLinks,
     PageList,
     PageRecord,
+    PageStylesheets,
     PageType,
     Reading,
     Section,
     SiteSurvey,
     SkippedPage,
+    Stylesheet,
 )
 from ...core.site import CrawlCounts
 from ...knowledge.build import build_knowledge
@@ -109,7 +111,12 @@ def _in_order(pages: Iterable[PageRecord]) -> list[PageRecord]:
 def stored_page(blobs: Blobs, record: PageRecord) -> Page:
     headers = {"etag": record.etag, "last-modified": record.last_modified}
     body = blobs.get(record.body_digest)
-    return Page(record.url, body, record.content_type, record.group, headers)
+    sheets = stored_stylesheets(blobs, record.stylesheets_digest)
+    return Page(record.url, body, record.content_type, record.group, headers, sheets)
+
+
+def stored_stylesheets(blobs: Blobs, name: str) -> tuple[Stylesheet, ...]:
+    return blobs.load(name, PageStylesheets).sheets if name else ()
 
 
 def stored_links(blobs: Blobs, record: PageRecord) -> tuple[Link, ...]:

@@ -7,7 +7,7 @@ from functools import partial
 
 from ...core.digest import digest
 from ...core.errors import Unreadable
-from ...core.page import Link, Page, PageLinks, PageRecord, SkippedPage
+from ...core.page import Link, Page, PageLinks, PageRecord, PageStylesheets, SkippedPage, Stylesheet
 from ...core.progress import Progress
 from ...extract.pipeline.interpret import interpret_packed
 from ...extract.reading.packing import PackedDocument, parse_packed
@@ -20,19 +20,24 @@ class Intake:
     def __init__(self, blobs: Blobs, known: Mapping[str, PageRecord] | None = None) -> None:
         self._blobs, self._known = blobs, known or {}
         self.documents: list[PackedDocument] = []
-        """Of the pages whose bytes differ from those in `known`."""
+        """Of the pages whose bytes or style sheets differ from those in `known`."""
         self._records: dict[str, Callable[..., PageRecord]] = {}
         """Each awaits what only reading its page can tell."""
         self._same: list[PageRecord] = []
+        self._stylesheets: dict[tuple[Stylesheet, ...], str] = {}
 
     def keep(self, page: Page, document: PackedDocument, links: Sequence[Link]) -> None:
+        if (sheets := page.stylesheets) not in self._stylesheets:
+            self._stylesheets[sheets] = self._blobs.put(PageStylesheets(sheets=sheets))
         fetched = {
+            "stylesheets_digest": self._stylesheets[sheets],
             "links_digest": self._blobs.put(PageLinks.model_construct(links=tuple(links))),
             "etag": page.headers.get("etag", ""),
             "last_modified": page.headers.get("last-modified", ""),
         }
         known = self._known.get(page.url)
-        if known and known.body_digest == digest(page.body):
+        is_styled_alike = known and known.stylesheets_digest == self._stylesheets[sheets]
+        if known and is_styled_alike and known.body_digest == digest(page.body):
             self._same.append(known.replace(missing=False, **fetched))
             return
         self.documents.append(document)

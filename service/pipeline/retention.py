@@ -49,4 +49,5 @@ def _content_of(revision: Revision, blobs: Blobs) -> list[str]:
         *(page.body_digest for page in pages),
         *(page.reading_digest for page in pages),
         *(page.links_digest for page in pages),
+        *(page.stylesheets_digest for page in pages),
     ]

@@ -1,7 +1,9 @@
 import pytest
 
+from agentlayer.core.skips import Skip
 from support.crawling import crawled
 from support.html import PROSE, page, product
+from support.installation import reasons
 from support.origin import Reply
 from support.pdf import pdf
 
@@ -36,6 +38,23 @@ def test_a_page_that_is_still_being_made_is_asked_for_again(serve):
     result = crawled(site)
     assert (result.read, result.reasons) == ({"/", "/guide"}, {"/wall": "bot check"})
     assert site.paths.count("/wall") == 1
+
+
+def test_prices_that_stand_only_in_an_image_or_a_frame_are_named(layer, serve):
+    logo = '<img src="/logo.png"><img src="/bullet.png" width="16">'
+    booking = "https://booking.example/larch"
+    site = serve(
+        {
+            "/prices": page("Our prices", f'{PROSE}{logo}<img src="/list.jpg">'),
+            "/hours": page("Opening hours", f'<iframe src="{booking}"></iframe>'),
+            "/menu": page("Menu", '<p>Tea €2</p><img src="/tea.jpg">'),
+            "/team": page("The team", '<img src="/team.jpg">'),
+        }
+    )
+    for _ in range(2):  # the second run gets only 304s
+        snapshot = layer.analyse(site.url)
+        assert reasons(snapshot) == {"/list.jpg": Skip.IMAGE, booking: Skip.FRAME}
+        assert snapshot.revision.coverage.pages_known == 7
 
 
 def test_pages_that_only_speak_of_failures(serve):
