@@ -3,6 +3,7 @@
 import json
 import random
 import sys
+from collections import Counter
 from itertools import product
 from pathlib import Path
 
@@ -18,9 +19,9 @@ def some_words(draw: random.Random, count: int) -> str:
     return " ".join(draw.choices(WORDS, _FREQUENCIES, k=count))
 
 
-def product_page(number: int) -> str:
+def product_page(number: int, rise: int = 0) -> str:
     draw = random.Random(number)
-    name, price = f"{some_words(draw, 2).title()} M{number}", f"{draw.randrange(5, 900)}.50"
+    name, price = f"{some_words(draw, 2).title()} M{number}", f"{draw.randrange(5, 900) + rise}.50"
     offer = {"@type": "Offer", "price": price, "priceCurrency": "EUR"}
     markup = {"@type": "Product", "name": name, "sku": f"M{number}", "offers": offer}
     text = "".join(f"<h2>{some_words(draw, 2)}</h2><p>{some_words(draw, 70)}.</p>" for _ in "123")
@@ -33,6 +34,9 @@ def product_page(number: int) -> str:
 
 
 def shop(pages: int) -> web.Application:
+    """A POST to a product raises its price."""
+    rises: Counter[int] = Counter()
+
     async def home(_: web.Request) -> web.Response:
         return web.Response(text=f"<h1>Generated shop</h1><ul>{_MENU}", content_type="text/html")
 
@@ -41,15 +45,18 @@ def shop(pages: int) -> web.Application:
         return web.Response(text=f"<urlset>{''.join(urls)}</urlset>", content_type="text/xml")
 
     async def item(request: web.Request) -> web.Response:
-        if request.headers.get("If-None-Match") == '"1"':
+        number = int(request.match_info["number"])
+        rises[number] += request.method == "POST"
+        etag = f'"{rises[number]}"'
+        if request.headers.get("If-None-Match") == etag:
             return web.Response(status=304)
-        html = product_page(int(request.match_info["number"]))
-        return web.Response(text=html, content_type="text/html", headers={"ETag": '"1"'})
+        html = product_page(number, rises[number])
+        return web.Response(text=html, content_type="text/html", headers={"ETag": etag})
 
     app = web.Application()
     app.router.add_get("/", home)
     app.router.add_get("/sitemap.xml", sitemap)
-    app.router.add_get(r"/products/{number:\d+}", item)
+    app.router.add_route("*", r"/products/{number:\d+}", item)
     return app
 
 
