@@ -1,7 +1,7 @@
 """What publishing works from: one revision, and the address that it is served at."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeVar
 from urllib.parse import quote, urlencode
 
@@ -19,6 +19,8 @@ T = TypeVar("T")
 class Links:
     base_url: str
     slug: str
+    is_own_domain: bool = field(default=False, kw_only=True)
+    """`base_url` serves this site alone."""
 
     def to(self, name: str, **query: object) -> str:
         url = f"{self.base_url}/ai/{quote(self.slug)}/{quote(name)}"
@@ -29,7 +31,7 @@ class Links:
 
     @property
     def mcp(self) -> str:
-        return f"{self.base_url}/mcp/{quote(self.slug)}"
+        return f"{self.base_url}/mcp" + ("" if self.is_own_domain else f"/{quote(self.slug)}")
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,9 @@ def runtime_of(request: HTTPConnection) -> Runtime:
 
 
 def base_url_of(request: HTTPConnection) -> str:
-    return request.app.state.base_url or str(request.base_url).rstrip("/")
+    """Where links in a reply begin: a site's own domain if the request came to it."""
+    own_domain = request.scope.get("state", {}).get("host_url")
+    return own_domain or request.app.state.base_url or str(request.base_url).rstrip("/")
 
 
 def caller_of(request: HTTPConnection) -> Caller:

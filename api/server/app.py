@@ -18,7 +18,6 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from ...core.errors import Unavailable
 from ...core.product import VERSION
-from ...core.urls import host_of
 from ...publish.openapi import PROBLEM_RESPONSE
 from ...service.access.rate_limits import RateLimits
 from ...service.common.runtime import Runtime
@@ -29,10 +28,11 @@ from ..oauth import routes as oauth_routes
 from ..rest import routes
 from ..rest.dependencies import base_url_of
 from ..rest.problems import add_problem_handlers, problem
+from .domains import Hosts
 from .file_cache import FileCache
 from .gate import Gate
 from .metrics import Metrics
-from .middleware import KnownHosts, OpenCors, SizeLimits, TidyUrls
+from .middleware import OpenCors, SizeLimits, TidyUrls
 
 SECONDS_TO_FINISH = 10
 
@@ -89,8 +89,7 @@ def create_app(runtime: Runtime, base_url: str | None) -> FastAPI:
     app.add_middleware(SizeLimits)
     app.add_middleware(Gate, runtime=runtime, limits=RateLimits(runtime.settings))
     app.add_middleware(OpenCors)
-    if base_url:
-        app.add_middleware(KnownHosts, public_host=host_of(base_url))
+    app.add_middleware(Hosts, runtime=runtime, base_url=base_url)
     if proxies := runtime.settings.trusted_proxies:
         app.add_middleware(ProxyHeadersMiddleware, trusted_hosts=[*map(str, proxies)])
     app.add_middleware(Metrics, registry=app.state.metrics)

@@ -20,7 +20,7 @@ from ..oauth.addresses import challenge, resource_of
 from ..rest.problems import problem, problem_of
 
 MAX_USER_AGENT_LENGTH = 300
-_UNLIMITED_PATHS = ("/healthz", "/static/")
+_UNLIMITED_PATHS = ("/healthz", "/domains/check", "/static/")
 _AGENT_PATHS = ("/ai/", "/mcp", "/api/", "/.well-known/")
 
 

@@ -7,6 +7,7 @@ from ...core.access import ANONYMOUS
 from ...core.errors import NotFound
 from ...core.printable import printable
 from ...core.shape import Shape, compact_json
+from ...core.site import Site
 from ...publish.files import JSON_FILES
 from ...publish.llms_txt import llms_full_txt, llms_txt
 from ...publish.publication import Links, Publication
@@ -30,9 +31,13 @@ FILE_DESCRIPTIONS = {
 FILE_NAMES = tuple(FILE_DESCRIPTIONS)
 
 
+def links_of(site: Site, base_url: str) -> Links:
+    return Links(base_url, site.slug, is_own_domain=base_url == site.public_url)
+
+
 def publication_of(runtime: Runtime, snapshot: Snapshot, base_url: str) -> Publication:
     return Publication(
-        links=Links(base_url, snapshot.site.slug),
+        links=links_of(snapshot.site, base_url),
         revision=snapshot.revision,
         knowledge=snapshot.knowledge,
         pages=snapshot.pages,

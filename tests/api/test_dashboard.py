@@ -13,14 +13,13 @@ from agentlayer.core.access import LOCAL
 from agentlayer.core.corrections import NewCorrection
 from agentlayer.service.access.revocation import revoke_key
 from agentlayer.service.common.sites import open_site
-from agentlayer.service.corrections.targets import correction_for
 from support.html import PROSE, json_ld, links, page
 from support.installation import BASE_URL, Installation
 from support.keys import caller_with, make_key, make_tenant
 from support.origin import Origin
 
 TABS = ["", "/knowledge", "/conflicts", "/pages", "/changes", "/playground", "/actions"]
-TABS += ["/submissions", "/traffic", "/connect", "/settings"]
+TABS += ["/submissions", "/traffic", "/connect", "/alerts", "/settings"]
 HOSTILE = "Tourer <img src=x onerror=alert(1)>"
 
 
@@ -123,9 +122,10 @@ def test_crawled_text_stays_text_on_every_page_that_links_reach(shop):
 
 def test_a_refused_form_names_the_cause_and_keeps_what_was_typed(shop):
     client = signed_in(shop, make_key(shop, "admin"))
-    reply = send(client, "/sites/site/settings", _form="settings", name="Larch & Co", maxPages="0")
+    form = {"_form": "settings", "_label.maxPages": "Most pages to read"}
+    reply = send(client, "/sites/site/settings", name="Larch & Co", maxPages="0", **form)
     assert reply.status_code == 422
-    assert "Max pages: " in re.search(r'role="alert">(.*)', reply.text)[1]
+    assert "Most pages to read: " in re.search(r'role="alert">(.*)', reply.text)[1]
     assert 'value="Larch &amp; Co"' in reply.text
     assert "not a web address" in send(client, "/sites", url="not a site").text
     for odd in ("pages?from=²", "pages?from=999999", "traffic?days=-1", "playground?action=x"):
@@ -133,6 +133,8 @@ def test_a_refused_form_names_the_cause_and_keeps_what_was_typed(shop):
 
 
 def test_each_correction_form_begins_with_a_value_that_it_accepts(demo):
+    from agentlayer.service.corrections.targets import correction_for
+
     site = open_site(demo.runtime, LOCAL, "site")
     for entity in site.knowledge.entities:
         for fact in entity.facts:

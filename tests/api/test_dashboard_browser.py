@@ -1,23 +1,16 @@
 """An operator's day, in a real browser the size of a phone."""
 
 import re
-import shutil
 import threading
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from agentlayer.service.jobs.worker import Worker
+from support.browser import DESK, PHONE, fits_the_screen, open_tab, press, shows, signed_in_page
 from support.demo_copy import copy_of_demo
 from support.installation import Installation
 from support.keys import make_key
-
-PATIENCE_MS = 90_000
-PHONE, DESK = {"width": 360, "height": 640}, {"width": 1100, "height": 640}
-LOOPBACK_ONLY = [
-    "--disable-background-networking",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
 
 
 @pytest.fixture
@@ -34,41 +27,9 @@ def shop(serve):
 
 @pytest.fixture
 def page(layer):
-    """Signed in by the link that `demo` prints."""
-    expect.set_options(timeout=PATIENCE_MS)
-    with Worker(layer.runtime), layer.serving() as url, sync_playwright() as playwright:
-        # The shell alone, where it is installed, takes half the time.
-        chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
-        browser = playwright.chromium.launch(executable_path=chromium, args=LOOPBACK_ONLY)
-        page, faults = browser.new_page(viewport=PHONE), []
-        page.set_default_timeout(PATIENCE_MS)
-        page.on("pageerror", faults.append)
-        page.on("console", lambda m: "Content Security Policy" in m.text and faults.append(m.text))
-        page.on("dialog", lambda dialog: dialog.accept())
-        page.goto(f"{url}/sign-in#key={make_key(layer, 'operator')}")
+    key = make_key(layer, "operator")
+    with Worker(layer.runtime), layer.serving() as url, signed_in_page(url, key) as page:
         yield page
-        browser.close()
-    assert faults == []
-
-
-def open_tab(page, name):
-    page.get_by_role("navigation").get_by_role("link", name=name, exact=True).click()
-    expect(page).to_have_title(re.compile(name))
-    fits_the_screen(page)
-
-
-def fits_the_screen(page):
-    page.wait_for_load_state()
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def shows(page, *texts):
-    for text in texts:
-        expect(page.get_by_role("main")).to_contain_text(text, use_inner_text=True)
 
 
 def add_the_site(page, shop):
@@ -95,13 +56,14 @@ def change_settings_and_see_a_change(page, shop):
     page.get_by_label("Pause between requests").fill("0")
     press(page, "Save settings")
     shows(page, "Saved.")
+    open_tab(page, "Alerts")
     page.get_by_label("Send alerts to").fill(f"{shop.url}/hook")
-    press(page, "Add webhook")
+    press(page, "Add address")
     shows(page, "whsec_")
     pump = shop.routes["/products/fw10"]
     pump.body = pump.body.replace("1200.00", "1150.00").replace("€1,200", "€1,150")
     press(page, "Read again")
-    shows(page, "2 revisions")
+    shows(page, "2 scores")
     open_tab(page, "Changes")
     shows(page, "Price changed", "1,200.00 EUR", "1,150.00 EUR")
 
@@ -172,7 +134,7 @@ def manage_keys_and_leave(page):
     press(page, "Revoke Helpdesk")
     shows(page, "Revoked")
     open_tab(page, "Audit log")
-    shows(page, "key.revoked", "action.updated")
+    shows(page, "Key revoked Helpdesk", "Action updated")
     open_tab(page, "Sites")
     shows(page, "Price changed")
     page.get_by_role("link", name="Fernwell Pumps").click()

@@ -3,14 +3,13 @@
 from collections import defaultdict
 from datetime import timedelta
 
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import Response
 
 from ....core.analytics import Day
 from ....core.shape import Json
 from ....service.access.analytics import site_analytics
 from ....service.actions.rules import RuleChange, action_settings, set_action_rule
-from ....service.actions.submissions import list_submissions, submissions_csv
-from ..paging import ROWS, newest_part, whole_number
+from ..paging import whole_number
 from ..routing import page_router, submit
 from ..site_view import OwnSite
 
@@ -40,20 +39,6 @@ def save_actions(view: OwnSite) -> Response:
         return view.after_saving("actions", changed=bool(changes))
 
     return submit(view.visit, act, lambda: actions(view))
-
-
-@router.get("/submissions")
-def submissions(view: OwnSite) -> Response:
-    visit = view.visit
-    rows = list_submissions(*visit.acting, view.site.slug, ROWS + 1, visit.query("before") or None)
-    return view.show("submissions", part=newest_part(visit, rows, lambda row: row.id))
-
-
-@router.get("/submissions.csv")
-def download(view: OwnSite) -> Response:
-    lines = submissions_csv(*view.visit.acting, view.site.slug)
-    saved_as = {"Content-Disposition": 'attachment; filename="submissions.csv"'}
-    return StreamingResponse(lines, headers=saved_as, media_type="text/csv")
 
 
 @router.get("/traffic")

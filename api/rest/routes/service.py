@@ -4,8 +4,10 @@ from fastapi import Request, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from ....core.errors import NotFound
 from ....core.shape import Json
 from ....publish.publication import PAGE_SIZE
+from ....service.operations.domains import site_at_domain
 from ....service.publishing.files import PublicSite, public_sites
 from ..dependencies import ReadRouter, TheRuntime, base_url_of
 from ..paging import Offset, page_from, page_shape
@@ -16,6 +18,14 @@ router = ReadRouter(tags=["service"])
 
 @router.get("/healthz")
 async def get_health() -> Json:
+    return {"status": "ok"}
+
+
+@router.get("/domains/check")
+def check_domain(runtime: TheRuntime, domain: str) -> Json:
+    """200 if the name is a site's own domain. Caddy asks this before it gets a certificate."""
+    if not site_at_domain(runtime, domain):
+        raise NotFound("No site has this domain.")
     return {"status": "ok"}
 
 
