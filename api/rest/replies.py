@@ -22,6 +22,10 @@ class MarkdownResponse(Response):
     media_type = "text/markdown"
 
 
+class RssResponse(Response):
+    media_type = "application/rss+xml"
+
+
 class AtomResponse(Response):
     media_type = "application/atom+xml"
 

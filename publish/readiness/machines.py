@@ -7,8 +7,9 @@ from ...core.claims import EntityType
 from ...core.entities import Entity
 from ...core.page import PageType
 from ...core.readiness import Example, Snippet
+from ..product_feed import FEED_PATH, left_out
 from .check import Check, CheckOutcome, could_not_check, listed, not_applicable, scored, share
-from .inspection import Inspection, stated
+from .inspection import Inspection, Kind, stated
 from .json_ld import business_snippet, faq_snippet, offer_snippet
 
 _BUSINESS_PARTS = {
@@ -98,6 +99,25 @@ def _offer_markup(site: Inspection) -> CheckOutcome:
     )
 
 
+def _product_feed(site: Inspection) -> CheckOutcome:
+    """The score goes by the site's own facts, and the examples by the feed as it is served."""
+    goods = {product.key for product in site.products}
+    if not goods or not (Kind.SHOP in site.kinds or site.page_list.catalogue):
+        return not_applicable("The site is not a shop.")
+    complete = len(goods - left_out(site.knowledge).keys())
+    return scored(
+        complete / len(goods),
+        f"{complete} of {len(goods)} products state all that {FEED_PATH} needs.",
+        "Give each of these products a picture, a description, one price and its stock, in its "
+        "markup. The feed leaves out a product that lacks one.",
+        [
+            Example(url=product.url, note=f"{product.name}: {listed(faults)}")
+            for key, faults in left_out(site.published).items()
+            if (product := site.published.by_key[key])
+        ],
+    )
+
+
 def _faq_markup(site: Inspection) -> CheckOutcome:
     faqs: dict[str, list[Entity]] = defaultdict(list)
     for faq in site.knowledge.of_type(EntityType.FAQ):
@@ -157,6 +177,13 @@ CHECKS = (
         _offer_markup,
         "Products and services are marked up",
         "Mark up products and services",
+    ),
+    Check(
+        "product_feed",
+        1,
+        _product_feed,
+        "Products are complete for a shopping feed",
+        "Complete the products that the feed leaves out",
     ),
     Check("faq_markup", 1, _faq_markup, "Questions are marked up", "Mark up the FAQs"),
     Check("language", 1, _language, "Pages declare their language", "Declare the language"),

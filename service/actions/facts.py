@@ -1,6 +1,6 @@
 """The actions that hand over published facts: the company, products, services and policies."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 
 from pydantic import ConfigDict, Field
@@ -9,16 +9,16 @@ from ...core.actions import AVAILABILITY_NOTE, ActionEvidence
 from ...core.answers import MissReason
 from ...core.claims import EntityType
 from ...core.entities import Entity
-from ...core.shape import Input, Json, Shape, compact_json, known
+from ...core.shape import Input, Json, Shape, compact_json
 from ...core.typed import Line, Offset
 from ...language.lexicon import lexicon_for
 from ...language.text import match_key
+from ...publish.comparison import differences
 from ...publish.items import company, item
 from ..common.snapshot import Snapshot
 from .action import Action, Call, PagedResult, named
 
 MAX_REPLY_CHARACTERS = 40_000
-_COMPARED = ("price", "listPrice", "availability", "brand", "category")
 
 
 class PublishedItem(Shape):
@@ -90,7 +90,7 @@ def get_products(call: Call, wanted: ProductsWanted) -> Products:
     return Products(
         products=items,
         not_found=tuple(typed for typed, entities in matches.items() if not entities),
-        differences=_differences(product.to_json() for product in items),
+        differences=differences([found[product.key] for product in items]),
         as_of=call.snapshot.revision.as_of,
         note=AVAILABILITY_NOTE,
         next_offset=next_offset,
@@ -136,16 +136,6 @@ def _bounded(
             return tuple(items), offset + len(items)
         items.append(PublishedItem.model_validate(published))
     return tuple(items), None
-
-
-def _differences(products: Iterable[Json]) -> dict[str, Json]:
-    """A product that does not state a field is left out of it: silence is no difference."""
-    table: dict[str, Json] = {}
-    for product in products:
-        fields = product.get("specs", {}) | known({name: product.get(name) for name in _COMPARED})
-        for name, value in fields.items():
-            table.setdefault(name, {})[product["key"]] = value
-    return {name: row for name, row in table.items() if len({*map(str, row.values())}) > 1}
 
 
 def has_some(entity_type: EntityType, label: str) -> Callable[[Snapshot], list[ActionEvidence]]:

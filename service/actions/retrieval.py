@@ -16,12 +16,13 @@ from ...core.answers import (
     SearchResults,
 )
 from ...core.claims import EntityType
+from ...core.entities import Knowledge
 from ...core.shape import Input
 from ...core.site import AnyCase
 from ...core.typed import Offset
 from ...language.money import read_amount
 from ...publish.items import item
-from ...search.ranking.products import Filters, find_products
+from ...search.ranking.products import Filters, Order, ProductMatch, find_products
 from ..answers import asking
 from ..common.snapshot import Snapshot
 from .action import Action, Call, PagedResult
@@ -31,6 +32,7 @@ MAX_RECEIPTS = 50
 _CATEGORIES = 50
 _DETAILS = ("specs", "variants")
 """Left to get_products, so that a page of results stays small."""
+_OF_A_VARIANT = ("sku", "price", "availability", "url", "image")
 
 
 def _typed_amount(value: object) -> object:
@@ -77,6 +79,9 @@ class ProductSearch(Input):
         default=None, description="Only products that are stated to be in stock, or not to be."
     )
     category: str = Field(default="", max_length=200, description="A category's name.")
+    sort: Annotated[Order | None, AnyCase] = Field(
+        default=None, description="`-price` is dearest first. Left out, best first."
+    )
     limit: int = Field(default=10, ge=1, le=50, description="The most products to return.")
     offset: Offset = 0
 
@@ -122,14 +127,11 @@ def search_products(call: Call, arguments: ProductSearch) -> FoundProducts:
     filters = Filters(
         arguments.min_price, arguments.max_price, arguments.in_stock, arguments.category
     )
-    found = find_products(arguments.query, filters, call.snapshot.index, knowledge)
+    found = find_products(arguments.query, filters, call.snapshot.index, knowledge, arguments.sort)
     end = arguments.offset + arguments.limit
-    items = (item(product, knowledge) for product in found[arguments.offset : end])
     categories = knowledge.of_type(EntityType.CATEGORY) if arguments.category and not found else []
     return FoundProducts(
-        products=tuple(
-            PublishedItem(**{k: v for k, v in one.items() if k not in _DETAILS}) for one in items
-        ),
+        products=tuple(_found(match, knowledge) for match in found[arguments.offset : end]),
         as_of=call.snapshot.revision.as_of,
         note=AVAILABILITY_NOTE,
         total=len(found),
@@ -137,6 +139,19 @@ def search_products(call: Call, arguments: ProductSearch) -> FoundProducts:
         reason=None if found else MissReason.NOT_STATED,
         categories=tuple(category.name for category in categories[:_CATEGORIES]),
     )
+
+
+def _found(match: ProductMatch, knowledge: Knowledge) -> PublishedItem:
+    """Where a variant matched, the price, stock and link are that variant's."""
+    shown = {k: v for k, v in item(match.product, knowledge).items() if k not in _DETAILS}
+    if match.variant:
+        own = match.variant.to_json()
+        if own.get("price", shown.get("price")) != shown.get("price"):
+            shown.pop("listPrice", None)
+        for code in ("sku", "gtin"):  # the product's may be another variant's
+            shown.pop(code, None)
+        shown |= {name: own[name] for name in _OF_A_VARIANT if name in own} | {"variant": own}
+    return PublishedItem(**shown)
 
 
 def check_receipts(call: Call, arguments: Receipts) -> ReceiptChecks:
@@ -175,8 +190,8 @@ ACTIONS: tuple[Action[Any], ...] = (
     Action(
         name="search_products",
         description=(
-            "Find products by words, price, stock and category. A product whose price or stock "
-            "the site does not state passes no filter on it."
+            "Find products by words, price, stock and category, each with the `variant` that "
+            "matched. An unstated price or stock passes no filter on it."
         ),
         arguments=ProductSearch,
         result=FoundProducts,

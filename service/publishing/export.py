@@ -6,12 +6,14 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
+from ...core.claims import EntityType
 from ...core.errors import Unavailable
 from ...core.printable import printable
 from ...core.shape import Json, Shape, compact_json, known
 from ...core.site import Visibility
 from ...core.urls import origin_of, typed_url
 from ...publish.files import JSON_FILES, pages_read
+from ...publish.product_feed import FEED_PATH, google_feed
 from ...publish.publication import PAGE_SIZE, Links, Publication
 from ...publish.static_links import PAGE_LIST, StaticLinks, part_name, twin_paths
 from ..common.runtime import Runtime
@@ -53,6 +55,8 @@ def _files(runtime: Runtime, snapshot: Snapshot, base: str) -> Iterator[tuple[st
     for name, part in (JSON_FILES | {PAGE_LIST: pages_read}).items():
         for file, data in _parts(name, part, site):
             yield file, lambda data=data: [printable(compact_json(data))]
+    if snapshot.knowledge.of_type(EntityType.PRODUCT):
+        yield FEED_PATH, partial(google_feed, site)
     for page in snapshot.pages.read:
         yield twins[page.url], lambda page=page: [snapshot.markdown(page)]
 

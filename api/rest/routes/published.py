@@ -11,10 +11,18 @@ from ....core.product import VERSION
 from ....core.typed import AnyCase
 from ....publish import files
 from ....publish.items import LISTS
+from ....publish.product_feed import FEED_PATH, google_feed
 from ....service.publishing.files import FILE_DESCRIPTIONS, file_text
 from ..dependencies import PageState, ReadRouter, TheReader
 from ..paging import Offset
-from ..replies import MarkdownResponse, json_reply, stream_reply, text_reply, wants_markdown
+from ..replies import (
+    MarkdownResponse,
+    RssResponse,
+    json_reply,
+    stream_reply,
+    text_reply,
+    wants_markdown,
+)
 
 router = ReadRouter(prefix="/ai/{site}", tags=["published"])
 
@@ -47,6 +55,13 @@ def get_llms_full_txt(request: Request, reader: TheReader) -> Response:
     pieces = file_text(reader.call.snapshot, reader.published, "llms-full.txt")
     version = VERSION + reader.published.revision.model_dump_json()
     return stream_reply(request, pieces, _text_form(request), version)
+
+
+@router.get(f"/{FEED_PATH}", response_class=RssResponse)
+def get_google_feed(request: Request, reader: TheReader) -> Response:
+    """The products whose facts are sure and complete, as a Google Merchant feed."""
+    version = VERSION + reader.published.revision.model_dump_json()
+    return stream_reply(request, google_feed(reader.published), RssResponse, version)
 
 
 @router.get("/pages")
