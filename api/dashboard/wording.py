@@ -14,9 +14,9 @@ from ...core.changes import Change
 from ...core.claims import EntityType, Method
 from ...core.clock import now
 from ...core.destinations import MAILTO
-from ...core.entities import Entity, Fact
+from ...core.entities import Entity
 from ...core.readiness import Readiness
-from ...core.values import FIELDS, CompanyLink, Holds, Limit, Money, Variant, value_text
+from ...core.values import FIELDS, Limit, Money, value_text
 from ...core.webhooks import masked
 from ...language.text import shorten
 from ...publish.alerts import REQUEST_NAMES
@@ -79,7 +79,6 @@ EVENTS = {
     "submission.created": "A submission",
 }
 _ACRONYMS = {"faq": "FAQ", "sku": "SKU", "gtin": "GTIN"}
-_BRIEF_FIELDS = ("price", "priceNote", "limits", "answer", "city", "phones")
 
 
 def words(name: str) -> str:
@@ -149,37 +148,6 @@ def _several(value: object, field: str) -> object:
         )
         return "; ".join(f"{name}: {text}" for name, text in inner)
     return "; ".join(shown(v, field) for v in value) if isinstance(value, list) else value
-
-
-def editable(fact: Fact) -> str:
-    """The value as one would type it in a correction, such as a price without its terms."""
-    value = fact.value
-    if isinstance(value, Variant):
-        value = value.price or value.availability
-    match value:
-        case Money():
-            return f"{value.amount} {value.currency}"
-        case Limit():
-            return f"{value.value} {value.unit.replace('_', ' ')}"
-        case CompanyLink():
-            return value.url
-        case _:
-            return shown(value, "availability" if fact.field == "availability" else "")
-
-
-def label(fact: Fact) -> str:
-    if FIELDS[fact.field].holds is not Holds.MAP:
-        return words(fact.field)
-    return f"Hours, {fact.part}" if fact.field == "hours" else fact.part
-
-
-def brief(entity: Entity) -> str:
-    fact = next(filter(None, map(entity.fact, _BRIEF_FIELDS)), None)
-    parts = [
-        shorten(shown(fact.value), 48) if fact else "",
-        words(entity.text("availability")),
-    ]
-    return " · ".join(filter(None, parts))
 
 
 def address(place: Entity) -> str:

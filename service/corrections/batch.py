@@ -38,6 +38,14 @@ MAX_CORRECTIONS = 5000
 T = TypeVar("T")
 
 
+class ItemRefused(InvalidInput):
+    """One of a request's several items, counted from 1, cannot be carried out."""
+
+    def __init__(self, number: int, cause: str) -> None:
+        super().__init__(f"Item {number}: {cause} Nothing was changed.")
+        self.number, self.cause = number, cause
+
+
 class Batch:
     def __init__(self, runtime: Runtime, snapshot: Snapshot) -> None:
         self.runtime, self.snapshot = runtime, snapshot
@@ -113,7 +121,7 @@ class Batch:
             except (InvalidInput, NotFound) as error:
                 if len(requests) == 1:
                     raise
-                raise type(error)(f"Item {number}: {error} Nothing was changed.") from None
+                raise ItemRefused(number, str(error)) from None
 
     def undo_all(self, ids: Iterable[str]) -> None:
         """With an entity that the owner added go its other corrections."""

@@ -1,9 +1,11 @@
 """Making, listing and undoing corrections. Each request publishes a revision at once."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ...core.access import Caller, Scope
 from ...core.corrections import Correction, CorrectionReport, NewCorrection
+from ...core.entities import Knowledge
 from ...core.errors import NotFound
 from ...language.text import match_key, name_key
 from ..common.runtime import Runtime
@@ -13,12 +15,23 @@ from .targets import field_and_part, find_entity
 from .typed_hours import typed_days
 
 
+class OwnersView(NamedTuple):
+    knowledge: Knowledge
+    """As corrected, but with the entities that are hidden or rejected, and with no text edited."""
+    corrections: list[CorrectionReport]
+
+
 def list_corrections(runtime: Runtime, caller: Caller, slug: str) -> list[CorrectionReport]:
     site = managed_site(runtime, caller, slug, Scope.READ)
     if not site.revision:
         return []
     batch = Batch(runtime, runtime.snapshot(site))
     return [batch.report(correction) for correction in batch.corrections.values()]
+
+
+def owners_view(runtime: Runtime, caller: Caller, slug: str) -> OwnersView:
+    batch = Batch(runtime, runtime.snapshot(managed_site(runtime, caller, slug, Scope.READ)))
+    return OwnersView(batch.current, [batch.report(c) for c in batch.corrections.values()])
 
 
 def correct(

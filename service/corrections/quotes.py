@@ -1,14 +1,15 @@
-"""Checking that a page holds a quote, and that the quote holds the value."""
+"""Finding a quote in its page, and checking that it holds a value."""
 
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from typing import NamedTuple
 
 from ...core.claims import FieldValue, Method
 from ...core.corrections import Quoting
 from ...core.edits import Edit, Edits, Match
 from ...core.entities import Evidence
-from ...core.errors import InvalidInput
+from ...core.errors import InvalidInput, NotFound
 from ...core.values import Limit, Money, Variant
 from ...extract.offers import words
 from ...knowledge.corrections.matching import Text, as_on_page
@@ -19,6 +20,32 @@ from ..common.snapshot import Snapshot
 _LINK_TARGET = re.compile(r"\]\([^\s()]*\)")
 _NUMBER = re.compile(r"\d(?:[\d.,]*\d)?")
 _MAX_LINES = 12
+
+
+class Place(NamedTuple):
+    """Where a quote stands in its page."""
+
+    heading: str
+    before: list[str]
+    lines: str
+    after: list[str]
+
+
+def lines_around(site: Snapshot, url: str, quote: str) -> Place | None:
+    """None for a quote that is not visible text, such as one from markup."""
+    try:
+        sections = (*site.reading(site.page(url)).sections, *site.pages.recurring)
+    except NotFound:
+        return None
+    for section in sections if quote else ():
+        text = Text(section.text, Edits())
+        if found := text.words(quote):
+            line = text.line_at(found[0])
+            before, after = section.text[: line.start], section.text[line.end :]
+            above = [one for one in before.splitlines() if one not in section.trail]
+            heading = " > ".join(section.trail[-2:])
+            return Place(heading, above[-2:], text.of(line), after.splitlines()[1:3])
+    return None
 
 
 def checked_source(site: Snapshot, request: Quoting) -> Evidence | None:

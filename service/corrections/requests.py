@@ -11,14 +11,13 @@ from ...core.values import FIELDS, Holds, Limit, Variant
 from ...extract.policies.kinds import FREE_THRESHOLD, MEANINGS
 from ...knowledge.corrections.facts import ASPECTS, reaches_every_variant, variants_of
 from ...language.text import squash
-from .targets import choices, field_and_part, find_member
+from .targets import ESSENTIAL_FIELDS, choices, field_and_part, find_member
 from .typed_hours import typed_days, typed_week
 from .typed_prices import is_price_note
 from .typed_values import ValueReader, availability_in, from_json, part_for
 
 _READ_AS = (meaning for by_cue in MEANINGS.values() for meaning in by_cue.values())
 LIMIT_KINDS = tuple(dict.fromkeys(meaning.kind for meaning in (*_READ_AS, FREE_THRESHOLD)))
-_ESSENTIAL = ("name", "question", "answer", "street")
 _NAMED_MEMBERS = ("limits", "variants", "links")
 """Lists whose values are corrected one at a time, unless they come as a JSON list."""
 
@@ -53,7 +52,7 @@ class _Target:
     def removals(self, field: str, part: str) -> Iterator[Correction]:
         if not field and self.entity.type is EntityType.ORGANISATION:
             raise InvalidInput("To hide the whole company, make the site private.")
-        if field in _ESSENTIAL:
+        if field in ESSENTIAL_FIELDS:
             raise InvalidInput(
                 f"It cannot do without its `{field}`. Hide the whole entity instead."
             )

@@ -8,6 +8,8 @@ from ...core.errors import InvalidInput, NotFound
 from ...core.values import FIELDS, Holds, Limit, Variant, value_text
 from ...language.text import match_key, name_key, shorten
 
+ESSENTIAL_FIELDS = ("name", "question", "answer", "street")
+"""An entity that has one of these cannot do without it."""
 _CONTACTS = ("phones", "emails", "hours", "hoursNotes")
 _OWN_FIELDS = {
     EntityType.ORGANISATION: (

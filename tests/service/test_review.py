@@ -6,37 +6,24 @@ import pytest
 
 from agentlayer import AgentLayer
 from agentlayer.core.access import LOCAL
-from agentlayer.core.doubts import Doubt
 from agentlayer.core.errors import InvalidInput, NotFound
 from agentlayer.core.review import Merge, NewAnswer, NewEntity
 from agentlayer.service.access.analytics import site_analytics
 from agentlayer.service.corrections.additions import add_entities, merge_offers, publish_answers
-from agentlayer.service.pipeline import draft
 from support.html import PROSE, page, product
 from support.keys import bearer, make_key
-from support.owner import faqs, fix, offers, pages_text, review, undo
+from support.owner import doubt_the_bell, faqs, fix, offers, pages_text, review, undo
 from support.shop import alerts, brief, prices, returns, stock
 
 RETURNING = {"Can I return it?": "You may return unused bicycles within 14 days of delivery."}
-
-
-@pytest.fixture
-def doubting(monkeypatch):
-    """Every claim about the Bell is in doubt, whatever the extractors make of it."""
-    build = draft.build_knowledge
-
-    def with_doubts(claims, *others):
-        doubtful = (c.replace(doubt=Doubt.NAME) if c.subject.name == "Bell" else c for c in claims)
-        return build(list(doubtful), *others)
-
-    monkeypatch.setattr(draft, "build_knowledge", with_doubts)
 
 
 def add(layer, **entity):
     return add_entities(layer.runtime, LOCAL, "site", [NewEntity(**entity)])[0]
 
 
-def test_an_accepted_offer_is_published_and_follows_the_site(layer, serve, doubting):
+def test_an_accepted_offer_is_published_and_follows_the_site(layer, serve, monkeypatch):
+    doubt_the_bell(monkeypatch)
     site = serve({"/p/bell": product("Bell", "9.00"), **stock(2)})
     assert layer.analyse(site.url).revision.waiting == 1
     (item,) = review(layer)
@@ -52,7 +39,8 @@ def test_an_accepted_offer_is_published_and_follows_the_site(layer, serve, doubt
     assert brief(alerts(layer))[-1] == ("changed", "Bell", "price", "critical")
 
 
-def test_an_offer_is_mended_as_it_is_accepted_and_its_page_stays(layer, serve, doubting):
+def test_an_offer_is_mended_as_it_is_accepted_and_its_page_stays(layer, serve, monkeypatch):
+    doubt_the_bell(monkeypatch)
     layer.analyse(serve({"/p/bell": product("Bell", "9.00")}).url)
     before = pages_text(layer)
     review(layer, "accept", review(layer)[0].id, name="Brass bell", value="from €12")

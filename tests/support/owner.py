@@ -2,10 +2,12 @@
 
 from agentlayer.core.access import LOCAL
 from agentlayer.core.corrections import NewCorrection
+from agentlayer.core.doubts import Doubt
 from agentlayer.core.review import Decision
 from agentlayer.service.corrections.corrections import correct, undo_corrections
 from agentlayer.service.corrections.decisions import decide
 from agentlayer.service.corrections.review import review_items
+from agentlayer.service.pipeline import draft
 
 from .html import PROSE, json_ld, page
 
@@ -24,6 +26,17 @@ def review(layer, decision=None, *ids, **more):
     if not decision:
         return review_items(layer.runtime, LOCAL, "site")
     return decide(layer.runtime, LOCAL, "site", [Decision(decision=decision, ids=ids, **more)])
+
+
+def doubt_the_bell(monkeypatch):
+    """Every claim about the Bell is in doubt, whatever the extractors make of it."""
+    build = draft.build_knowledge
+
+    def with_doubts(claims, *others):
+        doubtful = (c.replace(doubt=Doubt.NAME) if c.subject.name == "Bell" else c for c in claims)
+        return build(list(doubtful), *others)
+
+    monkeypatch.setattr(draft, "build_knowledge", with_doubts)
 
 
 def offers(layer):
