@@ -7,18 +7,28 @@ from html import escape
 import pytest
 from fastapi.testclient import TestClient
 
+from agentlayer.api.dashboard.fact_forms import requests_of, rows_of
 from agentlayer.api.dashboard.visit import COOKIE
-from agentlayer.api.dashboard.wording import editable
 from agentlayer.core.access import LOCAL
-from agentlayer.core.corrections import NewCorrection
 from agentlayer.service.access.revocation import revoke_key
 from agentlayer.service.common.sites import open_site
+from agentlayer.service.corrections.batch import Batch
 from support.html import PROSE, json_ld, links, page
 from support.installation import BASE_URL, Installation
 from support.keys import caller_with, make_key, make_tenant
 from support.origin import Origin
 
-TABS = ["", "/knowledge", "/conflicts", "/pages", "/changes", "/playground", "/actions"]
+TABS = [
+    "",
+    "/knowledge",
+    "/review",
+    "/corrections",
+    "/add/location",
+    "/pages",
+    "/changes",
+    "/playground",
+    "/actions",
+]
 TABS += ["/submissions", "/traffic", "/connect", "/alerts", "/settings"]
 HOSTILE = "Tourer <img src=x onerror=alert(1)>"
 
@@ -132,13 +142,13 @@ def test_a_refused_form_names_the_cause_and_keeps_what_was_typed(shop):
         assert client.get(f"/sites/site/{odd}").status_code == 200, odd
 
 
-def test_each_correction_form_begins_with_a_value_that_it_accepts(demo):
-    from agentlayer.service.corrections.targets import correction_for
-
+def test_each_correction_form_begins_with_a_value_that_reads_back(demo):
     site = open_site(demo.runtime, LOCAL, "site")
+    batch = Batch(demo.runtime, site)  # it publishes nothing
     for entity in site.knowledge.entities:
-        for fact in entity.facts:
-            typed = {"field": fact.field, "part": fact.part, "value": editable(fact)}
-            request = NewCorrection(entity=entity.key, **typed)
-            correction = correction_for(site.knowledge, request, site.context)
-            assert editable(correction.values[0]).split() == editable(fact).split()
+        for row in rows_of(entity)[0]:
+            typed = {control.name: control.value for control in row.controls}
+            for request in requests_of(entity, row, typed).values():
+                batch.correct(request)
+        facts = batch.current.by_key[entity.key].facts
+        assert {fact.value for fact in facts} == {fact.value for fact in entity.facts}

@@ -69,7 +69,7 @@ def change_settings_and_see_a_change(page, shop):
 
 
 def read_and_correct_facts(page, layer):
-    open_tab(page, "Conflicts")
+    open_tab(page, "Review")
     shows(page, "14 days", "30 days")
     open_tab(page, "Pages")
     page.get_by_role("link", name="Heritage Hand Pump").click()
@@ -78,15 +78,15 @@ def read_and_correct_facts(page, layer):
     page.set_viewport_size(DESK)
     expect(page.get_by_role("group", name="knowledge graph")).to_contain_text("Products")
     page.set_viewport_size(PHONE)
-    page.get_by_label("Name or SKU").fill("fw10")
+    page.get_by_label("Find by name or code").fill("fw10")
     press(page, "Find")
     page.get_by_role("table").get_by_role("link", name="FW10 Borehole Pump").click()
     price = page.locator("details", has=page.locator("summary", has_text="1,150.00 EUR"))
     price.locator("summary").press("Enter")
     expect(price.locator("del")).to_have_text("1,200.00 EUR")
-    price.get_by_label("Correct it").fill("€999,50")
-    press(page, "Save correction")
-    shows(page, "Corrected", "999.50 EUR")
+    price.get_by_label("Price").fill("€999,50")
+    price.get_by_role("button", name="Save").click()
+    shows(page, "Saved", "999.50 EUR")
     assert "999.50" in str(layer.get("products.json", "fernwell"))
     press(page, "Undo")
     shows(page, "undone")
