@@ -1,8 +1,10 @@
 """HTML, Markdown and plain text as Documents."""
 
 import re
+from typing import cast
 
 from lxml import etree
+from lxml.html import HtmlElement
 from w3lib.encoding import html_to_unicode
 
 from ..core.document import Block, BlockKind, Document
@@ -10,22 +12,43 @@ from ..core.errors import Unreadable
 from ..core.page import Page
 from ..extract.reading.parse import html_tree, parse_tree, utf8_html
 
-_TOKEN_CLASS = re.compile(r"pre|(?!ln)[a-z][a-z0-9]?|hljs-(?!ln)[a-z_]+|token [a-z-]+")
-"""Of Sphinx, Pygments, highlight.js and Prism. `ln` is a line number, which is left out later."""
+_TOKEN_CLASS = re.compile(
+    r"(?!ln)[a-z][a-z0-9]?|pre|sig-[\w -]+|default_value|hljs-(?!ln)[a-z_]+|token [a-z-]+"
+)
+"""Of Pygments, Sphinx, highlight.js and Prism. `ln` is a line number, which is left out later."""
 _UNWRAPPED = "coloured-token"
+_MENUS = etree.XPath("//nav | //*[@role='navigation']")
 _FRONT_MATTER = re.compile(r"---\n(?=[\w-]+:).*?\n---\n", re.DOTALL)
 _FIELD = re.compile(r"^(title|author):(.*)", re.IGNORECASE | re.MULTILINE)
 
 
 def read_html(page: Page) -> Document:
-    """Without the spans that colour code, which are most of a manual's elements."""
+    """Read a file without its menus and the colouring of its code.
+
+    In a manual those are half of the elements, and so half of the work.
+    """
     root = html_tree(utf8_html(page))
+    _drop_menus(root)
     for code in root.iter("pre", "code", "dt"):
-        for span in code.iter("span"):
-            if len(span.keys()) == 1 and _TOKEN_CLASS.fullmatch(span.get("class", "")):
-                span.tag = _UNWRAPPED
+        for token in code.iter("span", "em"):
+            if token.keys() == ["class"] and _TOKEN_CLASS.fullmatch(token.get("class", "")):
+                token.tag = _UNWRAPPED
     etree.strip_tags(root, _UNWRAPPED)
     return parse_tree(page, root)
+
+
+def _drop_menus(root: HtmlElement) -> None:
+    """A `nav` that is not mostly links stays: one that is never closed holds the whole page."""
+    for menu in cast(list[HtmlElement], _MENUS(root)):
+        linked = sum(map(_letters, menu.iter("a")))
+        if 2 * linked > _letters(menu) and menu.getparent() is not None:
+            menu.clear(keep_tail=True)
+
+
+def _letters(element: HtmlElement) -> int:
+    return len(
+        "".join(etree.tostring(element, method="text", encoding=str, with_tail=False).split())
+    )
 
 
 def html_document(url: str, html: str) -> Document:

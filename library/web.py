@@ -31,6 +31,7 @@ from .unread import Unread
 
 _NEARLY_EMPTY_LENGTH = 100
 _TEMPLATE_SAMPLE = 40
+_OTHER_FOLDER = (Skip.SITE_MOVED, Skip.OUTSIDE)
 _LEFT_OUT = (Skip.OVER_BUDGET, Skip.TRANSLATION, Skip.TOO_DEEP, Skip.OUT_OF_TIME)
 _REFUSALS = (Outcome.GONE, Outcome.FAILED, Outcome.WITHHELD, Outcome.MOVED)
 
@@ -138,7 +139,7 @@ class Web:
                 counts.read += 1
             elif visit.outcome is Outcome.UNCHANGED:
                 counts.unchanged += 1
-            elif visit.outcome is not Outcome.MOVED:
+            elif visit.outcome is not Outcome.MOVED and visit.reason != Skip.OUTSIDE:
                 counts.skip(address, visit.reason)
         if not counts.read + counts.unchanged:
             reason = "".join(entry.reason for entry in counts.skipped[:1])
@@ -161,16 +162,15 @@ class Web:
             for address, visit in report.visits.items()
             if not plan.one_page and visit.reason in _LEFT_OUT and not self._catalogue.at(address)
         }
-        tried = (
-            a for a, visit in report.visits.items() if visit.outcome is not Outcome.NOT_VISITED
-        )
+        # The host's other folders are reported too, but were never asked for.
+        visits = {a: v for a, v in report.visits.items() if v.reason not in _OTHER_FOLDER}
+        tried = (a for a, visit in visits.items() if visit.outcome is not Outcome.NOT_VISITED)
         self._unread.record(report.home_url.rpartition("/")[0], left_out, tried)
         for page in stored:
-            visit = report.visits.get(page.address)
+            visit = visits.get(page.address)
             if visit and visit.outcome is Outcome.UNCHANGED:
                 self._catalogue.update(page.replace(checked_at=now(), failure="", failed_at=None))
-            # The crawler says "moved" of the host's other folders, which it never asked for.
-            elif visit and visit.outcome in _REFUSALS and visit.reason != Skip.SITE_MOVED:
+            elif visit and visit.outcome in _REFUSALS:
                 self._failed(page, visit.reason)
         return report
 

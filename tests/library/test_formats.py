@@ -131,3 +131,9 @@ def test_a_pdf_has_its_bookmarks_as_contents(library, tmp_path):
     assert (hit.heading, hit.locator) == ("Wheels", "page 2")
     for fragment, texts in [("brakes", ["2 Brakes\nPads wear."]), ("page=3", ["Cables fray."])]:
         assert [p.text for p in library.read(Read(source=f"1#{fragment}")).passages] == texts
+
+
+def test_a_menu_is_left_out_unless_it_holds_the_page(read):
+    menu, text = '<nav><a href="a.html">Home</a> <a href="b.html">Next</a>', "Oil the chain weekly."
+    assert read("a.html", f"{menu}</nav><p>{text}</p>".encode()).parts[0].text == text
+    assert text in read("b.html", f"{menu}<p>{text}</p>".encode()).parts[0].text
