@@ -44,8 +44,8 @@ class Node(NamedTuple):
     def is_struck(self) -> bool:
         return (
             self.tag in ("del", "s", "strike")
-            or "line-through" in self.attributes.get("style", "").lower()
-            or "line-through" in self.hints.split()
+            or ("style" in self.attributes and "line-through" in self.attributes["style"].lower())
+            or ("line-through" in self.hints and "line-through" in self.hints.split())
         )
 
 

@@ -4,7 +4,11 @@ import re
 
 from .printable import printable
 
-_ACTIVE = re.compile(r"[\\`*\[\]]|<(?=[a-zA-Z/!?])|~(?=~)|^[#>]|^[=-](?=[=-]*$)", re.MULTILINE)
+_ACTIVE = re.compile(
+    r"[\\`*\[\]<~#>=-]"  # with one class in front, the search skips other text quickly
+    r"(?:(?<=[\\`*\[\]])|(?<=<)(?=[a-zA-Z/!?])|(?<=~)(?=~)|(?<=^[#>])|(?<=^[=-])(?=[=-]*$))",
+    re.MULTILINE,
+)
 _ENDS_TARGET = str.maketrans({"(": "%28", ")": "%29", " ": "%20"})
 
 

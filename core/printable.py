@@ -11,4 +11,4 @@ UNPRINTABLE = re.compile(
 
 
 def printable(text: str) -> str:
-    return UNPRINTABLE.sub("", text)
+    return text if text.isascii() and text.isprintable() else UNPRINTABLE.sub("", text)

@@ -2,7 +2,8 @@
 
 import sqlite3
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from ..core.digest import digest
@@ -26,6 +27,16 @@ class Catalogue:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
         self.index = WordIndex(connection)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Writes inside it are committed together, which is also much faster than one by one."""
+        if self._connection.in_transaction:
+            yield
+            return
+        with self._connection:
+            self._connection.execute("BEGIN IMMEDIATE")
+            yield
 
     def at(self, address: str) -> Source | None:
         alias = "(SELECT source_id FROM aliases WHERE address = ?1)"
@@ -98,9 +109,11 @@ class Catalogue:
             lost_chapters=content.lost_chapters,
             reader=READER,
         )
-        with self._connection:
+        with self.transaction():
+            is_new = not self.at(source.address)
             source = self._save(source)
-            self._drop_parts(source)
+            if not is_new:
+                self._drop_parts(source)
             first = rows_of(source.id)[0]
             self._connection.execute(
                 "UPDATE sources SET links = ? WHERE id = ?", (" ".join(links), source.id)
@@ -122,7 +135,7 @@ class Catalogue:
 
     def update(self, source: Source) -> Source:
         """Change what is known about a source, and leave its text."""
-        with self._connection:
+        with self.transaction():
             return self._save(source)
 
     def _save(self, source: Source) -> Source:
@@ -145,7 +158,7 @@ class Catalogue:
             )
 
     def drop(self, sources: Iterable[Source]) -> None:
-        with self._connection:
+        with self.transaction():
             for source in sources:
                 self._drop_parts(source)
                 self._connection.execute("DELETE FROM aliases WHERE source_id = ?", (source.id,))

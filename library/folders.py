@@ -2,9 +2,11 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
+from time import monotonic
+from typing import TypeVar
 
 from ..core.clock import now
 from ..core.errors import NotFound, Unreadable
@@ -19,6 +21,9 @@ from .kindle import NoConverter
 from .replies import AddCounts
 from .sources import READER, Content, Source, file_version, is_within
 
+T = TypeVar("T")
+
+_BATCH_SECONDS = 1
 _MANY_GONE = 3
 _HIDDEN_LINK = "a link to a hidden file"
 
@@ -42,8 +47,12 @@ def add_folder(
             counts.skip(known.address, known.failure)
         else:
             counts.unchanged += 1
-    for done, (path, result) in enumerate(zip(changed, _read_all(list(changed)), strict=True), 1):
-        _record(catalogue, counts, path, changed[path], result)
+    done = 0
+    for batch in _batches(zip(changed, _read_all(list(changed)), strict=True)):
+        with catalogue.transaction():
+            for path, result in batch:
+                _record(catalogue, counts, path, changed[path], result)
+        done += len(batch)
         on_progress(Progress(stage="reading", done=done, total=len(changed)))
 
     gone = [Path(address) for address in stored if not file_version(Path(address))]
@@ -114,6 +123,18 @@ def _link_refusal(link: Path, folder: Path) -> str:
     if not target.is_relative_to(folder):
         return "a link that leaves the folder: add it by its own name"
     return ""
+
+
+def _batches(results: Iterable[T]) -> Iterator[list[T]]:
+    """What is read in about a second. It is stored together, and blocks no search for long."""
+    batch: list[T] = []
+    due = monotonic() + _BATCH_SECONDS
+    for result in results:
+        batch.append(result)
+        if monotonic() >= due:
+            yield batch
+            batch, due = [], monotonic() + _BATCH_SECONDS
+    yield batch
 
 
 def _read_all(paths: list[Path]) -> Iterator[Content | Unreadable | OSError]:

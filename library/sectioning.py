@@ -98,10 +98,11 @@ def _is_links(blocks: list[Block], document: Document) -> bool:
     """Whether a section is a menu, an index or a table of contents."""
     if blocks[-1].region is Region.NAVIGATION:
         return True
-    linked = [
-        sum(s.end - s.start for s in block.spans if "href" in document.nodes[s.node].attributes)
-        for block in blocks
-    ]
+    linked = [0] * len(blocks)
+    for number, block in enumerate(blocks):
+        for start, end, node in block.spans:
+            if "href" in document.nodes[node].attributes:
+                linked[number] += end - start
     share = sum(linked) / sum(len(block.text) for block in blocks)
     each_line_links = len(blocks) >= _SHORTEST_INDEX and 4 * linked.count(0) < len(blocks)
     return share > (1 / 3 if each_line_links else 1 / 2)

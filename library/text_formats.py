@@ -17,6 +17,7 @@ _TOKEN_CLASS = re.compile(
 )
 """Of Pygments, Sphinx, highlight.js and Prism. `ln` is a line number, which is left out later."""
 _UNWRAPPED = "coloured-token"
+_UNUSED_ATTRIBUTES = ("accesskey", "align", "valign", "width", "border", "summary", "target")
 _MENUS = etree.XPath("//nav | //*[@role='navigation']")
 _FRONT_MATTER = re.compile(r"---\n(?=[\w-]+:).*?\n---\n", re.DOTALL)
 _FIELD = re.compile(r"^(title|author):(.*)", re.IGNORECASE | re.MULTILINE)
@@ -29,6 +30,7 @@ def read_html(page: Page) -> Document:
     """
     root = html_tree(utf8_html(page))
     _drop_menus(root)
+    etree.strip_attributes(root, *_UNUSED_ATTRIBUTES)
     for code in root.iter("pre", "code", "dt"):
         for token in code.iter("span", "em"):
             if token.keys() == ["class"] and _TOKEN_CLASS.fullmatch(token.get("class", "")):
@@ -46,9 +48,7 @@ def _drop_menus(root: HtmlElement) -> None:
 
 
 def _letters(element: HtmlElement) -> int:
-    return len(
-        "".join(etree.tostring(element, method="text", encoding=str, with_tail=False).split())
-    )
+    return len("".join(element.text_content().split()))
 
 
 def html_document(url: str, html: str) -> Document:

@@ -63,7 +63,7 @@ class TextRun:
             text = "" if is_first else " "
         else:
             if "  " in text or not text.isprintable():
-                text = _SPACE.sub(" ", printable(text))
+                text = _with_single_spaces(text)
             text = normalize("NFC", text.lstrip() if is_first else text)
         if not text:
             return False
@@ -112,6 +112,14 @@ class TextRun:
         spans = tuple(Span(a, min(b, len(text)), n) for a, b, n in self.spans if a < len(text))
         self.pieces, self.spans, self.length = [], [], 0
         return text, spans
+
+
+def _with_single_spaces(text: str) -> str:
+    """The printable text. Splitting is several times faster than the pattern."""
+    words = " ".join(text.split())
+    if not words or not words.isprintable():
+        return _SPACE.sub(" ", printable(text))
+    return " " * text[0].isspace() + words + " " * text[-1].isspace()
 
 
 def is_in_sentence(element: HtmlElement, style: Style, follows_text: bool) -> bool:
