@@ -99,7 +99,7 @@ class ValueReader:
             usual = current if isinstance(current, Money) else self.usual_price
             return typed_price(text, without_terms(usual) if self.exact else usual, self.site)
         if kind is Statement:
-            return Statement(text=text, url=self.site.url)
+            return Statement(text=text, url=getattr(current, "url", self.site.url))
         if kind is CompanyLink and part:
             return CompanyLink(kind=part, url=_web_address(text))
         if kind is Limit and (current or part):

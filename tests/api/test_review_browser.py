@@ -1,19 +1,17 @@
 """An owner puts a site right, in a real browser the size of a phone."""
 
 import json
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from support.browser import fits_the_screen, signed_in_page
 from support.html import page as html_page
 from support.html import product
 from support.keys import make_key
 from support.owner import contact, doubt_the_bell, faqs, offers, pages_text, smock
 from support.shop import returns
 
-PHONE = {"width": 360, "height": 640}
-LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 ASKED = {
     "Can I return it?": "You may return unused bicycles within 14 days of delivery.",
     "How do I reach you?": "Ring us on 020 7946 0123 during the day.",
@@ -22,12 +20,12 @@ SHIPPING = "<p>Orders are delivered within 2–4 business days.</p><p>We pack ev
 
 
 class Owner:
-    def __init__(self, page, url):
-        self.page, self.site = page, f"{url}/sites/site"
+    def __init__(self, page):
+        self.page = page
 
     def visit(self, path):
-        self.page.goto(f"{self.site}/{path}")
-        assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
+        self.page.goto(f"/sites/site/{path}")
+        fits_the_screen(self.page)
 
     def open(self, summary, last=False):
         found = self.page.locator("details", has=self.page.locator("summary", has_text=summary))
@@ -61,16 +59,8 @@ def owner(layer, serve, monkeypatch):
     }
     layer.analyse(serve(routes).url)
     layer.ask("Is there parking?")
-    expect.set_options(timeout=60_000)
-    with layer.serving() as url, sync_playwright() as playwright:
-        chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
-        browser = playwright.chromium.launch(executable_path=chromium, args=[LOOPBACK_ONLY])
-        page = browser.new_page(viewport=PHONE)
-        page.set_default_timeout(60_000)
-        page.goto(f"{url}/sign-in#key={make_key(layer, 'write')}")
-        page.wait_for_url(f"{url}/")
-        yield Owner(page, url)
-        browser.close()
+    with layer.serving() as url, signed_in_page(url, make_key(layer, "write")) as page:
+        yield Owner(page)
 
 
 def review_the_list(owner, layer):
