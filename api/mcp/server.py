@@ -65,7 +65,7 @@ def create_server(reader_for: Callable[[Context], SiteReader]) -> Server:
     async def name_the_site(ctx: Context, call_next: CallNext) -> HandlerResult:
         result = await call_next(ctx)
         if isinstance(result, dict) and "instructions" in result:
-            # The host that its owner typed. The site's own name is crawled text.
+            # Use the host, not the site's name: crawled text must stay out of instructions.
             host = await with_site(ctx, lambda site: host_of(site.call.snapshot.site.url))
             return result | {"instructions": INSTRUCTIONS.format(site=f"the website {host}")}
         return result

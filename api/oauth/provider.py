@@ -12,6 +12,7 @@ from mcp.server.auth.provider import (
     TokenError,
 )
 from mcp.shared.auth import OAuthClientInformationFull, OAuthToken
+from pydantic import AnyUrl
 from starlette.requests import Request
 
 from ...core.access import Key
@@ -76,7 +77,7 @@ class Provider:
             scopes=grants.scopes_of(grant),
             expires_at=token.expires_at.timestamp(),
             code_challenge=token.binding.challenge,
-            redirect_uri=token.binding.redirect_uri,
+            redirect_uri=AnyUrl(token.binding.redirect_uri),
             redirect_uri_provided_explicitly=token.binding.redirect_was_sent,
         )
 

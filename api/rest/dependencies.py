@@ -19,7 +19,7 @@ _BEARER = HTTPBearer(auto_error=False, scheme_name="key")
 
 
 class ReadRouter(APIRouter):
-    """What is unknown is left out of a reply, and a GET route also answers HEAD."""
+    """A router whose replies omit default values, and whose GET routes also answer HEAD."""
 
     def add_api_route(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
         options["response_model_exclude_defaults"] = True
@@ -49,7 +49,7 @@ def site_call(request: Request, site: str) -> Call:
 
 
 def site_reader(request: Request, site: str) -> SiteReader:
-    """What a route that takes this replies with is counted as a read of a published file."""
+    """Opens the site, and has the route's reply counted as a read of a published file."""
     request.state.reader = SiteReader(site_call(request, site), base_url_of(request))
     return request.state.reader
 

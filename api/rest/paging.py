@@ -20,7 +20,7 @@ class _HasId(Protocol):
 
 
 def own_url(request: Request, **changed: object) -> str:
-    """The request's URL as the public knows it, with these query parameters changed."""
+    """The request's public URL, with these query parameters changed."""
     url = base_url_of(request) + quote(request.scope["path"])
     query = urlencode({**request.query_params, **changed})
     return f"{url}?{query}" if query else url
@@ -33,7 +33,7 @@ def page_shape(name: str, item: type[Shape]) -> type[Shape]:
 
 
 def page_from(request: Request, name: str, rest: Sequence[object], offset: int) -> Json:
-    """`rest` is the list from `offset` on, or at least one more than a page of it."""
+    """One page, with `next` if more follow. `rest` is the items from `offset` on."""
     page: Json = {name: rest[:PAGE_SIZE]}
     if len(rest) > PAGE_SIZE:
         page["next"] = own_url(request, offset=offset + PAGE_SIZE)
@@ -41,7 +41,7 @@ def page_from(request: Request, name: str, rest: Sequence[object], offset: int) 
 
 
 def newest_first(request: Request, name: str, rest: Sequence[_HasId]) -> Json:
-    """For a list that grows at its head, where an offset would skip or repeat items."""
+    """One page of a newest-first list. It uses a cursor, as new items would shift an offset."""
     page: Json = {name: rest[:PAGE_SIZE]}
     if len(rest) > PAGE_SIZE:
         page["next"] = own_url(request, before=rest[PAGE_SIZE - 1].id)

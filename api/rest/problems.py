@@ -41,7 +41,7 @@ def add_problem_handlers(app: FastAPI) -> None:
             return problem(415, "Send the body with `Content-Type: application/json`.")
         if faults[0]["type"] == "json_invalid":
             return problem(400, f"The body is not JSON: {faults[0]['ctx']['error']}.")
-        # A place begins with "body" or "query", which says nothing once a name follows.
+        # Drop the leading "body" or "query" from each field's location.
         named = (fault | {"loc": fault["loc"][1:] or fault["loc"]} for fault in faults)
         return problem_of(InvalidInput.of_faults(named))
 
@@ -54,7 +54,7 @@ def add_problem_handlers(app: FastAPI) -> None:
 
 
 def _methods_at(request: Request) -> str:
-    """Starlette names only those of the first route that has the path."""
+    """The methods of every route with this path. Starlette lists only the first route's."""
     routes = iter_route_contexts(request.app.routes)
     matching = (route for route in routes if route.path_regex.match(request.scope["path"]))
     return ", ".join(sorted({method for route in matching for method in route.methods or ()}))

@@ -50,7 +50,7 @@ def wants_gzip(request: Request) -> bool:
 
 
 def is_held(request: Request, etag: str) -> bool:
-    """Does the client have these bytes already?"""
+    """Whether the request's `If-None-Match` has this ETag."""
     held = request.headers.get("if-none-match", "").split(",")
     return any(tag.strip().removeprefix("W/") in (etag, "*") for tag in held)
 
@@ -78,7 +78,7 @@ def text_reply(request: Request, text: str, form: type[Response]) -> Response:
 def stream_reply(
     request: Request, pieces: Iterable[str], form: type[Response], version: str
 ) -> Response:
-    """For text too long to hold. `version` must change whenever the text does."""
+    """Streams a long text. Its ETag comes from `version`, which must change with the text."""
     zipped = wants_gzip(request)
     headers = _cache_headers(f"{form.media_type} {version}", zipped)
     if is_held(request, headers["ETag"]):
@@ -101,7 +101,7 @@ def _unchanged(request: Request, headers: dict[str, str]) -> Response:
 
 
 def _count(request: Request, size: int) -> None:
-    request.state.plain_size = size  # for the file cache, which counts the replies that it repeats
+    request.state.plain_size = size  # the file cache counts its hits with this
     if request.method == "GET" and (reader := getattr(request.state, "reader", None)):
         _, _, _, path_in_site = request.scope["path"].split("/", 3)
         reader.count(path_in_site, size)

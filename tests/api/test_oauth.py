@@ -18,6 +18,7 @@ from agentlayer.service.access.audit import audit_entries
 from agentlayer.service.access.keys import list_keys
 from agentlayer.service.access.revocation import revoke_key
 from agentlayer.service.oauth import clients, grants
+from support.browser import LOOPBACK_ONLY
 from support.business import ARGUMENTS, business
 from support.installation import BASE_URL, Installation
 from support.keys import bearer, caller_with, make_key, make_tenant
@@ -76,10 +77,7 @@ def test_the_official_client_signs_in_through_a_browser(shared, key, host):
         async with async_playwright() as playwright:
             browser = await playwright.chromium.launch(
                 executable_path=shutil.which("chromium-headless-shell") or shutil.which("chromium"),
-                args=[
-                    "--disable-background-networking",
-                    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-                ],
+                args=LOOPBACK_ONLY,
             )
 
             async def approve(start):
@@ -163,6 +161,27 @@ def test_an_address_can_ask_for_sign_in_at_once(shared, key):
     assert shared.client.get(challenge.split('"')[1]).json()["resource"] == BASE_URL + path
     assistant = Assistant(shared, path)
     assert assistant.read(assistant.sign_in(key)).status_code == 200
+
+
+def test_a_sites_own_domain_signs_in_for_that_site_only(shared, key):
+    domain, admin = "https://ai.larch.example", bearer(make_key(shared, "operator"))
+    assert shared.client.patch(
+        "/api/v1/sites/site", json={"publicUrl": domain}, headers=admin
+    ).is_success
+    shared.client.base_url = domain
+    try:
+        challenge = call_tool(shared, "/mcp", "get_company").headers["www-authenticate"]
+        metadata = shared.client.get(challenge.split('"')[1]).json()
+        assert metadata["resource"] == f"{domain}/mcp"
+        assert metadata["authorization_servers"] == [domain]
+        assistant = Assistant(shared, "/mcp")
+        assert assistant.consent(key, resource=f"{domain}/mcp/open").status_code == 422
+        tokens = assistant.sign_in(key)
+        assert assistant.read(tokens).status_code == 200
+    finally:
+        shared.client.base_url = BASE_URL
+    assert [grant.site for grant in grants_of(shared, key)] == ["site"]
+    assert assistant.read(tokens).status_code == 401
 
 
 def test_the_client_gets_its_state_and_the_issuer_back(assistant, key):

@@ -8,7 +8,6 @@ from base64 import urlsafe_b64encode
 from hashlib import sha256
 from urllib.parse import parse_qsl, urlsplit
 
-from .installation import BASE_URL
 from .keys import bearer
 from .origin import Origin, Reply
 
@@ -29,6 +28,7 @@ def register(layer, **metadata):
 class Assistant:
     def __init__(self, layer, path="/mcp/site", client_id=None):
         self.layer, self.path, self.verifier = layer, path, secrets.token_urlsafe(40)
+        self.resource = str(layer.client.base_url).rstrip("/") + path
         self.identity = {"client_id": client_id}
         if not client_id:
             registered = register(layer).json()
@@ -42,7 +42,7 @@ class Assistant:
             "redirect_uri": CALLBACK,
             "code_challenge": challenge,
             "code_challenge_method": "S256",
-            "resource": BASE_URL + self.path,
+            "resource": self.resource,
             "state": "a b&c",
         } | changes
 
@@ -69,7 +69,7 @@ class Assistant:
         return call_tool(self.layer, self.path, "get_company", token=tokens["access_token"])
 
     def _token(self, grant_type, sent):
-        form = self.identity | {"grant_type": grant_type, "resource": BASE_URL + self.path} | sent
+        form = self.identity | {"grant_type": grant_type, "resource": self.resource} | sent
         return self.layer.client.post("/oauth/token", data=form)
 
 

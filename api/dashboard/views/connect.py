@@ -11,7 +11,7 @@ from ....core.shape import Json
 from ....core.urls import origin_of
 from ....publish.publication import Links
 from ....service.common.sites import org_id_of
-from ....service.oauth.address_test import AddressCheck, check_address
+from ....service.oauth.address_checks import AddressCheck, check_address
 from ...oauth.addresses import SIGN_IN_QUERY
 from ...rest.dependencies import base_url_of
 from ..routing import page_router
@@ -26,7 +26,7 @@ def connect(view: OwnSite) -> Response:
 
 
 @router.post("/connect")
-def test_address(view: OwnSite) -> Response:
+def try_address(view: OwnSite) -> Response:
     view.visit.caller.require(Scope.WRITE)
     own_url = view.visit.request.app.state.base_url or ""
     return _page(view, asyncio.run(check_address(view.visit.runtime, _links(view).mcp, own_url)))
@@ -38,7 +38,7 @@ def _page(view: SiteView, checks: Sequence[AddressCheck] = ()) -> Response:
         "connect",
         links=links,
         sign_in_url=f"{links.mcp}?{SIGN_IN_QUERY}",
-        all_sites_url=f"{base_url_of(view.visit.request)}/mcp",
+        all_sites_url=f"{base_url_of(view.visit.request)}/mcp?{SIGN_IN_QUERY}",
         origin=origin_of(view.site.url),
         stdio=_stdio_command(view),
         checks=checks,
@@ -46,7 +46,9 @@ def _page(view: SiteView, checks: Sequence[AddressCheck] = ()) -> Response:
 
 
 def _links(view: SiteView) -> Links:
-    return Links(base_url_of(view.visit.request), view.site.slug)
+    own_domain = view.site.public_url
+    base_url = own_domain or base_url_of(view.visit.request)
+    return Links(base_url, view.site.slug, is_own_domain=bool(own_domain))
 
 
 def _stdio_command(view: SiteView) -> Json:

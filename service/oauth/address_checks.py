@@ -36,7 +36,7 @@ def _is_public(url: str) -> AddressCheck:
     return AddressCheck(
         False,
         "claude.ai and ChatGPT need a public HTTPS address. Put the server behind a proxy that has "
-        "TLS, and set AGENTLAYER_PUBLIC_URL. Clients on this network can connect as it is.",
+        "TLS, and set AGENTLAYER_PUBLIC_URL. Local clients can use it as it is.",
     )
 
 
