@@ -1,26 +1,166 @@
-"""Answering a question from typed facts, else in the site's own words, else not at all."""
+"""Answering a question from typed facts, else by a quote that is sure enough, else not at all."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
+from ...core.answers import MissReason
 from ...core.entities import Knowledge
 from ...language.text import match_key, shorten
 from ..index.terms import padded, plain
-from ..query.question import AnswerType, Question
+from ..query.question import AnswerType, Question, parts_of, read_question
 from ..ranking.corpus import Corpus
-from ..ranking.excerpts import MAX_ANSWER_LENGTH
-from ..ranking.hybrid import RankedChunk
-from .candidates import best_passage, quoted
+from ..ranking.fitted import fitted
+from ..ranking.ranking import Ranking, rank
 from .company import answer_about_company, answer_in_general
-from .confidence import log_odds
-from .draft import DraftAnswer, from_facts, joined
+from .comparisons import answer_by_price
+from .confidence import passage_features, probability
+from .details import answer_about_details
+from .draft import MAX_ANSWER_LENGTH, DraftAnswer, from_facts, joined
+from .faqs import answer_from_faqs
 from .offers import answer_about_offers
+from .passages import Passage
 from .policies import answer_about_policies
+from .quoting import best_passage, objection_to, quoted
 
+_MAX_PARTS = 3
 _TRADE = {"order", "shipping", "booking", "closed"}
 
 
-def notices_for(question: Question, language: str, knowledge: Knowledge) -> Iterator[DraftAnswer]:
+@dataclass(frozen=True)
+class Proposal:
+    """The best passage, and the answer that it would make."""
+
+    passage: Passage
+    answer: DraftAnswer | None
+    features: dict[str, float]
+    objection: str
+
+    @property
+    def confidence(self) -> float:
+        return probability(self.features, fitted().confidence)
+
+    @property
+    def answerable(self) -> float:
+        return probability(self.features, fitted().answerable)
+
+
+class Inquiry:
+    """What a site says to one question, with no language model. Each step is done when needed."""
+
+    def __init__(
+        self, corpus: Corpus, text: str, phrasings: Sequence[str] = (), parts: int = _MAX_PARTS
+    ) -> None:
+        self.corpus, self.text, self.phrasings, self._parts = corpus, text, tuple(phrasings), parts
+        self.questions = [read_question(each, corpus.index) for each in (text, *phrasings)]
+        self.question = self.questions[0]
+
+    @cached_property
+    def ranking(self) -> Ranking | None:
+        """By words alone, so that what is answered does not depend on an embedding model."""
+        return rank(self.questions, replace(self.corpus, embeddings=None))
+
+    @cached_property
+    def best_ranking(self) -> Ranking | None:
+        return rank(self.questions, self.corpus) if self.corpus.embeddings else self.ranking
+
+    @cached_property
+    def typed(self) -> DraftAnswer | None:
+        """Of a question with two parts, both must be answered."""
+        if not (parts := parts_of(self.question)):
+            return from_typed_facts(self.question, self.corpus)
+        first = Inquiry(self.corpus, parts[0], parts=1)
+        if self._parts == 1 or not first.found:
+            return None
+        # The second part may lean on the first: "How much is the awl, and is it in stock?"
+        subject = " ".join(word.text for word in first.question.subject)
+        alone, leaning = (
+            Inquiry(self.corpus, text, parts=self._parts - 1)
+            for text in (parts[1], f"{subject}. {parts[1]}")
+        )
+        if not (second := alone.typed or leaning.found):
+            return None
+        both = joined([first.found, second], "\n")
+        return both if second.text in both.text else None
+
+    @cached_property
+    def proposal(self) -> Proposal | None:
+        if not self.ranking:
+            return None
+        passage = best_passage(self.ranking)
+        return Proposal(
+            passage,
+            quoted(passage, self.question, self.corpus),
+            passage_features(passage, self.ranking),
+            objection_to(passage, self.question, self.corpus),
+        )
+
+    @cached_property
+    def found(self) -> DraftAnswer | None:
+        if self.typed:
+            return self.typed
+        best = self.proposal
+        if best and best.answer and not best.objection and best.confidence >= fitted().answer_above:
+            return best.answer
+        if parts_of(self.question):
+            return None
+        corpus = self.corpus
+        return answer_about_company(self.question, corpus.index, corpus.knowledge, loosely=True)
+
+    @cached_property
+    def answer(self) -> DraftAnswer | None:
+        """With the notices that bear on it."""
+        if not self.found:
+            return None
+        told = match_key(self.found.text)
+        notices = [
+            notice
+            for notice in _notices(self.question, self.corpus.index.language, self.corpus.knowledge)
+            if not any(c.quote and match_key(c.quote) in told for c in notice.citations)
+        ]
+        whole = joined([self.found, *notices], "\n")
+        return replace(whole, text=shorten(whole.text, MAX_ANSWER_LENGTH))
+
+    @property
+    def is_in_another_language(self) -> bool:
+        """Then its words cannot show that the site is silent."""
+        language = self.corpus.index.language or "en"
+        return all(question.wording.language != language for question in self.questions)
+
+    @property
+    def reason(self) -> MissReason:
+        """What to tell the caller if no answer is given."""
+        if self.found or self.is_in_another_language or parts_of(self.question):
+            return MissReason.UNSURE
+        if self.proposal and self.proposal.answerable >= fitted().silent_below:
+            return MissReason.UNSURE
+        if not self.proposal and self.best_ranking:
+            return MissReason.UNSURE
+        return why_nothing(self.questions)
+
+
+def from_typed_facts(question: Question, corpus: Corpus) -> DraftAnswer | None:
+    index, knowledge = corpus.index, corpus.knowledge
+    faq = answer_from_faqs(question, corpus)
+    if faq and any(citation.source for citation in faq.citations):
+        return faq
+    return (
+        answer_about_company(question, index, knowledge)
+        or answer_by_price(question, corpus)
+        or answer_about_offers(question, corpus)
+        or answer_about_details(question, corpus)
+        or answer_about_policies(question, corpus)
+        or faq
+        or answer_in_general(question, index, knowledge)
+    )
+
+
+def why_nothing(questions: Sequence[Question]) -> MissReason:
+    known = any(word.forms for q in questions for word in (*(q.subject or q.words), *q.cues))
+    return MissReason.NOT_STATED if known else MissReason.NO_VOCABULARY_OVERLAP
+
+
+def _notices(question: Question, language: str, knowledge: Knowledge) -> Iterator[DraftAnswer]:
     owner, wording = knowledge.organisation, question.wording
     about_trade = (
         question.want in (AnswerType.HOURS, AnswerType.STOCK)
@@ -30,47 +170,10 @@ def notices_for(question: Question, language: str, knowledge: Knowledge) -> Iter
     )
     for fact in owner.facts_of("notices") if owner else ():
         text = str(fact.value)
-        cut = padded(text, language)
-        named = any(word.exact and word.credit(cut) for word in question.subject)
+        terms = padded(text, language)
+        named = any(word.exact and word.credit(terms) for word in question.subject)
         if owner and (
             named or (about_trade and wording.pattern("interruptions").search(plain(text)))
         ):
             told = from_facts(wording.reply("notice", value=text), owner, [fact])
             yield replace(told, has_caveat=True)
-
-
-def from_typed_facts(question: Question, corpus: Corpus) -> DraftAnswer | None:
-    index, knowledge = corpus.index, corpus.knowledge
-    return (
-        answer_about_company(question, index, knowledge)
-        or answer_about_offers(question, index, knowledge)
-        or answer_about_policies(question, corpus)
-        or answer_in_general(question, index, knowledge)
-    )
-
-
-def find_answer(question: Question, hits: list[RankedChunk], corpus: Corpus) -> DraftAnswer | None:
-    found = (
-        from_typed_facts(question, corpus)
-        or _from_passages(question, hits, corpus)
-        or answer_about_company(question, corpus.index, corpus.knowledge, loosely=True)
-    )
-    if not found:
-        return None
-    told = match_key(found.text)
-    notices = [
-        notice
-        for notice in notices_for(question, corpus.index.language, corpus.knowledge)
-        if not any(c.quote and match_key(c.quote) in told for c in notice.citations)
-    ]
-    found = joined([found, *notices], "\n")
-    return replace(found, text=shorten(found.text, MAX_ANSWER_LENGTH))
-
-
-def _from_passages(
-    question: Question, hits: list[RankedChunk], corpus: Corpus
-) -> DraftAnswer | None:
-    best = best_passage(question, hits, corpus)
-    if not best or log_odds(best, question, corpus.index.language) < 0:
-        return None
-    return quoted(best, question, corpus)

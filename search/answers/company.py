@@ -9,7 +9,7 @@ from ...core.entities import Entity, Fact, Knowledge
 from ...language.locale_names import WEEK
 from ..index.fts import Index
 from ..index.terms import padded, plain, words
-from ..query.dates import day_name, days_in
+from ..query.dates import day_name, days_in, times_in
 from ..query.question import CONTACTS, AnswerType, Question
 from ..query.vocabulary import Wording
 from ..query.words import Word
@@ -48,6 +48,11 @@ def answer_about_company(
 
 def _wanted(question: Question) -> list[AnswerType]:
     hinted = [want for want in _TELLERS if question.mentions(f"hints.{want}")]
+    if question.want in _TELLERS and question.mentions("conjunctions"):
+        asked = [want for want in _TELLERS if question.mentions(f"wants.{want}")]
+        # "Email address" names one thing.
+        hinted = [w for w in hinted if w is not AnswerType.ADDRESS or AnswerType.EMAIL not in asked]
+        return list(dict.fromkeys([question.want, *asked, *hinted]))
     if question.want in (AnswerType.PHONE, AnswerType.EMAIL):
         return [
             want
@@ -78,6 +83,8 @@ def _is_expected(word: Word, question: Question, wants: list[AnswerType]) -> boo
     topics = ["business", "contact", *wants]
     if AnswerType.HOURS in wants:
         if days_in(word.text, question.wording.language) or word.text[0].isdigit():
+            return True
+        if question.wording.lists("hints.clock", word.text):
             return True
         topics += ["weekend", "visiting"]
     return any(question.wording.lists(f"hints.{topic}", word.text) for topic in topics)
@@ -126,7 +133,12 @@ def _hours(holders: list[Entity], question: Question) -> Iterator[DraftAnswer]:
         by_day = {fact.part: fact for fact in entity.facts_of("hours")}
         if facts := [by_day[day] for day in WEEK if day in by_day and day in (asked or WEEK)]:
             place = f"{entity.name}. " if len(keepers) > 1 else ""
-            text = place + wording.reply("hours", value="; ".join(_runs(facts, country, question)))
+            verdict = _open_or_closed(by_day, country, question)
+            text = (
+                place
+                + verdict
+                + wording.reply("hours", value="; ".join(_runs(facts, country, question)))
+            )
             yield from_facts(text, entity, facts)
             yield from (part for fact in facts for part in disagreement(entity, fact, wording))
     notes = [(entity, note) for entity in holders for note in entity.facts_of("hoursNotes")]
@@ -135,6 +147,27 @@ def _hours(holders: list[Entity], question: Question) -> Iterator[DraftAnswer]:
     ]
     for entity, note in bearing[:_MAX_NOTES]:
         yield from_facts(f"{str(note.value).rstrip('.')}.", entity, [note])
+
+
+def _open_or_closed(by_day: dict[str, Fact], country: str, question: Question) -> str:
+    """Such as "Saturday 18:00: closed. ", if the question names one day and one time."""
+    wording, times = question.wording, times_in(question.text)
+    if len(question.days) != 1 or len(times) != 1 or by_day[question.days[0]].rivals:
+        return ""
+    (day,), (time,) = question.days, times
+    eve = by_day.get(WEEK[WEEK.index(day) - 1])
+    is_open = any(
+        start <= time and (time < end or end <= start) for start, end in _ranges(by_day[day])
+    ) or any(time < end <= start for start, end in _ranges(eve))
+    when = f"{day_name(day, wording.language)} {on_local_clock(time, wording.language, country)}"
+    state = wording.reply("open" if is_open else "closed")
+    return wording.reply("named", name=when, value=state) + " "
+
+
+def _ranges(fact: Fact | None) -> list[list[str]]:
+    """Each as its start and end. One that ends before it starts runs past midnight."""
+    ranges = fact.value if fact and isinstance(fact.value, tuple) else ()
+    return [each.split("-") for each in ranges if each.count("-") == 1]
 
 
 def _notes_on(asked: list[Word], holders: list[Entity], language: str) -> DraftAnswer | None:

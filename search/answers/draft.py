@@ -8,7 +8,8 @@ from ...core.claims import Method
 from ...core.entities import Entity, Evidence, Fact
 from ...core.values import value_text
 from ...language.text import match_key
-from ..ranking.excerpts import MAX_ANSWER_LENGTH
+
+MAX_ANSWER_LENGTH = 599
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,8 @@ from ...core.answers import Citation
 from ...core.errors import Unavailable
 from ...core.shape import Json, compact_json
 from ...language.text import fold, squash
-from ..ranking.excerpts import MAX_ANSWER_LENGTH
-from ..ranking.hybrid import RankedChunk
-from .draft import DraftAnswer, said
+from ..ranking.ranking import Ranking
+from .draft import MAX_ANSWER_LENGTH, DraftAnswer, said
 
 _CHUNKS = 6
 _MIN_QUOTE = 4
@@ -34,10 +33,11 @@ class CitedText(NamedTuple):
     text: str
 
 
-def evidence_for(draft: DraftAnswer | None, hits: list[RankedChunk]) -> list[CitedText]:
+def evidence_for(draft: DraftAnswer | None, ranking: Ranking | None) -> list[CitedText]:
     """Only pages' own text, so that whatever the model quotes is on the page that it cites."""
     cited = [CitedText(c.url, draft.text, c.quote) for c in draft.citations] if draft else []
-    chunks = [hit.chunk for hit in hits if not hit.chunk.entity][:_CHUNKS]
+    ranked = ranking.best_chunks() if ranking else []
+    chunks = [chunk for chunk, _ in ranked if not chunk.entity][:_CHUNKS]
     return [*cited, *(CitedText(chunk.url, chunk.title, chunk.text) for chunk in chunks)]
 
 

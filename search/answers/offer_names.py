@@ -13,6 +13,7 @@ from ..index.fts import Index
 from ..index.terms import padded, phrase
 from ..query.question import MATTERS, Question
 from ..query.words import Word, share
+from ..ranking.corpus import Corpus
 
 OFFERS = (EntityType.PRODUCT, EntityType.SERVICE)
 MIN_FIT = 0.62
@@ -51,6 +52,26 @@ def fitting_offers(question: Question, index: Index, knowledge: Knowledge) -> li
     best = max((fit.cover for fit in fits), default=0)
     tied = sorted((f for f in fits if f.cover >= best - _TIE), key=lambda f: (-f.named, f.name))
     return [fit for fit in tied if fit.named == 1] or tied
+
+
+def named_offers(question: Question, corpus: Corpus) -> list[Entity]:
+    """Those whose whole name or SKU is in the question, and not only as part of another's."""
+    index = corpus.index
+    asked = padded(question.text, index.language)
+    forms = [form for word in question.subject for form in word.forms]
+    keys = (index.chunk(number).entity for number in index.matches(forms, _CANDIDATES, OFFERS))
+    names = {
+        key: name
+        for key in keys
+        for field in ("sku", "name")
+        if (name := padded(corpus.knowledge.by_key[key].text(field), index.language)).strip()
+        and name in asked
+    }
+    return [
+        corpus.knowledge.by_key[key]
+        for key, name in names.items()
+        if not any(name in other for other in names.values() if other != name)
+    ]
 
 
 def variants_asked(fit: Fit, question: Question, language: str) -> list[Fact]:

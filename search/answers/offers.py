@@ -1,33 +1,38 @@
 """What a product or service costs, whether it is in stock, and what its number is."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 
 from ...core.claims import Method
-from ...core.entities import Fact, Knowledge
+from ...core.entities import Entity, Fact
 from ...core.values import Money, Variant
-from ..index.fts import Index
+from ..index.chunks import full_name
+from ..index.terms import padded
 from ..query.question import AnswerType, Question
 from ..query.vocabulary import Wording
+from ..ranking.corpus import Corpus
 from .draft import DraftAnswer, from_facts, joined
-from .offer_names import DETAIL, Fit, fitting_offers, variants_asked
+from .offer_names import DETAIL, Fit, fitting_offers, named_offers, variants_asked
 from .templates import disagreement, spoken
 
 _LISTED = 6
+_PERIODS = {"yearly": "year", "monthly": "month"}
+_TERMS = ("per", "unit", "tax")
 
 
-def answer_about_offers(
-    question: Question, index: Index, knowledge: Knowledge
-) -> DraftAnswer | None:
+def answer_about_offers(question: Question, corpus: Corpus) -> DraftAnswer | None:
     tell = _TELLERS.get(question.want) if question.want else None
     if not tell and not question.mentions("hints.price" if question.want else "hints.selling"):
         return None
-    told = []
-    for fit in fitting_offers(question, index, knowledge):
+    told, index = [], corpus.index
+    for fit in _joined_by_and(question, corpus) or fitting_offers(
+        question, index, corpus.knowledge
+    ):
         # Without a plain cue, nothing but the offer may be spoken of.
         if tell or fit.cover > DETAIL:
             variants = variants_asked(fit, question, index.language)
-            told.append(list((tell or _price_or_stock)(fit, variants, question.wording)))
+            told.append(list((tell or _price_or_stock)(fit, variants, question)))
     told = list(filter(None, told))
     if len(told) < 2:
         return joined(told[0]) if told else None
@@ -35,6 +40,21 @@ def answer_about_offers(
         question.wording.reply("several", value=len(told)), facts=(str(len(told)),)
     )
     return joined([heading, *(parts[0] for parts in told[:_LISTED])])
+
+
+def _joined_by_and(question: Question, corpus: Corpus) -> list[Fit]:
+    """For "How much are the awl and the fid?", if it asks of nothing else."""
+    offers = named_offers(question, corpus) if question.mentions("conjunctions") else []
+    names = padded(" ".join(offer.name for offer in offers), corpus.index.language)
+    if len(offers) < 2 or not all(word.credit(names) for word in question.subject):
+        return []
+    return [Fit(offer, full_name(offer, corpus.knowledge), 1, 1) for offer in offers]
+
+
+def price_of(offer: Entity, name: str, question: Question) -> DraftAnswer | None:
+    """With all its terms."""
+    parts = list(_price(Fit(offer, name, 1, 1), [], question))
+    return joined(parts) if parts else None
 
 
 def _told(reply: str, fit: Fit, facts: list[Fact], wording: Wording) -> DraftAnswer:
@@ -53,17 +73,20 @@ def _price_of(fact: Fact) -> Money | None:
     return fact.value.price if isinstance(fact.value, Variant) else None
 
 
-def _price(fit: Fit, variants: list[Fact], wording: Wording) -> Iterator[DraftAnswer]:
-    facts_of = fit.entity.facts_of
+def _price(fit: Fit, variants: list[Fact], question: Question) -> Iterator[DraftAnswer]:
+    facts_of, wording = fit.entity.facts_of, question.wording
     price = facts_of("price")
     if _is_corrected(price):
         yield _told("price", fit, price, wording)
     elif asked := list(filter(_price_of, variants)):
-        yield _told("variant", fit, asked, wording)
+        yield _told("variant", fit, [_with_terms(fact, price) for fact in asked], wording)
         return
     elif price:
-        yield _told("price", fit, price, wording)
-        if others := facts_of("otherPrices") + _one_of_each_price(facts_of("variants")):
+        first, *others = sorted(price + facts_of("otherPrices"), key=partial(_unasked, question))
+        told = _told("price", fit, [first], wording)
+        notes = [_told("named", fit, [note], wording) for note in facts_of("priceNote")]
+        yield joined([told, *notes])
+        if others := others + _one_of_each_price(facts_of("variants")):
             yield _told("also", fit, others, wording)
         if listed := facts_of("listPrice"):
             yield _told("was", fit, listed, wording)
@@ -75,6 +98,24 @@ def _price(fit: Fit, variants: list[Fact], wording: Wording) -> Iterator[DraftAn
         yield _told("state", fit, facts_of("availability"), wording)
 
 
+def _unasked(question: Question, fact: Fact) -> int:
+    """Least for the price whose period, unit or condition the question names."""
+    terms = fact.value.basis if isinstance(fact.value, Money) else ""
+    cut = padded(terms, question.wording.language)
+    periods = {_PERIODS.get(topic) for topic in question.topics}
+    is_of_period = isinstance(fact.value, Money) and fact.value.per in periods
+    return -is_of_period - sum(word.credit(cut) > 0 for word in question.subject)
+
+
+def _with_terms(fact: Fact, price: list[Fact]) -> Fact:
+    """A variant's bare amount is on the terms of its product's price, such as "plus tax"."""
+    variant, base = fact.value, price[0].value if price else None
+    if not (isinstance(variant, Variant) and variant.price and isinstance(base, Money)):
+        return fact
+    terms = {name: getattr(variant.price, name) or getattr(base, name) for name in _TERMS}
+    return fact.replace(value=variant.replace(price=variant.price.replace(**terms)))
+
+
 def _one_of_each_price(variants: list[Fact]) -> list[Fact]:
     first: dict[Money | None, Fact] = {}
     for fact in filter(_price_of, variants):
@@ -82,8 +123,8 @@ def _one_of_each_price(variants: list[Fact]) -> list[Fact]:
     return list(first.values()) if len(first) > 1 else []
 
 
-def _stock(fit: Fit, variants: list[Fact], wording: Wording) -> Iterator[DraftAnswer]:
-    stock = fit.entity.facts_of("availability")
+def _stock(fit: Fit, variants: list[Fact], question: Question) -> Iterator[DraftAnswer]:
+    stock, wording = fit.entity.facts_of("availability"), question.wording
     stated = [f for f in variants if isinstance(f.value, Variant) and f.value.availability]
     if stated and not _is_corrected(stock):
         yield _told("variant", fit, stated, wording)
@@ -91,14 +132,15 @@ def _stock(fit: Fit, variants: list[Fact], wording: Wording) -> Iterator[DraftAn
         yield _told("named", fit, stock, wording)
 
 
-def _price_or_stock(fit: Fit, variants: list[Fact], wording: Wording) -> Iterator[DraftAnswer]:
-    yield from list(_price(fit, variants, wording)) or _stock(fit, variants, wording)
+def _price_or_stock(fit: Fit, variants: list[Fact], question: Question) -> Iterator[DraftAnswer]:
+    yield from list(_price(fit, variants, question)) or _stock(fit, variants, question)
 
 
-def _number(fit: Fit, _: list[Fact], wording: Wording) -> Iterator[DraftAnswer]:
+def _number(fit: Fit, _: list[Fact], question: Question) -> Iterator[DraftAnswer]:
     if facts := fit.entity.facts_of("sku") + fit.entity.facts_of("gtin"):
         value = ", ".join(f"{fact.field.upper()} {fact.value}" for fact in facts)
-        yield from_facts(wording.reply("named", name=fit.name, value=value), fit.entity, facts)
+        text = question.wording.reply("named", name=fit.name, value=value)
+        yield from_facts(text, fit.entity, facts)
 
 
 _TELLERS = {AnswerType.PRICE: _price, AnswerType.STOCK: _stock, AnswerType.SKU: _number}

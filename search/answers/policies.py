@@ -11,9 +11,7 @@ from ..index.terms import padded
 from ..query.question import AnswerType, Question
 from ..query.words import Word, share
 from ..ranking.corpus import Corpus
-from ..ranking.corrected_text import CorrectedText
-from ..ranking.excerpts import MAX_ANSWER_LENGTH
-from .draft import DraftAnswer, from_facts, joined
+from .draft import MAX_ANSWER_LENGTH, DraftAnswer, from_facts, joined
 from .templates import disagreement, spoken
 
 MIN_FIT = 0.4
@@ -45,7 +43,7 @@ _TOPICS: dict[str, tuple[set[str], set[str]]] = {
 
 def answer_about_policies(question: Question, corpus: Corpus) -> DraftAnswer | None:
     words = [w for w in question.subject if not question.wording.lists("hints.policy", w.text)]
-    words = [word for word in words if word.forms or not question.is_vague(word)]
+    words = [word for word in words if word.forms or not (word.aside or question.is_vague(word))]
     fits = [
         (_fit(policy, fact, question, words, corpus.index), policy, fact)
         for policy in corpus.knowledge.of_type(EntityType.POLICY)
@@ -56,9 +54,7 @@ def answer_about_policies(question: Question, corpus: Corpus) -> DraftAnswer | N
     if not fits or fits[0][0] < (MIN_FIT if question.want else 2 * MIN_FIT):
         return None
     close = [(policy, fact) for fit, policy, fact in fits[:_LISTED] if fit >= fits[0][0] - _TIE]
-    return joined(
-        (_told(policy, fact, question, corpus.corrected_text) for policy, fact in close), "\n"
-    )
+    return joined((_told(policy, fact, question) for policy, fact in close), "\n")
 
 
 def _is_wanted(fact: Fact, question: Question) -> bool:
@@ -95,12 +91,10 @@ def _fit(policy: Entity, fact: Fact, question: Question, words: list[Word], inde
     return share(words, credits)
 
 
-def _told(
-    policy: Entity, fact: Fact, question: Question, corrected_text: CorrectedText
-) -> DraftAnswer:
+def _told(policy: Entity, fact: Fact, question: Question) -> DraftAnswer:
     """The site's sentence, which keeps the conditions that a bare number would lose."""
     quote, wording = squash(fact.evidence[0].quote), question.wording
-    if quote and len(quote) <= MAX_ANSWER_LENGTH and not corrected_text.is_in(quote):
+    if quote and len(quote) <= MAX_ANSWER_LENGTH:
         told = replace(from_facts(quote, policy, [fact]), extractive=True)
     else:
         text = wording.reply("named", name=policy.name, value=spoken(fact.value, wording))

@@ -1,46 +1,30 @@
 """Search results: the ranked chunks, led by the cards of entities that answer the query."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from ...core.actions import AVAILABILITY_NOTE
-from ...core.answers import MissReason, SearchResult, SearchResults
-from ..index.chunks import card
+from ...core.answers import SearchResult, SearchResults
+from ..index.chunks import Chunk, card
 from ..query.question import Question, read_question
 from ..ranking.corpus import Corpus
-from ..ranking.hybrid import CANDIDATES, RankedChunk, rank_chunks
-from .answering import from_typed_facts
-from .offer_names import OFFERS
+from ..ranking.ranking import DEPTH, rank
+from .answering import from_typed_facts, why_nothing
+from .offer_names import OFFERS, fitting_offers
 
 _LEADING_CARDS = 2
 
 
-def search(corpus: Corpus, query: str, limit: int, kinds: Collection[str] = ()) -> SearchResults:
-    question = read_question(query, corpus.index)
-    hits = rank_chunks(question, corpus.index, corpus.meaning, kinds, max(CANDIDATES, limit))
-    found = from_typed_facts(question, corpus)
-    top = hits[0].score if hits else 1.0
-    entities = [corpus.knowledge.by_key[key] for key in found.entities] if found else []
-    cards = [card(e, corpus.knowledge) for e in entities if not kinds or e.type in kinds]
-    leading = [RankedChunk(chunk, top, []) for chunk in cards[:_LEADING_CARDS]]
-    rest = [hit for hit in hits if hit.chunk not in cards[:_LEADING_CARDS]]
-    results = results_of([*leading, *rest][:limit])
-    if results:
-        note = AVAILABILITY_NOTE if gives_offers(result.entity for result in results) else ""
-        return SearchResults(results=results, note=note)
-    return SearchResults(results=(), reason=why_nothing(question))
-
-
-def gives_offers(keys: Iterable[str]) -> bool:
-    return any(key.partition("/")[0] in OFFERS for key in keys)
-
-
-def why_nothing(question: Question) -> MissReason:
-    known = any(word.forms for word in (*(question.subject or question.words), *question.cues))
-    return MissReason.NOT_STATED if known else MissReason.NO_VOCABULARY_OVERLAP
-
-
-def results_of(hits: list[RankedChunk]) -> tuple[SearchResult, ...]:
-    return tuple(
+def search(
+    corpus: Corpus, queries: Sequence[str], limit: int, kinds: Collection[str] = ()
+) -> SearchResults:
+    """`queries` are the query and its phrasings."""
+    questions = [read_question(query, corpus.index) for query in queries]
+    ranking = rank(questions, corpus, kinds, max(DEPTH, limit))
+    ranked = ranking.best_chunks() if ranking else []
+    cards = [c for c in _cards(questions[0], corpus) if not kinds or c.kind in kinds]
+    leading = dict.fromkeys(cards[:_LEADING_CARDS], ranked[0][1] if ranked else 1.0)
+    every = [*leading.items(), *(pair for pair in ranked if pair[0] not in leading)]
+    results = tuple(
         SearchResult(
             title=chunk.title,
             url=chunk.url,
@@ -49,5 +33,22 @@ def results_of(hits: list[RankedChunk]) -> tuple[SearchResult, ...]:
             entity=chunk.entity,
             score=round(score, 5),
         )
-        for chunk, score, _ in hits
+        for chunk, score in every[:limit]
     )
+    if not results:
+        return SearchResults(results=(), reason=why_nothing(questions))
+    note = AVAILABILITY_NOTE if gives_offers(result.entity for result in results) else ""
+    return SearchResults(results=results, note=note)
+
+
+def _cards(question: Question, corpus: Corpus) -> list[Chunk]:
+    """Of what a typed answer rests on, or else of the offers that the query only names."""
+    knowledge = corpus.knowledge
+    if found := from_typed_facts(question, corpus):
+        return [card(knowledge.by_key[key], knowledge) for key in found.entities]
+    fits = fitting_offers(question, corpus.index, knowledge) if not question.want else []
+    return [card(fit.entity, knowledge) for fit in fits if fit.cover == 1]
+
+
+def gives_offers(keys: Iterable[str]) -> bool:
+    return any(key.partition("/")[0] in OFFERS for key in keys)

@@ -1,8 +1,10 @@
 """What is indexed: a card for each entity, and pages' sections in pieces of a useful size."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from ...core.claims import EntityType
 from ...core.entities import Entity, Fact, Knowledge
@@ -13,10 +15,14 @@ from ...language.text import sentences, squash
 MIN_LENGTH = 700
 MAX_LENGTH = 1500
 SECTION = "section"
+CELL_BREAK = " | "
+_VERSION = re.compile(
+    r"/(?:v(\d{1,3})|(?:v|version-)?(\d{1,3}(?:\.(?:\d{1,3}|x)){1,2}))(?=/)", re.IGNORECASE
+)
 
 STATEMENTS = ("answer", "description", "keyPoints", "doesNotOffer", "notices", "hoursNotes")
 """The fields that hold the site's own sentences."""
-_UNLISTED = ("name", "question", "topic", "kind", "links")
+_UNLISTED = ("name", "question", "topic", "kind", "links", "image")
 
 Start = tuple[int, tuple[str, ...]]
 """The line on which a section begins, with the page's title and the headings above it."""
@@ -36,6 +42,12 @@ class Chunk(NamedTuple):
     @property
     def is_article(self) -> bool:
         return self.page_type == PageType.ARTICLE
+
+
+def version_of(url: str) -> str:
+    """Such as "v2" for a page of a manual under /docs/v2/."""
+    match = _VERSION.search(urlsplit(url).path)
+    return f"v{match[1] or match[2]}" if match else ""
 
 
 def full_name(entity: Entity, knowledge: Knowledge) -> str:
@@ -82,6 +94,7 @@ def page_chunks(title: str, sections: Iterable[Section], page_type: str = "") ->
         length = 0
         for section in same_page:
             trail = tuple(dict.fromkeys(map(squash, filter(None, (title, *section.trail)))))
+            header = ""
             for number, (source, line) in enumerate(_lines(section.text)):
                 # A section stays whole unless that would leave a short chunk before it.
                 coming = section.text if not number and length >= MIN_LENGTH else line
@@ -90,6 +103,10 @@ def page_chunks(title: str, sections: Iterable[Section], page_type: str = "") ->
                     lines, outline, borrowed, length = [], [], [], 0
                 if not number or not lines:
                     outline.append((len(lines), trail))
+                if header and not lines and CELL_BREAK in line and len(header + line) < MAX_LENGTH:
+                    lines, length = [header], len(header) + 1  # a table that goes on
+                is_wide_row = line.count(CELL_BREAK) > 1 and len(line) < MIN_LENGTH
+                header = (header or line) if is_wide_row else ""
                 if source in section.borrowed:
                     borrowed.append(len(lines))
                 lines.append(line)
@@ -101,7 +118,7 @@ def page_chunks(title: str, sections: Iterable[Section], page_type: str = "") ->
 def _chunk(
     url: str, lines: list[str], outline: list[Start], borrowed: list[int], page_type: str
 ) -> Chunk:
-    title, text = " > ".join(outline[0][1]), "\n".join(lines)
+    title, text = " > ".join(filter(None, (version_of(url), *outline[0][1]))), "\n".join(lines)
     return Chunk(title, url, text, SECTION, "", page_type, tuple(outline), tuple(borrowed))
 
 

@@ -1,4 +1,4 @@
-"""What a model adds to the lexical index: chunks near in meaning, and a second opinion."""
+"""What an embedding model adds to the lexical index: the chunks that are near in meaning."""
 
 import sqlite3
 from collections.abc import Collection
@@ -9,23 +9,18 @@ from typing import Protocol
 import numpy as np
 
 from ...core.digest import digest
+from ...core.errors import Unavailable
 from .fts import Index
 
 _BATCH = 32
 
 
 class Embedder(Protocol):
-    """Its methods raise Unavailable when the model cannot be used."""
-
     @property
     def name(self) -> str: ...
 
     def embed(self, texts: list[str], *, is_query: bool) -> np.ndarray:
-        """A row for each text."""
-        ...
-
-    def judge(self, question: str, passages: list[str]) -> list[float]:
-        """The log odds that each passage answers. Empty if there is no reranker."""
+        """A row for each text. Raises Unavailable when the model cannot be used."""
         ...
 
 
@@ -33,41 +28,59 @@ class Embeddings:
     """The vectors of one index. They are kept by content, so a recrawl embeds only what is new."""
 
     def __init__(self, index: Index, embedder: Embedder, folder: Path) -> None:
-        self.embedder = embedder
         chunks = [index.chunk(number) for number in range(1, index.size + 1)]
-        self._kinds = np.array([chunk.kind for chunk in chunks])
-        path = folder / f"{digest(embedder.name)[:12]}.vectors"
-        self._vectors = _vectors([f"{c.title}\n{c.text}" for c in chunks], embedder, path)
+        self._embedder, self._kinds = embedder, np.array([chunk.kind for chunk in chunks])
+        self._path = folder / f"{digest(embedder.name)[:12]}.vectors"
+        self._vectors = self._stored([f"{chunk.title}\n{chunk.text}" for chunk in chunks])
 
-    def nearest(self, query: str, limit: int, kinds: Collection[str] = ()) -> list[int]:
-        """The numbers of the chunks closest in meaning, best first."""
+    def similarity(self, queries: list[str]) -> np.ndarray:
+        """Of each chunk to the queries, in standard deviations, as models differ in scale."""
         if not len(self._kinds):
-            return []
-        order = np.argsort(-(self._vectors @ self.embedder.embed([query], is_query=True)[0]))
+            return np.zeros(0)
+        asked = _unit(self._embedder.embed(queries, is_query=True)).mean(axis=0)
+        self._expect_one_size({len(asked), self._vectors.shape[1]})
+        cosines = self._vectors @ asked
+        return (cosines - cosines.mean()) / (cosines.std() or 1)
+
+    def nearest(self, similarity: np.ndarray, limit: int, kinds: Collection[str] = ()) -> list[int]:
+        """The numbers of the most similar chunks, best first."""
+        order = np.argsort(-similarity, kind="stable")
         if kinds:
             order = order[np.isin(self._kinds[order], list(kinds))]
         return (order[:limit] + 1).tolist()
 
+    def _stored(self, texts: list[str]) -> np.ndarray:
+        keys = [digest(text) for text in texts]
+        wanted = dict(zip(keys, texts, strict=True))
+        with closing(self._connect()) as cache:
+            stored: dict[str, bytes] = dict(cache.execute("SELECT content, vector FROM vectors"))
+            # Texts of like length waste the least padding.
+            missing = sorted(wanted.keys() - stored.keys(), key=lambda k: (len(wanted[k]), k))
+            for start in range(0, len(missing), _BATCH):
+                batch = missing[start : start + _BATCH]
+                rows = _unit(self._embedder.embed([wanted[key] for key in batch], is_query=False))
+                new = {key: row.tobytes() for key, row in zip(batch, rows, strict=True)}
+                cache.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", new.items())
+                stored |= new
+            if len(stored) > 2 * len(wanted):
+                stale = [(key,) for key in stored.keys() - wanted.keys()]
+                cache.executemany("DELETE FROM vectors WHERE content = ?", stale)
+        self._expect_one_size({len(stored[key]) for key in keys})
+        return np.array([np.frombuffer(stored[key], np.float32) for key in keys])
 
-def _vectors(texts: list[str], embedder: Embedder, path: Path) -> np.ndarray:
-    keys = [digest(text) for text in texts]
-    wanted = dict(zip(keys, texts, strict=True))
-    with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as cache:
+    def _expect_one_size(self, sizes: set[int]) -> None:
+        """Two sizes mean that another model has taken the name, so the old vectors are dropped."""
+        if len(sizes) > 1:
+            with closing(self._connect()) as cache:
+                cache.execute("DELETE FROM vectors")
+            raise Unavailable(f"The vectors of {self._embedder.name} have changed their size.")
+
+    def _connect(self) -> sqlite3.Connection:
+        cache = sqlite3.connect(self._path, timeout=60, isolation_level=None)
         cache.execute("PRAGMA synchronous=OFF")
         cache.execute("CREATE TABLE IF NOT EXISTS vectors (content TEXT PRIMARY KEY, vector BLOB)")
-        stored: dict[str, bytes] = dict(cache.execute("SELECT content, vector FROM vectors"))
-        # Texts of like length waste the least padding.
-        missing = sorted(wanted.keys() - stored.keys(), key=lambda key: (len(wanted[key]), key))
-        for start in range(0, len(missing), _BATCH):
-            batch = missing[start : start + _BATCH]
-            rows = embedder.embed([wanted[key] for key in batch], is_query=False)
-            rows = rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(min=1e-9)
-            new = {
-                key: row.astype(np.float32).tobytes() for key, row in zip(batch, rows, strict=True)
-            }
-            cache.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", new.items())
-            stored |= new
-        if len(stored) > 2 * len(wanted):
-            stale = [(key,) for key in stored.keys() - wanted.keys()]
-            cache.executemany("DELETE FROM vectors WHERE content = ?", stale)
-    return np.array([np.frombuffer(stored[key], np.float32) for key in keys])
+        return cache
+
+
+def _unit(rows: np.ndarray) -> np.ndarray:
+    return (rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(min=1e-9)).astype(np.float32)

@@ -15,7 +15,7 @@ from uuid import uuid4
 from .chunks import Chunk
 from .terms import phrase
 
-FORMAT = 8
+FORMAT = 9
 """Part of the file's name. Raise it when tables, chunks or terms change."""
 
 # Terms are cut beforehand, so the `ascii` tokenizer has only to split at spaces.

@@ -1,10 +1,23 @@
-"""Days and months in a question or a sentence."""
+"""Days, months and times of day in a question or a sentence."""
 
 import re
 from functools import cache
 
 from ...language.locale_names import WEEK, locale_of, month_names, weekday_names
 from ..index.terms import plain, words
+
+_TIME = re.compile(r"\b(\d{1,2})(?:[:.h]([0-5]\d))? ?([ap](?=\.?m\b)|(?:uhr|uur|h)\b)?")
+
+
+def times_in(text: str) -> list[str]:
+    """As "18:00". A time that may be morning or evening, such as "at 7" or "7:30", is left out."""
+    times = []
+    for hour, minutes, suffix in _TIME.findall(plain(text)):
+        is_clear = suffix or (minutes and (int(hour) >= 10 or hour.startswith("0")))
+        if is_clear and int(hour) < 24:
+            on_24 = int(hour) % 12 + 12 * (suffix == "p") if suffix in ("a", "p") else int(hour)
+            times.append(f"{on_24:02}:{minutes or '00'}")
+    return times
 
 
 def day_name(day: str, language: str) -> str:

@@ -12,7 +12,7 @@ from ..index.fts import Index
 from ..index.terms import is_unspaced, respelt, words
 from .dates import days_in
 from .vocabulary import Wording, language_of, wording_of
-from .words import Word, as_abroad, known_word, read_words
+from .words import Word, as_abroad, known_word, read_words, related_forms
 
 _CLAUSE = re.compile(r"(?:[^.,;:!?¿؟،]|(?<=\w)[.,:](?=\w))+")
 _MAX_WORDS = 120
@@ -100,6 +100,8 @@ class Question:
     words: tuple[Word, ...]
     cues: tuple[Word, ...] = ()
     """The words that told what is wanted. They help to find it, but need not be in it."""
+    related: tuple[str, ...] = ()
+    """The site's other terms for its subjects, such as "cash" for "card"."""
 
     @cached_property
     def subject(self) -> list[Word]:
@@ -190,7 +192,21 @@ def read_question(text: str, index: Index) -> Question:
         found = [known_word(word, "", index) for word in words(text)[:_MAX_WORDS]]
     distinct = {word.topic or word.term: word for word in sorted(found, key=lambda w: w.weight)}
     kept = tuple(word for word in found if distinct[word.topic or word.term] is word)
-    return Question(text, wording, want, kept, tuple(cues[:_MAX_WORDS]))
+    related = related_forms(text, wording.language, index)
+    return Question(text, wording, want, kept, tuple(cues[:_MAX_WORDS]), related)
+
+
+def parts_of(question: Question) -> tuple[str, str] | None:
+    """The halves of two questions in one, joined by "and" or set one after the other."""
+    text, folded, wording = question.text, fold(question.text), question.wording
+    joints = [*wording.pattern("conjunctions").finditer(folded), *re.finditer(r"\?", folded)]
+    for joint in sorted(joints, key=lambda match: match.start()):
+        first, second = text[: joint.start()].strip(" ,?"), text[joint.end() :].strip(" ,¿")
+        clauses = [*(clause.strip() for clause in _CLAUSE.findall(fold(first))), fold(second)]
+        *before, after = (bool(wording.pattern("openers").match(clause)) for clause in clauses)
+        if after and any(before) and min(len(first.split()), len(second.split())) > 1:
+            return first, second
+    return None
 
 
 def _blanked(text: str, spans: list[Span]) -> str:

@@ -10,7 +10,7 @@ from ...language.lexicon import lexicon_for, lexicon_of
 from ...language.locale_names import country_codes
 from ...language.text import fold
 from ..index.fts import Index
-from ..index.terms import UNSPACED, is_unspaced, phrase, words
+from ..index.terms import UNSPACED, is_unspaced, padded, phrase, words
 from .vocabulary import Wording
 
 SYNONYM = 0.8
@@ -31,6 +31,7 @@ _LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0900-\u0963\u0981-\u0dff])"
 _WORD = re.compile(
     rf"[{UNSPACED}]+|(?=(?:{_LETTER}|[-.])*\d){_LETTER}+(?:(?:-|(?<=\d)[.,](?=\d)){_LETTER}+)*|{_LETTER}+"
 )
+_VERSION = re.compile(r"v(?:ersion )?(\d+(?:\.\d+)*)\b")
 _HIRAGANA = re.compile("[\u3041-\u3096]")
 
 
@@ -43,6 +44,30 @@ def synonyms(topic: str, language: str) -> tuple[str, ...]:
     by_length = sorted(lexicon.words("synonyms"), key=len, reverse=True)
     shortest = {phrase(text, language): text for text in by_length}
     return tuple(form for form, text in shortest.items() if text in own)
+
+
+@cache
+def related_terms(words_of: str, language: str) -> dict[str, list[str]]:
+    """Each subject's words in one language, as terms of text in another."""
+    lexicon = lexicon_of(words_of)
+    return {
+        subject: [phrase(text, language) for text in lexicon.words(f"related.{subject}")]
+        for subject in lexicon.labels("related")
+    }
+
+
+def related_forms(question: str, language: str, index: Index) -> tuple[str, ...]:
+    """The site's other terms for the subjects that the question touches."""
+    asked, own = padded(question, language), padded(question, index.language)
+    lists = related_terms(language, language).items()
+    subjects = [subject for subject, terms in lists if any(f" {term} " in asked for term in terms)]
+    forms = dict.fromkeys(
+        form
+        for code in (index.language, "en")
+        for subject in subjects
+        for form in related_terms(code, index.language).get(subject, ())
+    )
+    return tuple(form for form in forms if f" {form} " not in own and index.count(form))
 
 
 def other_forms(word: str, index: Index) -> dict[str, float]:
@@ -126,6 +151,11 @@ class Word:
     def has_digits(self) -> bool:
         return any(map(str.isdigit, self.text))
 
+    @property
+    def importance(self) -> float:
+        """Its weight, apart from how rare it is."""
+        return (_LIGHT if self.light else 1) * (_ASIDE if self.aside else 1)
+
     def is_missed(self, credit: float) -> bool:
         """A name or model number that text with this credit is not about."""
         return self.exact and credit <= (0.5 if self.has_digits else DOUBTFUL)
@@ -157,7 +187,8 @@ def share(words: Sequence[Word], credits: Sequence[float]) -> float:
 
 def read_words(text: str, whole: str, focus: int, wording: Wording, index: Index) -> Iterator[Word]:
     """`text` is the `whole` question with parts blanked. Its asking clause begins at `focus`."""
-    expressions = {m.start(): m for m in wording.expressions.finditer(fold(text))}
+    patterns = (wording.expressions, _VERSION)
+    expressions = {m.start(): m for pattern in patterns for m in pattern.finditer(fold(text))}
     done = 0
     for match in _WORD.finditer(text):
         if match.start() < done:
@@ -193,6 +224,8 @@ def known_word(text: str, topic: str, index: Index) -> Word:
     forms = other_forms(text, index) if not topic or index.count(term) else {}
     forms |= dict.fromkeys(synonyms(topic, index.language) if topic else (), SYNONYM)
     forms |= {term: 1.0} if term else {}
+    if version := _VERSION.fullmatch(text):
+        forms |= {phrase(f"{name} {version[1]}", index.language): 1.0 for name in ("v", "version")}
     counts = {form: count for form in forms if (count := index.count(form))}
     weight = index.rarity(counts.get(term) or max(counts.values(), default=0))
     return Word(text, {form: forms[form] for form in counts}, weight, term, topic)
@@ -200,6 +233,8 @@ def known_word(text: str, topic: str, index: Index) -> Word:
 
 def _is_name(written: str, whole: str, start: int, wording: Wording) -> bool:
     """A model number, or a word whose capitals are not just those of a sentence or a heading."""
+    if _VERSION.fullmatch(fold(written)):
+        return True
     if any(map(str.isdigit, written)):
         return len(written) > 2 and not wording.pattern("ordinals").fullmatch(fold(written))
     if not whole or whole.isupper() or whole.istitle() or fold(written) in wording.stopwords:

@@ -1,6 +1,6 @@
 """All that one revision of a site offers to search and answer from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -9,7 +9,6 @@ from ...core.entities import Knowledge
 from ...core.page import PageType
 from ..index.chunks import Chunk
 from ..index.fts import Index
-from .corrected_text import CorrectedText
 
 if TYPE_CHECKING:
     from ..index.embeddings import Embeddings
@@ -19,8 +18,7 @@ if TYPE_CHECKING:
 class Corpus:
     index: Index
     knowledge: Knowledge
-    corrected_text: CorrectedText = field(default_factory=CorrectedText)
-    meaning: "Embeddings | None" = None
+    embeddings: "Embeddings | None" = None
 
     def policy_kind(self, chunk: Chunk) -> str:
         """Of the policy whose page or card this is, if any."""

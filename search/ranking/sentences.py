@@ -2,97 +2,94 @@
 
 import re
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
-from ..index.chunks import Chunk, bounded_sentences
+from ..index.chunks import CELL_BREAK, Chunk, bounded_sentences, version_of
 from ..index.terms import padded
 
-_REACH = 120
-"""Characters between a sentence and those that count as nearby."""
-FULL_SENTENCE = 60
-_MAX_SENTENCE = 520
-_CELLS = " | "
-_LABEL = re.compile(r"(.{1,40}?)(?:: | \| )")
+_SHORT = 60
+_MAX_SENTENCE = 320
+_MAX_ROW = 520
+_DIGIT = re.compile(r"\d")
 
 
 class Sentence(NamedTuple):
+    """A sentence, a short line or a table's row. Its terms are as `padded` gives them."""
+
     text: str
-    cut: str
-    """Its terms, as `Word.credit` takes them."""
+    terms: str
     line: int
     section: int
-    heading: str
-    """The terms of the heading or question that it stands under."""
-    trail: str
-    """The terms of the page's title and of all headings above."""
-    is_heading: bool
+    """The line on which its section begins."""
+    headings: tuple[str, ...]
+    """The page's title, the headings above, and the question that it answers, if any."""
+    heading_terms: str
+    """Of the nearest heading, and of a row's column names."""
+    trail_terms: str
+    """Of all its headings."""
+    is_heading: bool = False
     header: str = ""
-    """For a row of a table, its first row."""
+    """For a row of a table, the row that names the columns."""
 
     @property
     def is_short(self) -> bool:
         """As list items, labels and buttons are."""
-        return len(self.text) < FULL_SENTENCE
-
-    @property
-    def is_bare(self) -> bool:
-        """Neither a statement nor a figure."""
-        return self.is_short and not re.search(r"[\d.!]", self.text)
-
-    @property
-    def with_headings(self) -> str:
-        """Its terms and those above it, but not its neighbours'."""
-        return self.cut + self.heading + self.trail
+        return len(self.text) < _SHORT
 
     @property
     def is_row(self) -> bool:
-        return _CELLS in self.text
+        return CELL_BREAK in self.text
 
     @property
-    def label(self) -> str:
-        """What it gives the value of, as in "Cable: 10 m"."""
-        match = _LABEL.match(self.text)
-        return match[1] if match else ""
+    def has_digit(self) -> bool:
+        return bool(_DIGIT.search(self.text))
 
 
 @lru_cache(maxsize=2048)
 def sentences_of(chunk: Chunk, language: str) -> tuple[Sentence, ...]:
     starts = dict(chunk.outline or [(0, (chunk.title,))])
+    lines = chunk.text.split("\n")
+    headers, version = _headers(lines), version_of(chunk.url)
     found: list[Sentence] = []
-    section, names, heading, trail, header = 0, (), "", "", ""
-    for number, line in enumerate(chunk.text.split("\n")):
+    section, trail, asked, asked_until = 0, (), (), 0
+    for number, line in enumerate(lines):
         if number in starts:
-            section, names = number, starts[number]
-            heading = padded(names[-1] if names else "", language)
-            trail = padded(" ".join(names), language)
-        if _CELLS not in line:
-            header = ""
-        elif header:
-            row = line[:_MAX_SENTENCE]
-            columns = padded(header, language) + heading
+            section, trail = number, starts[number]
+        if number in starts or number > asked_until:
+            asked = ()
+        header = headers.get(number, "")
+        is_title = number == section and " ".join(line.split()) in trail
+        for text in [line[:_MAX_ROW]] if header else bounded_sentences(line, _MAX_SENTENCE):
+            asks = not header and text.endswith(("?", "؟", "？"))
+            headings = trail if asks else (*trail, *asked)
+            nearest, above = _heading_terms((version, *headings), header, language)
+            terms, is_heading = padded(text, language), asks or is_title
             found.append(
-                Sentence(row, padded(row, language), number, section, columns, trail, False, header)
+                Sentence(text, terms, number, section, headings, nearest, above, is_heading, header)
             )
-            continue
-        elif line.count(_CELLS) > 1:
-            header = line
-        for text in bounded_sentences(line, _MAX_SENTENCE):
-            cut, asks = padded(text, language), text.endswith(("?", "؟", "？"))
-            titles = number == section and " ".join(line.split()) in names
-            found.append(Sentence(text, cut, number, section, heading, trail, asks or titles))
-            if asks:
-                heading = cut
+            if asks and not is_title:
+                # A question heads the rest of its paragraph, or else the lines below it.
+                asked, asked_until = (text,), len(lines) if line.endswith(text) else number
     return tuple(found)
 
 
-def nearby(found: tuple[Sentence, ...], at: int) -> list[int]:
-    """The sentence's neighbours in its section, nearest first."""
-    near: list[tuple[int, int]] = []
-    for step in (-1, 1):
-        gap, other = 0, at + step
-        while gap <= _REACH and 0 <= other < len(found):
-            if found[other].section != found[at].section:
-                break
-            near.append((gap, other))
-            gap, other = gap + len(found[other].text) + 10, other + step
-    return [other for _, other in sorted(near)]
+@lru_cache(maxsize=256)
+def _heading_terms(headings: tuple[str, ...], header: str, language: str) -> tuple[str, str]:
+    nearest, above = (padded(" ".join([*h, header]), language) for h in (headings[-1:], headings))
+    return nearest, above
+
+
+def _headers(lines: list[str]) -> dict[int, str]:
+    """The column names for each row, by its line.
+
+    A table of two columns often lists labels and values. Its first row names the columns only if
+    it is the one row without a figure.
+    """
+    headers: dict[int, str] = {}
+    for cells, run in groupby(enumerate(lines), lambda pair: min(2, pair[1].count(CELL_BREAK))):
+        (_, first), *rows = run
+        over_figures = not _DIGIT.search(first) and all(_DIGIT.search(row) for _, row in rows)
+        if cells > 1 or (cells and len(rows) > 1 and over_figures):
+            headers |= {number: first for number, _ in rows}
+    return headers

@@ -2,8 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 from urllib.parse import urldefrag
 
 from ...core.actions import AVAILABILITY_NOTE
@@ -11,30 +10,23 @@ from ...core.answers import Answer, Citation, MissReason, ReceiptCheck, SearchRe
 from ...core.clock import now
 from ...core.errors import NotFound, Unavailable
 from ...core.settings import Settings
+from ...core.values import Statement
 from ...search.answers import llm
-from ...search.answers.answering import find_answer
+from ...search.answers.answering import Inquiry
+from ...search.answers.closest import closest_passages, leading_passages
 from ...search.answers.draft import DraftAnswer
+from ...search.answers.explanation import explanation
 from ...search.answers.receipts import Receipt, fingerprint, read_receipt
-from ...search.answers.results import gives_offers, results_of, search, why_nothing
-from ...search.query.question import Question, read_question
+from ...search.answers.results import gives_offers, search
 from ...search.ranking.corpus import Corpus
-from ...search.ranking.hybrid import RankedChunk, rank_chunks
 from ..common.snapshot import Snapshot
 from ..providers.llm import LanguageModel, model_from
 
 MAX_MODEL_CALLS = 5
 """For one batch of receipts. Anyone may send one, and each call costs the operator money."""
-_CLOSEST = 3
+_MAX_NOTICES = 3
 _log = logging.getLogger(__name__)
 Result = TypeVar("Result")
-
-
-class _Draft(NamedTuple):
-    """What can be said without a language model."""
-
-    question: Question
-    hits: list[RankedChunk]
-    found: DraftAnswer | None
 
 
 def search_site(
@@ -46,16 +38,17 @@ def search_site(
     phrasings: Sequence[str] = (),
 ) -> SearchResults:
     return _over_corpus(
-        site, settings, lambda corpus: search(corpus, " ".join([query, *phrasings]), limit, kinds)
+        site, settings, lambda corpus: search(corpus, [query, *phrasings], limit, kinds)
     )
 
 
 def ask(site: Snapshot, settings: Settings, question: str, phrasings: Sequence[str] = ()) -> Answer:
-    answer = _answer(site, question, _draft(site, settings, question), _model(site, settings))
-    if answer.answered or not phrasings:
-        return answer
-    found = search_site(site, settings, question, _CLOSEST, phrasings=phrasings).results
-    return answer.replace(reason=MissReason.UNSURE, closest=found) if found else answer
+    return _answer(site, _inquire(site, settings, question, phrasings), _model(site, settings))
+
+
+def explain(site: Snapshot, question: str, phrasings: Sequence[str] = ()) -> list[str]:
+    """How the reply without a model comes about, in lines for people."""
+    return explanation(Inquiry(Corpus(site.index, site.knowledge), question, phrasings))
 
 
 def check_receipts(site: Snapshot, settings: Settings, texts: list[str]) -> list[ReceiptCheck]:
@@ -66,86 +59,118 @@ def check_receipts(site: Snapshot, settings: Settings, texts: list[str]) -> list
         if not (receipt := read_receipt(text)):
             checks[text] = check.replace(holds=False, reason="unreadable")
             continue
-        draft = _draft(site, settings, receipt.question)
-        if receipt.evidence == _evidence(site, draft):
+        inquiry = _inquire(site, settings, receipt.question, receipt.phrasings)
+        if receipt.evidence == _evidence(site, inquiry):
             continue
         calls += 1
-        answer = _answer(site, receipt.question, draft, model if calls <= MAX_MODEL_CALLS else None)
-        renewed = read_receipt(answer.receipt)
-        if not renewed or renewed.facts != receipt.facts:
+        answer = _answer(site, inquiry, model if calls <= MAX_MODEL_CALLS else None)
+        if not _holds(receipt, answer, site, inquiry):
             checks[text] = check.replace(holds=False, reason="changed", answer=answer)
     return [checks[text] for text in texts]
+
+
+def _holds(receipt: Receipt, answer: Answer, site: Snapshot, inquiry: Inquiry) -> bool:
+    renewed = read_receipt(answer.receipt)
+    if renewed and renewed.facts == receipt.facts:
+        return True
+    if answer.answered:
+        return False
+    if receipt.is_first_version:  # it does not tell an unsure reply from silence
+        return receipt.facts == fingerprint(site.site.id, ())
+    # Another passage may have come first, though the one that the caller read still stands.
+    passages = leading_passages(inquiry.ranking)
+    return any(receipt.facts == fingerprint(site.site.id, passage) for passage in passages)
 
 
 def _over_corpus(site: Snapshot, settings: Settings, use: Callable[[Corpus], Result]) -> Result:
     """When the embedding model fails, the lexical index serves alone."""
     try:
-        return use(Corpus(site.index, site.knowledge, meaning=site.meaning(settings)))
+        return use(Corpus(site.index, site.knowledge, site.meaning(settings)))
     except Unavailable as error:
         _log.warning("%s Searching by words alone.", error)
         return use(Corpus(site.index, site.knowledge))
 
 
-def _draft(site: Snapshot, settings: Settings, text: str) -> _Draft:
-    def draft(corpus: Corpus) -> _Draft:
-        question = read_question(text, corpus.index)
-        hits = rank_chunks(question, corpus.index, corpus.meaning)
-        corrected = replace(corpus, corrected_text=site.corrected_text)
-        return _Draft(question, hits, find_answer(question, hits, corrected))
+def _inquire(site: Snapshot, settings: Settings, text: str, phrasings: Sequence[str]) -> Inquiry:
+    def ranked(corpus: Corpus) -> Inquiry:
+        inquiry = Inquiry(corpus, text, phrasings)
+        _ = inquiry.best_ranking  # the one step that can call the embedding model
+        return inquiry
 
-    return _over_corpus(site, settings, draft)
+    return _over_corpus(site, settings, ranked)
 
 
 def _model(site: Snapshot, settings: Settings) -> LanguageModel | None:
     try:
-        return model_from(settings) if site.site.config.use_llm else None
+        return model_from(settings, live=True) if site.site.config.use_llm else None
     except Unavailable as error:
         _log.warning("%s Answering without it.", error)
         return None
 
 
-def _evidence(site: Snapshot, draft: _Draft) -> bytes:
-    sources = llm.evidence_for(draft.found, draft.hits)
-    facts = draft.found.facts if draft.found else ()
-    return fingerprint(site.site.id, [*facts, *(source.text for source in sources)])
+def _evidence(site: Snapshot, inquiry: Inquiry) -> bytes:
+    sources = llm.evidence_for(inquiry.answer, inquiry.best_ranking)
+    return fingerprint(site.site.id, [*_basis(inquiry.answer, inquiry), *(s.text for s in sources)])
 
 
-def _written(draft: _Draft, model: LanguageModel) -> DraftAnswer | None:
-    evidence = llm.evidence_for(draft.found, draft.hits)
-    # The pages still say what the owner corrected, so the model would repeat it.
-    if not evidence or (draft.found and any(c.source for c in draft.found.citations)):
-        return draft.found
+def _basis(found: DraftAnswer | None, inquiry: Inquiry) -> Sequence[str]:
+    """What a reply rests on: an answer's facts, an unsure reply's best passage, or nothing."""
+    if found:
+        return found.facts
+    is_unsure = inquiry.reason is MissReason.UNSURE
+    return next(leading_passages(inquiry.ranking), ()) if is_unsure else ()
+
+
+def _written(inquiry: Inquiry, model: LanguageModel) -> DraftAnswer | None:
+    draft = inquiry.answer
+    evidence = llm.evidence_for(draft, inquiry.best_ranking)
+    if not evidence or (draft and any(citation.source for citation in draft.citations)):
+        return draft
     try:
-        reply = model.complete_json(llm.INSTRUCTIONS, llm.prompt(draft.question.text, evidence))
+        reply = model.complete_json(llm.INSTRUCTIONS, llm.prompt(inquiry.question.text, evidence))
         written = llm.checked(reply, evidence)
     except Unavailable as error:
         _log.warning("%s The answer without it stands.", error)
-        return draft.found
-    return llm.standing(written, draft.found)
+        return draft
+    return llm.standing(written, draft)
 
 
-def _answer(site: Snapshot, asked: str, draft: _Draft, model: LanguageModel | None) -> Answer:
-    found = _written(draft, model) if model else draft.found
-    facts = fingerprint(site.site.id, found.facts if found else ())
+def _answer(site: Snapshot, inquiry: Inquiry, model: LanguageModel | None) -> Answer:
+    found = _written(inquiry, model) if model else inquiry.answer
+    facts = fingerprint(site.site.id, _basis(found, inquiry))
+    receipt = Receipt(inquiry.text, facts, _evidence(site, inquiry), inquiry.phrasings)
+    closest = closest_passages(inquiry.best_ranking, found.text if found else "")
+    entities = [*(found.entities if found else ()), *(passage.entity for passage in closest)]
     answer = Answer(
         answered=bool(found),
         revision=site.revision.number,
         as_of=site.revision.as_of,
-        receipt=str(Receipt(asked, facts, _evidence(site, draft))),
+        closest=closest,
+        note=AVAILABILITY_NOTE if gives_offers(entities) else "",
+        receipt=str(receipt),
     )
-    if not found:
+    if found:
         return answer.replace(
-            reason=MissReason.UNSURE if draft.hits else why_nothing(draft.question),
-            closest=results_of(draft.hits[:_CLOSEST]),
-            coverage=site.revision.coverage,
+            answer=found.text,
+            extractive=found.extractive,
+            citations=tuple(_dated(citation, site) for citation in found.citations),
+            entities=found.entities,
+            notices=_notices(site, found.text),
         )
+    if inquiry.is_in_another_language or not (inquiry.best_ranking or inquiry.phrasings):
+        language = site.revision.language or "en"
+        advice = f"The site may use other words: ask again with `phrasings` in `{language}`."
+        answer = answer.replace(note=f"{advice} {answer.note}".strip())
     return answer.replace(
-        answer=found.text,
-        extractive=found.extractive,
-        citations=tuple(_dated(citation, site) for citation in found.citations),
-        entities=found.entities,
-        note=AVAILABILITY_NOTE if gives_offers(found.entities) else "",
+        reason=inquiry.reason, notices=_notices(site), coverage=site.revision.coverage
     )
+
+
+def _notices(site: Snapshot, told: str = "") -> tuple[Statement, ...]:
+    owner = site.knowledge.organisation
+    values = [fact.value for fact in owner.facts_of("notices")] if owner else []
+    notices = [value for value in values if isinstance(value, Statement) and value.text not in told]
+    return tuple(notices[:_MAX_NOTICES])
 
 
 def _dated(citation: Citation, site: Snapshot) -> Citation:

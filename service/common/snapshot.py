@@ -21,7 +21,6 @@ from ...core.site import Revision, Site
 from ...publish.markdown import page_markdown
 from ...search.index.chunks import Chunk, cards_of, page_chunks
 from ...search.index.fts import Index, cached_index
-from ...search.ranking.corrected_text import CorrectedText, corrected_text_of
 from ...store.blobs import Blobs
 from ..providers.hosted import named_in
 
@@ -85,10 +84,6 @@ class Snapshot:
         content = digest(compact_json([language, cards, readings, recurring]))
         chunks = chain(cards, self._page_chunks(), recurring)
         return cached_index(self._cache, content, chunks, language)
-
-    @cached_property
-    def corrected_text(self) -> CorrectedText:
-        return corrected_text_of(self.record().knowledge, self.knowledge)
 
     def record(self) -> SiteRecord:
         """What the site itself says, beneath any corrections. It is large, so it is not kept."""

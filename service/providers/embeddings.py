@@ -1,9 +1,9 @@
 """The optional embedding model: a local one, or one behind an API like OpenAI's or Voyage's."""
 
-import threading
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,55 +16,50 @@ from .hosted import Hosted, hosted_from, named_in, require
 PROVIDERS = ("local", "openai", "voyage", "ollama")
 
 # An English model ruins search in other scripts, so the site's language chooses.
-ENGLISH = "intfloat/e5-small-v2"
+ENGLISH = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-ENGLISH_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
-MULTILINGUAL_RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 MAX_TOKENS = 256
-
-_ONE_AT_A_TIME = threading.Lock()
-"""A tokenizer must not be shared between threads, and a model uses every core anyway."""
+_FILES = ("onnx/model.onnx", "tokenizer.json")
 
 
 @dataclass(frozen=True)
 class LocalModel:
+    """An ONNX model, by its name on the Hugging Face hub or its folder."""
+
     name: str
-    reranker: str
 
     def embed(self, texts: list[str], *, is_query: bool) -> np.ndarray:
+        """The sum of the tokens' vectors, which points the same way as their mean."""
+        if not (loaded := _load(self.name)):
+            raise Unavailable(f"The model {self.name} could not be loaded from {_FILES[0]}.")
+        session, tokenizer = loaded
         if "e5-" in self.name:  # these were trained with a prefix that their files do not declare
             texts = [f"{'query' if is_query else 'passage'}: {text}" for text in texts]
-        with _ONE_AT_A_TIME:
-            model = _loaded("SentenceTransformer", self.name)
-            encode = model.encode_query if is_query else model.encode_document
-            return encode(texts, show_progress_bar=False)
-
-    def judge(self, question: str, passages: list[str]) -> list[float]:
-        if not passages:
-            return []
-        with _ONE_AT_A_TIME:
-            pairs = [(question, passage) for passage in passages]
-            model = _loaded("CrossEncoder", self.reranker)
-            raw = {"activation_fn": lambda logits: logits, "show_progress_bar": False}
-            return model.predict(pairs, batch_size=4, **raw).tolist()
-
-
-def _loaded(kind: str, name: str) -> Any:
-    if model := _load(kind, name):
-        return model
-    raise Unavailable(f"The model {name} could not be loaded.")
+        encoded = tokenizer.encode_batch(texts)
+        ids = np.array([each.ids for each in encoded], np.int64)
+        mask = np.array([each.attention_mask for each in encoded], np.int64)
+        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        tokens = session.run(None, {arg.name: inputs[arg.name] for arg in session.get_inputs()})[0]
+        return (tokens * mask[:, :, None]).sum(axis=1)
 
 
 @cache
-def _load(kind: str, name: str) -> Any:
+def _load(name: str) -> tuple[Any, Any] | None:
     """A failure is remembered too, or every search would wait for the model hub."""
-    import_module("transformers").logging.disable_progress_bar()
+    folder, hub = Path(name).expanduser(), import_module("huggingface_hub")
+    tokenizers = import_module("tokenizers")
     try:
-        model = getattr(import_module("sentence_transformers"), kind)(name)
-    except (OSError, ValueError):
+        model, vocabulary = (
+            str(folder / file) if folder.is_dir() else hub.hf_hub_download(name, file)
+            for file in _FILES
+        )
+        session = import_module("onnxruntime").InferenceSession(model)
+        tokenizer = tokenizers.Tokenizer.from_file(vocabulary)
+    except Exception:  # the last two raise no narrower kind
         return None
-    model.max_seq_length = min(model.max_seq_length or MAX_TOKENS, MAX_TOKENS)
-    return model
+    tokenizer.truncation = tokenizers.Truncation(MAX_TOKENS)
+    tokenizer.padding = tokenizers.Padding()
+    return session, tokenizer.compile()
 
 
 @dataclass(frozen=True)
@@ -84,22 +79,16 @@ class HostedModel:
                 input=texts,
                 extra_body=role if self.hosted.provider == "voyage" else {},
             )
-            rows = [row.embedding for row in sorted(reply.data, key=lambda row: row.index)]
-            return np.array(rows, np.float32).reshape(len(texts), len(rows[0]))
-
-    def judge(self, question: str, passages: list[str]) -> list[float]:
-        return []
+            by_index = {row.index: row.embedding for row in reply.data}
+            rows = np.array([by_index[number] for number in range(len(texts))], np.float32)
+            return rows.reshape(len(texts), len(rows[0]))
 
 
 def embedder_from(settings: Settings, language: str) -> Embedder:
     """The model that the settings name for a site in this language. It loads nothing yet."""
     provider, name = named_in(settings.embeddings)
     if provider != "local":
-        url = settings.embeddings_url
-        return HostedModel(
-            hosted_from("AGENTLAYER_EMBEDDINGS", settings.embeddings, url, PROVIDERS)
-        )
-    require("sentence_transformers", extra="semantic")
-    if language in ("en", ""):
-        return LocalModel(name or ENGLISH, ENGLISH_RERANKER)
-    return LocalModel(name or MULTILINGUAL, MULTILINGUAL_RERANKER)
+        setting, url = settings.embeddings, settings.embeddings_url
+        return HostedModel(hosted_from("AGENTLAYER_EMBEDDINGS", setting, url, PROVIDERS, live=True))
+    require("onnxruntime", extra="semantic")
+    return LocalModel(name or (ENGLISH if language in ("en", "") else MULTILINGUAL))

@@ -1,5 +1,6 @@
 """A model behind an API: which one a setting names, its key, and its client."""
 
+import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from ...core.settings import Settings
 
 _TIMEOUT_SECONDS = 60
 _RETRIES = 1
+PAUSE_SECONDS = 60
 _URLS = {
     "anthropic": "https://api.anthropic.com",
     "openai": "https://api.openai.com/v1",
@@ -41,6 +43,8 @@ class Hosted:
     model: str
     url: str
     key: str = field(repr=False)
+    live: bool = False
+    """Somebody waits for the reply. A call is then not retried, and a failure starts a pause."""
 
     def __str__(self) -> str:
         return f"{self.provider}:{self.model}"
@@ -48,13 +52,20 @@ class Hosted:
     @contextmanager
     def calling(self) -> Iterator[Any]:
         """Gives the provider's client, and turns any failure into Unavailable."""
+        if time.monotonic() < _paused_until.get(self, 0):
+            raise Unavailable(f"The model {self} failed a moment ago.")
         try:
             yield _client(self)
         except Exception as error:  # a wrong address can answer with anything at all
+            if self.live:
+                _paused_until[self] = time.monotonic() + PAUSE_SECONDS
             status = getattr(error, "status_code", None)
             # Not the error's own text, in which a provider may repeat the key.
             cause = f"HTTP {status}" if status else type(error).__name__
             raise Unavailable(f"The model {self} failed ({cause}).") from None
+
+
+_paused_until: dict[Hosted, float] = {}
 
 
 @lru_cache(maxsize=4)
@@ -63,8 +74,9 @@ def _client(hosted: Hosted) -> Any:
         from anthropic import Anthropic as Client
     else:
         from openai import OpenAI as Client
+    retries = 0 if hosted.live else _RETRIES  # a retry waits for as long as Retry-After says
     return Client(
-        api_key=hosted.key, base_url=hosted.url, timeout=_TIMEOUT_SECONDS, max_retries=_RETRIES
+        api_key=hosted.key, base_url=hosted.url, timeout=_TIMEOUT_SECONDS, max_retries=retries
     )
 
 
@@ -74,7 +86,9 @@ def named_in(setting: str) -> tuple[str, str]:
     return ("", "") if provider.lower() in ("", "none") and not model else (provider.lower(), model)
 
 
-def hosted_from(variable: str, setting: str, url: str, providers: Collection[str]) -> Hosted:
+def hosted_from(
+    variable: str, setting: str, url: str, providers: Collection[str], *, live: bool = False
+) -> Hosted:
     """Makes no request. Raises InvalidInput for a mistyped setting, else Unavailable."""
     provider, model = named_in(setting)
     if provider not in providers or not model:
@@ -87,7 +101,7 @@ def hosted_from(variable: str, setting: str, url: str, providers: Collection[str
     if not key and provider != "ollama" and not url:
         raise Unavailable(f"The model {provider}:{model} needs {provider.upper()}_API_KEY.")
     # Both libraries insist on a key, even for a server that has no use for one.
-    return Hosted(provider, model, url or _URLS[provider], key or "none")
+    return Hosted(provider, model, url or _URLS[provider], key or "none", live)
 
 
 def require(module: str, *, extra: str) -> None:

@@ -56,8 +56,9 @@ class LanguageModel:
             return choice.message.content, choice.finish_reason
 
 
-def model_from(settings: Settings) -> LanguageModel | None:
+def model_from(settings: Settings, *, live: bool = False) -> LanguageModel | None:
     """The model that the settings name, if any. It makes no request."""
     if not any(named_in(settings.llm)):
         return None
-    return LanguageModel(hosted_from("AGENTLAYER_LLM", settings.llm, settings.llm_url, PROVIDERS))
+    hosted = hosted_from("AGENTLAYER_LLM", settings.llm, settings.llm_url, PROVIDERS, live=live)
+    return LanguageModel(hosted)

@@ -4,10 +4,9 @@ from agentlayer.core.claims import Method
 from agentlayer.core.clock import now
 from agentlayer.core.entities import Entity, Evidence, Fact, Knowledge
 from agentlayer.core.values import Money
-from agentlayer.search.answers.answering import find_answer
+from agentlayer.search.answers.answering import Inquiry
 from agentlayer.search.index.chunks import card
 from agentlayer.search.index.fts import cached_index
-from agentlayer.search.query.question import read_question
 from agentlayer.search.ranking.corpus import Corpus
 from support.html import json_ld, page, product
 
@@ -30,7 +29,12 @@ from support.html import json_ld, page, product
         ("How long does shipping take?", "2-4 business days"),
         ("How much is postage?", "€6.90"),
         ("Do you deliver to Norway?", "We do not ship to Norway."),
-        ("Can you repaint my frame?", "Yes, in spring."),
+        ("do you repaint old frames", "Yes, in spring."),
+        ("What is your cheapest product?", "the lowest: Brass Bell costs 14.50 EUR."),
+        ("Which is the most expensive rack?", "the highest: Touring Rack TR-300 costs 119.00"),
+        ("Are you open on Saturday at 1pm?", "Saturday 13:00: open. Opening hours: Saturday 10:00"),
+        ("Are you open at 17:30 on Monday?", "Monday 17:30: closed."),
+        ("Are you open at 5 on Monday?", "Opening hours: Monday 09:00-17:30."),
     ],
 )
 def test_answers(shop, question, said):
@@ -53,12 +57,32 @@ def test_answers(shop, question, said):
         "Are you open on Sunday?",
         "What is the phone number of your Bristol branch?",
         "What is your fax number?",
+        "What is the cheapest helmet?",
     ],
 )
 def test_refusals(shop, question):
     reply = shop.ask(question)
     assert not reply["answered"], reply
     assert reply["coverage"]["pagesRead"] == 10 and reply["receipt"]
+
+
+@pytest.mark.parametrize(
+    ("question", "first", "second"),
+    [
+        ("How much is the brass bell and how long do I have to return it?", "14.50", "30 days"),
+        ("What does the TR-300 cost? Is it in stock?", "119.00", "out of stock"),
+        ("How much are the brass bell and the leather saddle?", "14.50", "95.00"),
+        ("What are your phone number and opening hours?", "+442079460123", "09:00"),
+    ],
+)
+def test_two_questions_in_one(shop, question, first, second):
+    answer = shop.ask(question)["answer"]
+    assert first in answer and second in answer
+
+
+def test_half_an_answer_is_handed_over_but_not_claimed(shop):
+    reply = shop.ask("How much is the brass bell, and can you engrave it?")
+    assert reply["reason"] == "unsure" and "14.50" in str(reply["closest"])
 
 
 def test_a_refusal_says_why(shop):
@@ -119,7 +143,7 @@ def test_every_lexicon_asks_and_replies(tmp_path, language, question, said):
     lamp = Entity(key="product/lumo", type="product", name="Lumo", url="", facts=(fact,))
     knowledge = Knowledge(entities=(lamp,))
     index = cached_index(tmp_path, "lamp", [card(lamp, knowledge)], language)
-    assert find_answer(read_question(question, index), [], Corpus(index, knowledge)).text == said
+    assert Inquiry(Corpus(index, knowledge), question).answer.text == said
 
 
 @pytest.mark.parametrize(

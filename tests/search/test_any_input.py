@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from agentlayer.core.answers import MAX_QUERY_LENGTH
 from agentlayer.language.text import squash
+from agentlayer.search.answers.draft import MAX_ANSWER_LENGTH
 from agentlayer.search.answers.receipts import read_receipt
-from agentlayer.search.ranking.excerpts import MAX_ANSWER_LENGTH
 from agentlayer.search.ranking.products import Filters, find_products
 from agentlayer.service.answers import asking
 

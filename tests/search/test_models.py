@@ -75,9 +75,13 @@ class FoodOrNot(BaseHTTPRequestHandler):
         sent = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.calls.append(sent)
         rows = [[1, 0] if "dessert" in text or "tart" in text else [0, 1] for text in sent["input"]]
-        data = [{"index": number, "embedding": row} for number, row in enumerate(rows)]
+        data = [
+            {"index": number, "embedding": row} | self.server.fault
+            for number, row in enumerate(rows)
+        ]
         body = json.dumps({"data": data[::-1]}).encode()
         self.send_response(self.server.status if self.path == "/v1/embeddings" else 404)
+        self.send_header("Retry-After", "600")
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
@@ -90,7 +94,7 @@ class FoodOrNot(BaseHTTPRequestHandler):
 @pytest.fixture
 def embeddings():
     with ThreadingHTTPServer(("127.0.0.1", 0), FoodOrNot) as server:
-        server.calls, server.status = [], 200
+        server.calls, server.status, server.fault = [], 200, {}
         server.url = f"http://127.0.0.1:{server.server_port}/v1"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
@@ -124,12 +128,35 @@ def test_when_embeddings_fail_words_serve_alone(using, serve, embeddings):
     assert layer.get("search", q="tandem")["results"][0]["url"].endswith("/hire")
 
 
+@pytest.mark.parametrize("fault", [{"embedding": [1, 2, 3]}, {"index": None}])
+def test_vectors_that_cannot_be_used_fall_back_to_words(using, serve, embeddings, fault):
+    layer = using(embeddings="openai:small", embeddings_url=embeddings.url)
+    layer.analyse(serve(CAFE).url)
+    embeddings.fault = fault
+    assert layer.get("search", q="tandem")["results"][0]["url"].endswith("/hire")
+    assert "tandems" in str(layer.ask("Can I try a tandem?"))
+
+
+def test_a_busy_provider_is_neither_waited_for_nor_asked_again_at_once(shop, using, embeddings):
+    embeddings.status = 429
+    layer = using(shop.home, embeddings="openai:small", embeddings_url=embeddings.url)
+    assert [layer.ask(QUESTION) for _ in range(2)] == [shop.ask(QUESTION)] * 2
+    assert len(embeddings.calls) == 1
+
+
+def test_a_language_model_that_failed_is_left_alone_for_a_while(shop, using):
+    with ModelServer(429) as model:
+        layer = using(shop.home, **model.settings())
+        assert [layer.ask(QUESTION) for _ in range(2)] == [shop.ask(QUESTION)] * 2
+    assert len(model.calls) == 1
+
+
 def test_a_wrong_setting_is_named(shop, using):
     reply = using(shop.home, embeddings="e5").client.get("/ai/site/search?q=bell")
     assert "AGENTLAYER_EMBEDDINGS" in reply.json()["detail"]
 
 
-@pytest.mark.skipif(not find_spec("sentence_transformers"), reason="needs the semantic extra")
+@pytest.mark.skipif(not find_spec("onnxruntime"), reason="needs the semantic extra")
 def test_a_local_model_finds_other_words(using, serve):
     layer = using(embeddings="local")
     layer.analyse(serve(CAFE).url)

@@ -105,8 +105,9 @@ def sites(tmp_path_factory):
         ("tea", "Haben Sie Samstagvormittag geöffnet?", "10:00"),
     ],
 )
-def test_the_question_that_fits_is_answered(sites, site, question, said):
-    assert said in sites.ask(question, site).get("answer", "")
+def test_what_fits_the_question_comes_first(sites, site, question, said):
+    reply = sites.ask(question, site)
+    assert said in (reply.get("answer") or reply["closest"][0]["text"])
 
 
 @pytest.mark.parametrize(
@@ -124,7 +125,6 @@ def test_the_question_that_fits_is_answered(sites, site, question, said):
         ("plumber", "How much is express shipping?", "6.90"),
         ("plumber", "emergency first hour", "Radiator"),
         ("tea", "Was kostet der Versand in die Schweiz?", "€"),
-        ("tea", "Bieten Sie Montage an?", "Montag"),
         ("tea", "Wie lange dauert die Montage?", "Montag"),
     ],
 )

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from agentlayer.core.access import LOCAL
 from agentlayer.core.corrections import NewCorrection
-from agentlayer.search.answers.receipts import MAX_LENGTH, Receipt, read_receipt
+from agentlayer.search.answers.receipts import MAX_LENGTH, Receipt, fingerprint, read_receipt
 from agentlayer.service.corrections.corrections import correct
 from support.html import page, product
 from support.origin import Reply
@@ -53,6 +53,24 @@ def test_only_what_changed_stops_holding(layer, site):
     assert layer.get(f"receipts/{changed['bell']['receipt']}").keys() == {"holds", "checkedAt"}
 
 
+def test_an_unsure_reply_holds_while_its_best_passage_stands(layer, site):
+    arguments = {"question": "How heavy is the tubing?", "phrasings": ["tubing weight"]}
+    reply = layer.client.post("/ai/site/actions/answer_question", json=arguments).json()
+    assert reply["reason"] == "unsure" and read_receipt(reply["receipt"]).phrasings
+    site.routes["/p/bell"] = product("Bell", "12.00")
+    layer.analyse(site.url)
+    assert not stale(layer, {"rider": reply["receipt"]})
+    site.routes["/about"] = page("About", "<p>Our frames are glued from bamboo tubing.</p>")
+    layer.analyse(site.url)
+    assert "bamboo" in str(stale(layer, {"rider": reply["receipt"]}))
+
+
+def test_a_refusal_of_the_first_version_holds_while_there_is_no_answer(shop):
+    site_id = shop.runtime.store.sites.find("site").id
+    old = Receipt("Is the saddle vegan?", fingerprint(site_id, ()), bytes(8), is_first_version=True)
+    assert str(old).startswith("r1_") and shop.get(f"receipts/{old}")["holds"]
+
+
 def test_a_correction_is_cited_as_the_owners(layer, site):
     issued = receipts(layer)
     correct(
@@ -78,14 +96,18 @@ def test_a_receipt_holds_for_its_own_site_only(layer, site):
 
 def test_one_that_cannot_be_read_never_holds(shop):
     good = shop.ask("How much is the brass bell?")["receipt"]
-    for bad in ("nonsense", good[:-3], good + "AAAA", "r2" + good[2:], "r1_é", "r1_" + "A" * 7000):
+    for bad in ("nonsense", good[:-3], good + "AAAA", "r3" + good[2:], "r1_é", "r1_" + "A" * 7000):
         check = shop.get(f"receipts/{bad}")
         assert (check["holds"], check["reason"]) == (False, "unreadable")
 
 
-@given(st.text(min_size=1, max_size=1000).filter(str.strip), st.binary(min_size=16, max_size=16))
-def test_any_question_fits_in_a_url_safe_receipt(question, digests):
-    receipt = Receipt(question, digests[:8], digests[8:])
+@given(
+    st.text(min_size=1, max_size=1000).filter(str.strip),
+    st.binary(min_size=16, max_size=16),
+    st.lists(st.text(min_size=1, max_size=200), max_size=5),
+)
+def test_any_question_fits_in_a_url_safe_receipt(question, digests, phrasings):
+    receipt = Receipt(question, digests[:8], digests[8:], tuple(phrasings))
     assert re.fullmatch(rf"[A-Za-z0-9_-]{{1,{MAX_LENGTH}}}", str(receipt))
     assert read_receipt(str(receipt)) == receipt
 

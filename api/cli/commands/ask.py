@@ -90,6 +90,9 @@ def ask(
         list[str], Argument(metavar="QUESTION", help="One question, in plain words.")
     ],
     phrasing: Phrasing = None,
+    explain: Annotated[
+        bool, Option("--explain", help="Also say how sure the answer is, and why.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Answer a question with quotes, or show the best passages."""
@@ -104,3 +107,9 @@ def ask(
     else:
         _say_unanswered(reply)
     say(f"\nReceipt: {reply.receipt}")
+    if explain:
+        from ....service.answers import asking
+
+        say()
+        for line in asking.explain(local_call(site).snapshot, " ".join(question), phrasing or ()):
+            say(line)

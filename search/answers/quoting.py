@@ -1,0 +1,156 @@
+"""The best passage as an answer in the site's own words."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from ...core.answers import Citation
+from ...core.claims import Method
+from ...core.page import PageType
+from ...language.lexicon import lexicon_for
+from ...language.text import squash
+from ..index.chunks import STATEMENTS, card_lines
+from ..index.terms import padded
+from ..query.question import AnswerType, Question
+from ..ranking.corpus import Corpus
+from ..ranking.ranking import Ranking
+from .draft import MAX_ANSWER_LENGTH, DraftAnswer, cite, from_facts, from_quotes, said
+from .offer_names import OFFERS, named_offers
+from .offers import price_of
+from .passages import Passage, passage_to_quote
+
+_TRIED = 5
+_CLEARLY = 1.3
+_SPARE_TERMS = 2
+_ELSEWHERE = 0.35
+"""What a name is worth that stands in the passage's chunk, but not in the passage."""
+_DETAILS = ("specs", "facts", "features", "brand")
+_SHOP_PAGES = (PageType.PRODUCT, PageType.LISTING)
+_MANUALS = (PageType.DOCS, PageType.POLICY, PageType.FAQ)
+_QUOTATION_MARKS = tuple('"“„«')
+
+
+def best_passage(ranking: Ranking) -> Passage:
+    """That of the best sentence, unless another's sentences together are clearly likelier."""
+
+    def chance(passage: Passage) -> float:
+        return ranking.shares[passage.span.start : passage.span.stop].sum()
+
+    first, *others = (passage_to_quote(at, ranking) for at in ranking.best_sentences(_TRIED))
+    return max([first, *(p for p in others if chance(p) > _CLEARLY * chance(first))], key=chance)
+
+
+def quoted(passage: Passage, question: Question, corpus: Corpus) -> DraftAnswer | None:
+    """A line of an entity's card is cited by the fact behind it."""
+    chunk, text = passage.chunk, passage.text
+    if not chunk.entity:
+        lines = [*_needed_heading(passage, question), *passage.lines]
+        return from_quotes(Citation(url=chunk.url, quote=line) for line in lines)
+    entity, line = corpus.knowledge.by_key[chunk.entity], passage.sentences[0].line
+    if not line:
+        return None
+    fact = list(card_lines(entity).values())[line - 1]
+    if fact.field in ("price", "otherPrices", "listPrice"):
+        return price_of(entity, chunk.title, question)
+    if fact.field not in (*STATEMENTS, *_DETAILS, "limits"):
+        return None
+    if fact.field in _DETAILS or fact.evidence[0].method is Method.OWNER:
+        named = text if fact.field in STATEMENTS else f"{chunk.title}, {text}"
+        return from_facts(named, entity, [fact])
+    citation = cite(fact.evidence[0])
+    if text in squash(citation.quote):
+        citation = citation.replace(quote=text)
+    told = "\n".join([*_needed_heading(passage, question), text])
+    return replace(from_quotes([citation], told), entities=(entity.key,), facts=(said(text),))
+
+
+def _needed_heading(passage: Passage, question: Question) -> list[str]:
+    """The nearest heading, if it has a figure or a keyword that the passage lacks, and fits."""
+    first, own = passage.sentences[0], "".join(sentence.terms for sentence in passage.sentences)
+    heading = first.headings[-1] if first.headings else ""
+    is_line = heading in passage.chunk.text and heading not in passage.text
+    if not is_line or len(heading) + len(passage.text) >= MAX_ANSWER_LENGTH:
+        return []
+    terms = padded(heading, passage.found.language)
+    adds_word = any(word.credit(terms) > word.credit(own) for word in question.subject)
+    return [heading] if adds_word or any(map(str.isdigit, heading)) else []
+
+
+def objection_to(passage: Passage, question: Question, corpus: Corpus) -> str:
+    """Why the passage may not be the answer however well it scores, if there is a reason."""
+    return next((why for why, test in _OBJECTIONS.items() if test(passage, question, corpus)), "")
+
+
+def _is_unquotable(passage: Passage, *_: object) -> bool:
+    return all(s.is_heading for s in passage.sentences) or len(passage.text) > MAX_ANSWER_LENGTH
+
+
+def _is_review(passage: Passage, _: Question, corpus: Corpus) -> bool:
+    """As the page marks it, or else by its "I", where that is not likelier to be the owner."""
+    page_type, text = passage.chunk.page_type, passage.text
+    # Manuals set their notes as quotations.
+    if passage.found.is_user_generated(passage.span.start) and page_type not in _MANUALS:
+        return True
+    if page_type not in _SHOP_PAGES and not text.startswith(_QUOTATION_MARKS):
+        return False
+    lexicon = lexicon_for(corpus.index.language)
+    return lexicon.mentions("reviewer", text) and not lexicon.mentions("we", text)
+
+
+def _lacks_a_name(passage: Passage, question: Question, corpus: Corpus) -> bool:
+    own = "".join(sentence.terms + sentence.trail_terms for sentence in passage.sentences)
+    around = padded(passage.chunk.text, corpus.index.language)
+    return any(
+        word.is_missed(max(word.credit(own), word.credit(around) * _ELSEWHERE))
+        for word in question.words
+        if not word.aside or (word.has_digits and word.forms)
+    )
+
+
+def _is_of_another_offer(passage: Passage, question: Question, corpus: Corpus) -> bool:
+    """Such as what stands under the name of the next plan, or on another product's page."""
+    language, first = corpus.index.language, passage.sentences[0]
+    asked = [padded(offer.name, language) for offer in named_offers(question, corpus)]
+    own = first.trail_terms + "".join(sentence.terms for sentence in passage.sentences)
+    if not asked or any(name in own for name in asked):
+        return False
+    headings = {padded(heading, language) for heading in first.headings}
+    here = (e for e in corpus.knowledge.of_type(*OFFERS) if e.url == passage.chunk.url)
+    return any(padded(offer.name, language) in headings for offer in here)
+
+
+def _is_another_price(passage: Passage, question: Question, _: Corpus) -> bool:
+    """A price is of what the passage names: "shipping" is not "express shipping"."""
+    if question.want is not AnswerType.PRICE:
+        return False
+    own = "".join(sentence.terms + sentence.trail_terms for sentence in passage.sentences)
+    names = [word for word in question.main if word.exact]
+    rows = [s for s in passage.sentences if s.is_row]
+    is_unnamed = any(not w.credit(row.terms + row.trail_terms) for row in rows for w in names)
+    return is_unnamed or question.is_narrower_than(own)
+
+
+def _is_aside(passage: Passage, question: Question, corpus: Corpus) -> bool:
+    """A recipe that calls for syrup does not say that syrup is sold."""
+    first = passage.sentences[0]
+    is_headed = any(word.credit(first.trail_terms) for word in question.main)
+    if passage.chunk.is_article:
+        return question.asks_if_offered or not is_headed
+    if not question.asks_if_offered or is_headed or passage.chunk.entity or question.matters:
+        return False
+    lexicon = lexicon_for(corpus.index.language)
+    is_listed = any(
+        len(s.terms.split()) <= len(question.main) + _SPARE_TERMS and word.credit(s.terms)
+        for s in passage.sentences
+        for word in question.main
+    )
+    return not (is_listed or lexicon.mentions("selling", passage.text))
+
+
+_OBJECTIONS: dict[str, Callable[[Passage, Question, Corpus], bool]] = {
+    "it is only a heading, or too long": _is_unquotable,
+    "it is in a customer's words": _is_review,
+    "it lacks a name, number or version that was asked about": _lacks_a_name,
+    "it is about another product or plan": _is_of_another_offer,
+    "it gives the price of something else": _is_another_price,
+    "it mentions the subject only in passing": _is_aside,
+}
