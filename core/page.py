@@ -49,6 +49,8 @@ class SiteSurvey(Shape):
     """Named by robots.txt or an index, but missing, unreadable or past a limit."""
     sitemap_pages: int = 0
     """How many URLs the sitemaps list."""
+    lastmod_credit: int = 0
+    """How well the sitemap's `lastmod` has foretold which pages changed."""
     sitemap_failed: bool = False
     """A request for a sitemap failed, so the site may have one that was not read."""
     llms_txt: OwnLlmsTxt | None = None
@@ -91,6 +93,11 @@ class PageTraits(Shape):
     """Which parts of a business or an offer its markup gives, such as "offer.price"."""
     names_payment: bool = False
     """It names a way to pay."""
+
+
+class SiteTraits(Shape):
+    pages: tuple[PageTraits, ...] = ()
+    """In the order of `PageList.read`. They are kept together, so scoring loads no page."""
 
 
 class PageType(StrEnum):
@@ -198,6 +205,8 @@ class PageRecord(Shape):
     group: str = ""
     etag: str = ""
     last_modified: str = ""
+    lastmod: str = ""
+    """What the sitemap said of it when it was last confirmed."""
     stylesheets_digest: str = ""
     """Empty where they were never looked for."""
     has_untyped_prices: bool = False

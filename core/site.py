@@ -139,6 +139,8 @@ class Revision(Shape):
     template_pages: int
     """How many pages the template was learnt from."""
     language: str = ""
+    traits_digest: str = ""
+    """The `SiteTraits`, which the score is made from."""
     earlier_bodies: dict[str, str] = Field(default_factory=dict)
     """By URL, the copies that back facts which their pages no longer state."""
     warning: str = ""

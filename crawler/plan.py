@@ -46,6 +46,8 @@ class CrawlPlan:
     earlier_survey: SiteSurvey = field(default_factory=SiteSurvey)
     reads_catalogue: bool = False
     """Whether to read a shop platform's own list of products too."""
+    trusts_lastmod: bool = False
+    """Whether to ask first for the known pages whose `lastmod` in the sitemap has changed."""
 
     @property
     def one_page(self) -> bool:
@@ -102,4 +104,6 @@ class CrawlReport:
     survey: SiteSurvey
     visits: dict[str, FetchResult] = field(repr=False)  # asyncio.run takes the repr of its result
     """Every URL of the site that was seen."""
+    lastmods: dict[str, str] = field(default_factory=dict, repr=False, kw_only=True)
+    """What the sitemaps give as each URL's `lastmod`."""
     listing: Listing | None = field(default=None, repr=False)

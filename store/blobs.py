@@ -1,5 +1,8 @@
 """A site's content: immutable, compressed, and named by its digest."""
 
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, zip_longest
 from typing import TypeVar
 
 from sqlalchemy import (
@@ -23,6 +26,9 @@ from .sites import hold_site, scope_of, site_scope
 
 BATCH_SIZE = 100
 S = TypeVar("S", bound=Shape)
+_CHECK_TIME = re.compile(rb'":"(?:(?<="lastSeen":")|(?<="checkedAt":"))([^"]*)')
+_GAP = b"\0"
+"""Marks where a time was taken out of JSON, which never holds this byte."""
 
 blobs = Table(
     "blobs",
@@ -35,6 +41,11 @@ blobs = Table(
 
 # Built once, because a run reads thousands.
 _CONTENT = select(blobs.c.content).filter_by(site_id=bindparam("site"), digest=bindparam("name"))
+
+
+def undated(name: str) -> str:
+    """The part of a name that stays the same while only the times of checks change."""
+    return name.partition(".")[0]
 
 
 class Blobs:
@@ -53,6 +64,15 @@ class Blobs:
             self.flush()
         return name
 
+    def put_dated(self, content: Shape) -> str:
+        """Store its `lastSeen` and `checkedAt` times apart, so that a recheck adds only those.
+
+        The name is two digests with a dot between them: see `undated`.
+        """
+        pieces = _CHECK_TIME.split(content.to_bytes())
+        rest, times = (b'":"' + _GAP).join(pieces[::2]), _GAP.join(pieces[1::2])
+        return f"{self.put(rest)}.{self.put(times)}"
+
     def flush(self) -> None:
         if not self._unwritten:
             return
@@ -66,8 +86,9 @@ class Blobs:
             self._database.insert(blobs, *rows)
         self._unwritten.clear()
 
-    def keep_only(self, wanted: set[str], revision: int) -> None:
+    def keep_only(self, names: set[str], revision: int) -> None:
         """Delete the rest, for as long as `revision` is current. The caller holds the lease."""
+        wanted = {part for name in names for part in name.split(".")}
         stored = self._database.values(select(blobs.c.digest).where(self._own))
         unused = [name for name in stored if name not in wanted]
         for start in range(0, len(unused), BATCH_SIZE):
@@ -78,6 +99,9 @@ class Blobs:
                 self._database.change(delete(blobs).where(self._own, batch))
 
     def get(self, name: str) -> bytes:
+        if "." in name:
+            rest, times = (self.get(part).split(_GAP) for part in name.split("."))
+            return b"".join(chain.from_iterable(zip_longest(rest, times, fillvalue=b"")))
         content = self._unwritten.get(name)
         if content is None:
             with self._database.read() as connection:
@@ -88,3 +112,16 @@ class Blobs:
 
     def load(self, name: str, shape: type[S]) -> S:
         return shape.model_validate_json(self.get(name))
+
+    def load_each(self, names: Iterable[str], shape: type[S]) -> Iterator[S]:
+        """As `load`, in the same order, with one query for each batch."""
+        waiting = iter(names)
+        while batch := list(islice(waiting, BATCH_SIZE)):
+            query = select(blobs.c.digest, blobs.c.content).where(
+                self._own, blobs.c.digest.in_(batch)
+            )
+            found = {row["digest"]: row["content"] for row in self._database.rows(query)}
+            for name in batch:
+                yield shape.model_validate_json(
+                    decompress(found[name]) if name in found else self.get(name)
+                )

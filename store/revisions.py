@@ -83,7 +83,8 @@ class Scores(Repository):
         rows = self._database.values(query.order_by(scores.c.revision.desc()).limit(limit))
         return [Score.model_validate(row) for row in rows]
 
-    def record(self, site: Site, readiness: Readiness) -> None:
+    def record(self, site: Site, readiness: Readiness, keep: int) -> None:
+        """Only the last `keep` scores stay."""
         report, own = readiness.to_json(), scores.c.site_id == site.id
         summary = Score.model_validate(report).to_json()
         which = scope_of(site) | {"revision": readiness.revision}
@@ -93,3 +94,6 @@ class Scores(Repository):
             self._database.change(update(scores).where(earlier).values(report=null()))
             self._database.change(delete(scores).filter_by(**which))
             self._database.insert(scores, which | {"summary": summary, "report": report})
+            newest_first = select(scores.c.revision).where(own).order_by(scores.c.revision.desc())
+            if last := self._database.value(newest_first.offset(keep).limit(1)):
+                self._database.change(delete(scores).where(own, scores.c.revision <= last))

@@ -157,7 +157,13 @@ class SiteCrawl:
         survey = self._surveyor.survey(visits, self._picker.candidates, self._browser.problem)
         for media in survey.unread_media.values():
             visits[media.url] = FetchResult(Outcome.FAILED, media.reason)
-        return CrawlReport(self._landing.url, survey, visits, self._listing)
+        return CrawlReport(
+            self._landing.url,
+            survey,
+            visits,
+            self._listing,
+            lastmods=self._surveyor.sitemaps.lastmods,
+        )
 
     async def _read_catalogue(self) -> None:
         """Like the sitemaps, it costs none of the page budget."""
@@ -175,6 +181,9 @@ class SiteCrawl:
         groups = {sitemap: group_of(sitemap) for sitemap in sitemaps.read}
         for url, sitemap in sitemaps.pages.items():
             if candidate := self._registry.offer(url, 1, sitemap, group=groups[sitemap]):
+                known, lastmod = self._plan.known.get(candidate.url), sitemaps.lastmods.get(url)
+                if known and known.record.lastmod and lastmod and self._plan.trusts_lastmod:
+                    candidate.modified = lastmod != known.record.lastmod
                 candidate.listed = True
                 self._picker.queue(candidate)
         try:

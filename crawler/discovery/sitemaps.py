@@ -3,11 +3,11 @@
 import re
 import zlib
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from io import BytesIO
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from lxml import etree
@@ -26,6 +26,7 @@ from .robots import Robots
 # What comes before the root, such as a PHP warning, is passed over.
 _ROOT = re.compile(r"<(?:\w+:)?(urlset|sitemapindex|rss|feed)[\s>]")
 _LEAD_IN = 50_000
+_LONGEST_TIME = 40
 _BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[[^<>]*\]\]>)|&(?!#\w+;|(?:amp|lt|gt|quot|apos);)")
 _LINE_WITH_URL = re.compile(r"(?:^|[\r\n])[ \t]*((?:https?:/)?/[^\r\n]*)", re.IGNORECASE)
 _SITEMAP_NAME = re.compile(
@@ -37,6 +38,8 @@ _USUAL_NAMES = ("sitemap.xml", "sitemap_index.xml", "sitemap.txt")
 class SitemapEntries(NamedTuple):
     is_index: bool
     locations: list[str]
+    lastmods: Sequence[str] = ()
+    """One for each location, as it is written; none from a feed or a plain list."""
 
 
 def parse_sitemap(body: bytes, limit: int) -> SitemapEntries | None:
@@ -49,9 +52,14 @@ def parse_sitemap(body: bytes, limit: int) -> SitemapEntries | None:
             return None if "<" in text[:_LEAD_IN] else _lines(text, limit)
         # Many sitemaps leave the & of a query as it is, and the parser would drop what follows.
         xml = _BARE_AMPERSAND.sub(lambda match: match[1] or "&amp;", text[root.start() :]).encode()
-        is_feed = root[1] in ("rss", "feed")
-        found = _feed_links(xml) if is_feed else (entry["loc"] for entry in Sitemap(xml))
-        return SitemapEntries(root[1] == "sitemapindex", list(islice(found, limit)))
+        if root[1] in ("rss", "feed"):
+            return SitemapEntries(False, list(islice(_feed_links(xml), limit)))
+        found = [
+            (e["loc"], e.get("lastmod", "")[:_LONGEST_TIME]) for e in islice(Sitemap(xml), limit)
+        ]
+        return SitemapEntries(
+            root[1] == "sitemapindex", [f[0] for f in found], [f[1] for f in found]
+        )
     except (etree.XMLSyntaxError, StopIteration, ValueError, OSError, EOFError, zlib.error):
         return None
 
@@ -73,6 +81,7 @@ def _feed_links(xml: bytes) -> Iterator[str]:
 class Sitemaps:
     pages: dict[str, str] = field(default_factory=dict)
     """Each URL, with the sitemap that lists it."""
+    lastmods: dict[str, str] = field(default_factory=dict)
     read: list[str] = field(default_factory=list)
     broken: list[str] = field(default_factory=list)
     failed: bool = False
@@ -122,6 +131,7 @@ class _Reader:
                 inner = [found for found in listing.locations if origin_of(found) in near]
                 waiting += [(found, nesting + 1) for found in _varied(inner)]
             else:
+                self.found.lastmods.update(zip(listing.locations, listing.lastmods, strict=False))
                 for location in listing.locations:
                     self.found.pages.setdefault(location, url)
                 inner = filter(self._may_be_sitemap, listing.locations)
@@ -145,9 +155,12 @@ class _Reader:
         if not listing:
             self.answers_anything |= reply.status == 200 and url.endswith(_USUAL_NAMES)
             return None
-        absolute = (resolve(reply.url, location) for location in listing.locations if location)
-        urls = [self._scope.own_spelling(url) for url in absolute if url.startswith("http")]
-        return SitemapEntries(listing.is_index, urls)
+        entries = {
+            self._scope.own_spelling(url): lastmod
+            for location, lastmod in zip_longest(listing.locations, listing.lastmods, fillvalue="")
+            if location and (url := resolve(reply.url, location)).startswith("http")
+        }
+        return SitemapEntries(listing.is_index, list(entries), list(entries.values()))
 
 
 def _varied(urls: list[str]) -> list[str]:

@@ -64,6 +64,8 @@ class Frontier:
 
 
 class Lane(Enum):
+    MODIFIED = auto()
+    """Known pages that the sitemap says have changed."""
     KEY = auto()
     """Known pages that state terms and prices, or that announce new pages."""
     FACTS = auto()
@@ -73,7 +75,7 @@ class Lane(Enum):
     """Translations and likely copies, which get only what no other lane wants."""
 
 
-_SHARES = {Lane.KEY: 25, Lane.FACTS: 45, Lane.UNREAD: 25, Lane.REST: 5}
+_SHARES = {Lane.MODIFIED: 45, Lane.KEY: 25, Lane.FACTS: 45, Lane.UNREAD: 25, Lane.REST: 5}
 
 
 def lane_of(page: KnownPage) -> Lane:

@@ -46,7 +46,8 @@ class Picker:
         if candidate.depth > self._plan.config.max_depth:
             self._visit_log.note(url, FetchResult(Outcome.NOT_VISITED, Skip.TOO_DEEP))
         elif known := self._plan.known.get(url):
-            self._lanes.put(url, lane_of(known), -known.record.checked_at.timestamp())
+            lane = Lane.MODIFIED if candidate.modified else lane_of(known)
+            self._lanes.put(url, lane, -known.record.checked_at.timestamp())
         else:
             self._lanes.put(url, Lane.UNREAD, candidate.priority, candidate.bucket)
 

@@ -49,6 +49,8 @@ class CandidateUrl:
     listed: bool = False
     chosen: bool = False
     """The site's llms.txt names it."""
+    modified: bool = False
+    """A sitemap that has proved truthful says that it has changed since it was last read."""
     adjustment: float = 0
 
     @property

@@ -223,7 +223,8 @@ def _publish(caller: Caller, batch: Batch) -> None:
         )
     for undone in batch.undone:
         audit(runtime, caller, "correction.undone", site, target=undone.id)
-    prepare(runtime, runtime.snapshot(site.replace(revision=revision.number)))
+    # A correction leaves the score as it is.
+    prepare(runtime, runtime.snapshot(site.replace(revision=revision.number)), score=False)
 
 
 def _is_edited(fact: Fact | None) -> bool:

@@ -30,6 +30,7 @@ from .catalogue import CatalogueUpdate, stored_catalogue, update_catalogue
 from .comparison import Comparison, Findings
 from .draft import Draft, stored_links, stored_page, stored_stylesheets
 from .intake import Intake
+from .lastmod import is_truthful, note_lastmods
 from .lease import Run
 from .page_status import BEHIND_A_LOGIN, page_statuses, skipped_pages
 from .revision import publish
@@ -76,7 +77,13 @@ def crawl_plan(run: Run, previous: Snapshot | None) -> CrawlPlan:
         for page in previous.pages.read
     }
     skips = {page.url: page.reason for page in previous.pages.skipped}
-    return replace(plan, known=known, earlier_skips=skips, earlier_survey=previous.pages.survey)
+    return replace(
+        plan,
+        known=known,
+        earlier_skips=skips,
+        earlier_survey=previous.pages.survey,
+        trusts_lastmod=is_truthful(previous.pages.survey),
+    )
 
 
 def _credentials(runtime: Runtime, site: Site) -> dict[str, str]:
@@ -122,6 +129,7 @@ def crawl_and_compare(run: Run, previous: Snapshot | None, *, accept_removals: b
         knowledge = draft.merge(draft.read.values(), move.keys if move else {})
         findings = Findings(SiteRecord(knowledge=knowledge))
         _note_unconfirmed(draft, report, set())
+        note_lastmods(draft, before, report.lastmods, set())
         return publish(run, draft, findings, crawled=True, last=True, move=move)
     if not accept_removals and is_taken_over(previous, draft, report.visits):
         raise CrawlFailed(
@@ -133,6 +141,7 @@ def crawl_and_compare(run: Run, previous: Snapshot | None, *, accept_removals: b
     comparison = Comparison(previous, previous.record(), draft, statuses, report.visits, update)
     findings = comparison.findings(accept_removals=accept_removals)
     _note_unconfirmed(draft, report, statuses.unchecked)
+    note_lastmods(draft, before, report.lastmods, statuses.unchecked)
     return publish(run, draft, findings, crawled=True, last=True)
 
 

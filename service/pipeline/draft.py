@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import NamedTuple
 
 from ...core.claims import Claim
 from ...core.document import SiteContext
@@ -14,10 +15,12 @@ from ...core.page import (
     PageList,
     PageRecord,
     PageStylesheets,
+    PageTraits,
     PageType,
     Reading,
     Section,
     SiteSurvey,
+    SiteTraits,
     SkippedPage,
     Stylesheet,
 )
@@ -28,6 +31,14 @@ from .catalogue import Catalogue
 from .gap_filler import GapFiller
 
 _WEIGHT = {page_type: rank for rank, page_type in enumerate(PageType)}
+
+
+class _Loaded(NamedTuple):
+    """A reading without the page's text, which for a large site would not fit in memory."""
+
+    claims: tuple[Claim, ...]
+    recurring: tuple[Section, ...]
+    traits: PageTraits
 
 
 @dataclass
@@ -49,7 +60,7 @@ class Draft:
     warning: str = ""
     vanishing_since: datetime | None = None
     catalogue: Catalogue = field(default_factory=Catalogue)
-    _loaded: dict[str, tuple[tuple[Claim, ...], tuple[Section, ...]]] = field(default_factory=dict)
+    _loaded: dict[str, _Loaded] = field(default_factory=dict)
     _recurring: dict[tuple[tuple[str, ...], str], Section] = field(default_factory=dict)
 
     def add_reading(self, content: bytes) -> tuple[str, Reading]:
@@ -61,13 +72,14 @@ class Draft:
         return self.blobs.load(page.reading_digest, Reading)
 
     def claims(self, page: PageRecord) -> tuple[Claim, ...]:
-        return self._load(page)[0]
+        return self._load(page).claims
 
     def merge(
         self, pages: Iterable[PageRecord], keys: Mapping[str, str], other: Catalogue | None = None
     ) -> Knowledge:
         """The graph of these pages and the draft's catalogue, or an `other` catalogue."""
         ordered, catalogue = _in_order(pages), other or self.catalogue
+        self._load_all(ordered)
         claims = [claim for page in ordered for claim in self.claims(page)] + catalogue.claims
         checked_at = {page.url: page.checked_at for page in ordered} | catalogue.sources
         found = build_knowledge(claims, checked_at, keys)
@@ -78,7 +90,7 @@ class Draft:
         read = _in_order(self.read.values())
         recurring: dict[str, Section] = {}
         for page in read:
-            for section in self._load(page)[1]:
+            for section in self._load(page).recurring:
                 if section.text not in recurring:
                     recurring[section.text] = section.replace(url=page.url)
         return PageList(
@@ -91,16 +103,23 @@ class Draft:
             recurring=tuple(recurring.values()),
         )
 
-    def _load(self, page: PageRecord) -> tuple[tuple[Claim, ...], tuple[Section, ...]]:
+    def traits(self, pages: PageList) -> SiteTraits:
+        return SiteTraits(pages=tuple(self._load(page).traits for page in pages.read))
+
+    def _load_all(self, pages: Iterable[PageRecord]) -> None:
+        names = [page.reading_digest for page in pages if page.reading_digest not in self._loaded]
+        for name, reading in zip(names, self.blobs.load_each(names, Reading), strict=True):
+            self._note(name, reading)
+
+    def _load(self, page: PageRecord) -> _Loaded:
         if page.reading_digest not in self._loaded:
             self._note(page.reading_digest, self.reading(page))
         return self._loaded[page.reading_digest]
 
     def _note(self, name: str, reading: Reading) -> None:
-        """Without the page's text, which for a large site would not fit in memory."""
         shared = self._recurring  # or every page would hold its own copy of the footer
         recurring = (shared.setdefault((s.trail, s.markdown), s) for s in reading.recurring)
-        self._loaded[name] = reading.claims, tuple(recurring)
+        self._loaded[name] = _Loaded(reading.claims, tuple(recurring), reading.traits)
 
 
 def _in_order(pages: Iterable[PageRecord]) -> list[PageRecord]:

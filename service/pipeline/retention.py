@@ -5,7 +5,7 @@ from datetime import timedelta
 from ...core.clock import now
 from ...core.page import PageList
 from ...core.site import Revision
-from ...store.blobs import Blobs
+from ...store.blobs import undated
 from .lease import Run
 
 KEPT_REVISIONS = 3
@@ -21,7 +21,9 @@ def apply_retention(run: Run, *, failed: bool = False) -> None:
         return
     kept, blobs = revisions[:KEPT_REVISIONS], store.blobs(site)
     store.revisions.drop_before(site, kept[-1].number)
-    wanted = {name for revision in kept for name in _content_of(revision, blobs)}
+    wanted = {name for revision in kept for name in _content_of(revision)}
+    for name in {undated(r.pages_digest): r.pages_digest for r in kept}.values():
+        wanted.update(_content_of_pages(blobs.load(name, PageList)))
     blobs.keep_only(wanted, kept[0].number)
 
 
@@ -35,17 +37,22 @@ def _expire_logs(run: Run, revisions: list[Revision]) -> None:
         store.outbox.expire(run.site, min(now(), run.last_crawl) - period)
 
 
-def _content_of(revision: Revision, blobs: Blobs) -> list[str]:
-    listed = blobs.load(revision.pages_digest, PageList)
-    pages, catalogue = listed.read, listed.catalogue
+def _content_of(revision: Revision) -> list[str]:
     return [
         revision.pages_digest,
         revision.knowledge_digest,
         revision.context_digest,
         revision.record_digest,
         revision.edits_digest,
-        *([catalogue.digest] if catalogue else ()),
+        revision.traits_digest,
         *revision.earlier_bodies.values(),
+    ]
+
+
+def _content_of_pages(listed: PageList) -> list[str]:
+    pages, catalogue = listed.read, listed.catalogue
+    return [
+        *([catalogue.digest] if catalogue else ()),
         *(page.body_digest for page in pages),
         *(page.reading_digest for page in pages),
         *(page.links_digest for page in pages),

@@ -42,7 +42,7 @@ def next_revision(
         number=site.revision + 1,
         name=(owner and owner.name) or pages.read[0].title or host_of(site.url),
         counts=dict(Counter(entity.type.value for entity in knowledge.entities)),
-        knowledge_digest=blobs.put(knowledge),
+        knowledge_digest=blobs.put_dated(knowledge),
         edits_digest=blobs.put(edits) if edits else "",
         waiting=len([*conflicts_in(knowledge), *knowledge.suggestions, *outdated]),
     )
@@ -68,14 +68,15 @@ def committing(
         queue_changes(runtime, site, revision.number, changes, warning)
 
 
-def prepare(runtime: Runtime, snapshot: Snapshot) -> None:
+def prepare(runtime: Runtime, snapshot: Snapshot, *, score: bool = True) -> None:
     """Build the index and the score, which the first reader would otherwise wait for.
 
     The revision is already published, so a full disk here is logged and not raised.
     """
     try:
         snapshot.prepare(runtime.settings)
-        record_score(runtime, snapshot)
+        if score:
+            record_score(runtime, snapshot)
     except (Unavailable, OSError, sqlite3.Error) as error:
         log.warning("%s is published, but not yet indexed or scored. %s", snapshot.site.slug, error)
 
@@ -136,9 +137,10 @@ def _store(run: Run, draft: Draft, pages: PageList, findings: Findings) -> Revis
         url=draft.context.url,
         language=draft.context.language,
         coverage=Coverage(pages_read=len(pages.read), pages_known=len(pages.read) + unread),
-        pages_digest=draft.blobs.put(pages),
+        pages_digest=draft.blobs.put_dated(pages),
+        traits_digest=draft.blobs.put(draft.traits(pages)),
         context_digest=draft.blobs.put(draft.context),
-        record_digest=draft.blobs.put(findings.record),
+        record_digest=draft.blobs.put_dated(findings.record),
         earlier_bodies=draft.earlier_bodies,
         start_url=draft.start_url,
         stamp=extraction_stamp(run.runtime.settings, run.site),

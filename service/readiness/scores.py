@@ -1,20 +1,13 @@
 """Scoring a revision, and keeping the score. Callers have already checked who is asking."""
 
-from ...core.page import PageTraits
+from ...core.page import Reading, SiteTraits
 from ...core.readiness import Readiness
-from ...core.shape import Shape
 from ...publish.readiness.inspection import Inspection
 from ...publish.readiness.scoring import METHOD, assess
 from ..common.runtime import Runtime
 from ..common.snapshot import Snapshot
 
 MAX_HISTORY = 400
-
-
-class _TraitsOfReading(Shape):
-    """Several times quicker to load than the whole reading."""
-
-    traits: PageTraits = PageTraits()
 
 
 def record_score(runtime: Runtime, snapshot: Snapshot) -> Readiness:
@@ -24,7 +17,7 @@ def record_score(runtime: Runtime, snapshot: Snapshot) -> Readiness:
     if stored and stored.method == METHOD:
         return stored
     readiness = assess(_inspection(runtime, snapshot))
-    scores.record(snapshot.site, readiness)
+    scores.record(snapshot.site, readiness, keep=MAX_HISTORY)
     return readiness
 
 
@@ -40,6 +33,13 @@ def readiness_of(runtime: Runtime, snapshot: Snapshot, *, full: bool = False) ->
 def _inspection(runtime: Runtime, snapshot: Snapshot) -> Inspection:
     snapshot = snapshot.as_crawled()  # the score is the site's own, whatever its owner hides here
     blobs, pages = runtime.store.blobs(snapshot.site), snapshot.pages.read
-    traits = {page.url: blobs.load(page.reading_digest, _TraitsOfReading).traits for page in pages}
+    if name := snapshot.revision.traits_digest:
+        each = blobs.load(name, SiteTraits).pages
+    else:  # a revision of format 1
+        each = (
+            reading.traits
+            for reading in blobs.load_each((p.reading_digest for p in pages), Reading)
+        )
+    traits = {page.url: own for page, own in zip(pages, each, strict=True)}
     stated = snapshot.record().knowledge
     return Inspection(snapshot.revision, stated, snapshot.knowledge, snapshot.pages, traits)
