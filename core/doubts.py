@@ -8,6 +8,13 @@ class Doubt(StrEnum):
 
     NAME = "These words may not be its name."
     LONE_AMOUNT = "Nothing else on the page says that this amount is a price."
+    CHARGE = "The amount may be a tax, a deposit or an extra charge."
+    NO_PRICE = "The amount may be a balance, a limit or an example."
+    NOT_SELLING = "The page is not one that sells, so the price may be old or another firm's."
+    REPEAT = "It may repeat an offer that another page lists."
+    OTHER_PRICE = "Another page gives a different price under nearly the same name."
+    TRANSLATION = "It may be a translation of an offer that another page lists."
+    SEVERAL_PRICES = "Several prices stand here, and it is not clear which is for what."
     CONTACT = "The text around it does not say that this is the business's own."
     PART_ADDRESS = "It has no postcode, so it may be a landmark or an area served."
     WHOSE_HOURS = "These may be the hours of one service, event or other place."
