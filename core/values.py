@@ -34,14 +34,27 @@ class Money(Shape):
     condition: str = ""
 
     @property
+    def denomination(self) -> str:
+        return self.currency or self.sign
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether nothing but its currency sets it apart from another price."""
+        return self.basis == self.denomination
+
+    def with_amount(self, amount: Decimal, max_amount: Decimal | None = None) -> "Money":
+        """Another amount in the same currency, with no terms."""
+        return Money(amount=amount, max_amount=max_amount, currency=self.currency, sign=self.sign)
+
+    @property
     def basis(self) -> str:
         """What tells this price from the offer's other prices, whatever the amounts."""
-        terms = (self.currency, self.unit, self.per, self.tax, self.condition.casefold())
+        terms = (self.denomination, self.unit, self.per, self.tax, self.condition.casefold())
         return " ".join(filter(None, terms))
 
     def __str__(self) -> str:
         amount = f"{self.amount}–{self.max_amount}" if self.max_amount else str(self.amount)
-        words = ["from" if self.is_from else "", amount, self.currency or self.sign]
+        words = ["from" if self.is_from else "", amount, self.denomination]
         words += [f"per {basis}" for basis in (self.unit, self.per) if basis]
         notes = ", ".join(filter(None, [self.tax and f"tax {self.tax}", self.condition]))
         return " ".join(filter(None, [*words, notes and f"({notes})"]))

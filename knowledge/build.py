@@ -1,14 +1,13 @@
 """From a site's claims to its entities and their relations."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from decimal import Decimal
 
 from ..core.claims import ORGANISATION, Claim, EntityType, Subject
 from ..core.entities import Entity, Knowledge, Relation, RelationType, Suggestion
-from ..core.values import Money
 from .doubts import sort_by_doubt, suggestions_for
-from .identity import KeyRegister, group_subjects, identities, lead_order
+from .identity import KeyRegister, identities, lead_order
 from .merge import CheckedAt, merge_claims
+from .resolution import resolve, without_towns
 
 FROM_ORGANISATION = {
     EntityType.LOCATION: RelationType.LOCATED_AT,
@@ -27,9 +26,11 @@ def build_knowledge(
     Entities are listed in the order of their first claims, so give the weightiest pages first.
     """
     by_subject: dict[Subject, list[Claim]] = {}
-    for claim in _with_categories(claims):
+    for claim in _with_categories(without_towns(list(claims))):
         by_subject.setdefault(claim.subject, []).append(claim)
-    groups = group_subjects(by_subject, _lowest_prices(by_subject))
+    groups, doubts = resolve(by_subject)
+    for subject, doubt in doubts.items():
+        by_subject[subject] = [c.replace(doubt=c.doubt or doubt) for c in by_subject[subject]]
     register = KeyRegister(earlier_keys)
     entity_of: dict[Subject, Entity] = {}
     sorted_claims = {g[0]: sort_by_doubt([c for s in g for c in by_subject[s]]) for g in groups}
@@ -60,15 +61,6 @@ def build_knowledge(
         keys=register.given,
         suggestions=tuple(found for group in groups for found in suggested[group[0]]),
     )
-
-
-def _lowest_prices(by_subject: Mapping[Subject, list[Claim]]) -> dict[Subject, Decimal]:
-    lowest: dict[Subject, Decimal] = {}
-    for subject, claims in by_subject.items():
-        prices = (claim.value for claim in claims if claim.field == "price")
-        if amounts := [price.amount for price in prices if isinstance(price, Money)]:
-            lowest[subject] = min(amounts)
-    return lowest
 
 
 def _category(name: str) -> Subject:

@@ -1,17 +1,16 @@
-"""Which subjects are one entity, and what its permanent key is."""
+"""What identifies a subject exactly, and the permanent key that its entity gets."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from itertools import combinations, count
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
-import networkx as nx
-
-from ..core.claims import EntityType, Subject
+from ..core.claims import Claim, EntityType, Method, Subject
 from ..core.urls import slugify
+from ..core.values import Money
 from ..language.text import match_key, name_key
 
 OFFERS = (EntityType.PRODUCT, EntityType.SERVICE)
@@ -68,8 +67,10 @@ def lead_order(subject: Subject) -> tuple[object, ...]:
     """Sorts first the subject that best stands for an entity: its own page before a mention."""
     page = page_of(subject.url)
     return (
+        bool(subject.language),
         not subject.sole,
         not subject.listed,
+        not subject.in_price_list,
         not page,
         not subject.general,
         bool(_LANGUAGE.match(page)),
@@ -78,25 +79,36 @@ def lead_order(subject: Subject) -> tuple[object, ...]:
     )
 
 
-def group_subjects(
-    subjects: Iterable[Subject], prices: Mapping[Subject, Decimal]
-) -> list[list[Subject]]:
-    """The subjects of each entity, its lead first. Entities come in the order first seen."""
-    number = {subject: n for n, subject in enumerate(dict.fromkeys(subjects))}
-    distinct = list(number)
-    offers = [subject for subject in distinct if subject.type in OFFERS]
-    same, namesakes = nx.utils.UnionFind(), _namesakes(offers, prices)
-    for subject, n in number.items():
-        same.union(n, *(found for found in identities(subject) if found not in namesakes))
-    for one, other in (*_translations(offers), *_repeated_lists(offers, prices)):
-        same.union(number[one], number[other])
-    entity_of = {subject: same[number[subject]] for subject in offers}
-    for one, other in _mentions(entity_of, prices):
-        same.union(number[one], number[other])
-    groups: dict[object, list[Subject]] = defaultdict(list)
-    for subject, n in number.items():
-        groups[same[n]].append(subject)
-    return [sorted(group, key=lead_order) for group in groups.values()]
+def exact_matches(claims: Mapping[Subject, Sequence[Claim]]) -> Iterator[Pair]:
+    """Pairs of subjects that a code, an address or a whole name shows to be one entity."""
+    prices = _lowest_prices(claims)
+    offers = [subject for subject in claims if subject.type in OFFERS]
+    catalogued = {s for s in offers if any(c.method is Method.CATALOGUE for c in claims[s])}
+    ambiguous = _namesakes(offers, prices) | _shared_by_products(catalogued)
+    first: dict[str, Subject] = {}
+    for subject in claims:
+        for identity in set(identities(subject)) - ambiguous:
+            yield first.setdefault(identity, subject), subject
+    yield from (pair for pair in _translations(offers) if not catalogued.issuperset(pair))
+    yield from _repeated_lists(offers, prices)
+
+
+def _lowest_prices(claims: Mapping[Subject, Sequence[Claim]]) -> dict[Subject, Decimal]:
+    lowest: dict[Subject, Decimal] = {}
+    for subject, own in claims.items():
+        prices = (claim.value for claim in own if claim.field == "price")
+        if amounts := [price.amount for price in prices if isinstance(price, Money)]:
+            lowest[subject] = min(amounts)
+    return lowest
+
+
+def _shared_by_products(catalogued: set[Subject]) -> set[str]:
+    """A shop's own catalogue says which products are distinct, whatever codes they share."""
+    urls: dict[str, set[str]] = defaultdict(set)
+    for subject in catalogued:
+        for identity in identities(subject):
+            urls[identity].add(subject.url)
+    return {identity for identity, own in urls.items() if len(own) > 1}
 
 
 def _namesakes(offers: list[Subject], prices: Mapping[Subject, Decimal]) -> set[str]:
@@ -137,32 +149,6 @@ def _repeated_lists(offers: list[Subject], prices: Mapping[Subject, Decimal]) ->
         paid = [one for one, _ in pairs if prices[one]]
         if len(paid) > 1 or (paid and not all(s.part_of for pair in pairs for s in pair)):
             yield from pairs
-
-
-def _mentions(
-    entity_of: Mapping[Subject, object], prices: Mapping[Subject, Decimal]
-) -> Iterator[Pair]:
-    """An offer named with no link is the one other offer of that name, if there is just one."""
-    by_name: dict[str, list[Subject]] = defaultdict(list)
-    for subject in entity_of:
-        by_name[name_key(subject.name)].append(subject)
-    for group in by_name.values():
-        for mention in group[:_MAX_COPIES]:
-            if mention.sole or mention.listed or mention.part_of:
-                continue
-            others = [
-                other
-                for other in group
-                if entity_of[other] != entity_of[mention]
-                and (
-                    other.sole
-                    or other.listed
-                    or (mention.general and other not in prices)
-                    or prices.get(other) == prices.get(mention)
-                )
-            ]
-            if len({entity_of[other] for other in others}) == 1:
-                yield mention, others[0]
 
 
 class KeyRegister:

@@ -1,8 +1,8 @@
 """The one rule by which several claims become one fact.
 
-An owner's word wins. Then a claim confirmed more lately. Then markup, a labelled value, prose and
-a model's, except that markup yields to a visible value that contradicts it. Nothing depends on
-the order of the claims but the order of a list's values.
+An owner's word wins, then a shop's catalogue, then a claim confirmed more lately. Then markup, a
+labelled value, prose and a model's, except that markup yields to a visible value that contradicts
+it. Nothing depends on the order of the claims but the order of a list's values.
 """
 
 from collections import defaultdict
@@ -13,12 +13,13 @@ from ..core.claims import Claim, Method, Subject
 from ..core.entities import Evidence, Fact, Rival
 from ..core.values import FIELDS, Money, Variant
 from .agreement import contradict, meaning
-from .identity import locale_of, picks_variant
+from .identity import OFFERS, locale_of, picks_variant
 
 _MAX_EVIDENCE = 3
 _MAX_RIVALS = 5
 _TRUST = {method: rank for rank, method in enumerate(Method)}
 _FIELD_ORDER = {field: rank for rank, field in enumerate(FIELDS)}
+_DATA = (Method.CATALOGUE, Method.MARKUP)
 _PRICE_DETAILS = ("listPrice", "otherPrices", "priceNote")
 
 CheckedAt = Mapping[str, datetime]
@@ -27,6 +28,8 @@ CheckedAt = Mapping[str, datetime]
 
 def merge_claims(claims: list[Claim], lead: Subject, checked_at: CheckedAt) -> tuple[Fact, ...]:
     """The facts of one entity. Among equals, the page of its `lead` subject is believed."""
+    if any(claim.field == "variants" and claim.method is Method.CATALOGUE for claim in claims):
+        claims = [c for c in claims if c.field != "variants" or c.method is Method.CATALOGUE]
     by_fact: dict[tuple[str, str], list[Claim]] = defaultdict(list)
     for claim in sorted(claims, key=lambda c: (_FIELD_ORDER[c.field], len(c.url), c.url)):
         by_fact[claim.field, claim.part].append(claim)
@@ -38,7 +41,7 @@ def merge_claims(claims: list[Claim], lead: Subject, checked_at: CheckedAt) -> t
 
 class _Rule:
     def __init__(self, claims: list[Claim], lead: Subject, checked_at: CheckedAt) -> None:
-        self.checked_at = checked_at
+        self.checked_at, self.lead = checked_at, lead
         self.lead_page = lead.read_at or lead.url
         alternatives = (c.value for c in claims if c.field in ("variants", "otherPrices"))
         prices = (v.price if isinstance(v, Variant) else v for v in alternatives)
@@ -81,13 +84,23 @@ class _Rule:
             trust = _TRUST[Method.LABELLED] + 0.5
         return (
             first.method is not Method.OWNER,
+            all(claim.method is not Method.CATALOGUE for claim in camp),
             is_mention and not FIELDS[first.field].disputable,  # lists shorten names
+            self.is_secondary(camp),
             -max(self.checked_at[claim.url] for claim in camp).timestamp(),
             trust,
             is_mention,
             all(claim.url != self.lead_page for claim in camp),
             -len({claim.url for claim in camp}),
             self.precedence(first),
+        )
+
+    def is_secondary(self, camp: list[Claim]) -> bool:
+        """Whether a translation gives the value, or a teaser the name."""
+        return camp[0].subject.type in OFFERS and all(
+            claim.subject.language != self.lead.language
+            or (claim.field == "name" and claim.url != self.lead_page)
+            for claim in camp
         )
 
     def is_belied(self, camp: list[Claim], claims: list[Claim]) -> bool:
@@ -108,9 +121,9 @@ class _Rule:
     def fullest(self, camp: list[Claim]) -> Claim:
         """The page that shows the same amount says "per hour" or "from", and the true currency."""
         first = camp[0]
-        if first.method is Method.MARKUP and isinstance(first.value, Money):
+        if first.method in _DATA and isinstance(first.value, Money):
             for claim in camp:
-                if claim.url == first.url and _adds_terms(claim, first.value):
+                if claim.url in (first.url, self.lead_page) and _adds_terms(claim, first.value):
                     return claim
         return first
 
@@ -121,16 +134,19 @@ class _Rule:
             is_variants = claim.value.amount in self.other_amounts or (
                 claim.subject.listed and picks_variant(claim.subject.url)
             )
-            return not is_variants and locale_of(claim.url) == locale_of(best.url)
+            is_translated = claim.subject.language != best.subject.language
+            return not (is_variants or is_translated) and locale_of(claim.url) == locale_of(
+                best.url
+            )
         return True
 
 
 def _adds_terms(claim: Claim, marked: Money) -> bool:
     shown = claim.value
-    if not isinstance(shown, Money) or shown == marked or claim.method is Method.MARKUP:
+    if not isinstance(shown, Money) or shown == marked or claim.method in _DATA:
         return False
     says_more = shown.to_json().keys() - marked.to_json().keys()
-    return bool(says_more) or shown.currency != marked.currency
+    return bool(shown.currency) and (bool(says_more) or shown.currency != marked.currency)
 
 
 def _goes_with(fact: Fact, price: Fact) -> bool:

@@ -7,6 +7,7 @@ from babel.numbers import get_territory_currencies, list_currencies
 _DOLLARS = "USD CAD AUD NZD SGD HKD TWD MXN COP ARS CLP UYU DOP BRL JMD TTD BBD BSD BZD FJD NAD XCD"
 _CROWNS = "? SEK NOK DKK ISK"
 _RUPEES = "INR PKR LKR NPR MUR"
+_SHARED = (_DOLLARS, _RUPEES, "JPY CNY", "CNY TWD HKD")
 
 # The currencies that a sign may mean. The first holds where the site's own is not among them;
 # "?" says that the sign is then no currency at all.
@@ -106,3 +107,8 @@ def currency_for(sign: str, place: str = "") -> str:
         return sign if sign in _PLAIN_CODES.split() or sign in local else ""
     meanings = _MEANINGS[sign]
     return next((code for code in local if code in meanings), meanings[0].strip("?"))
+
+
+def is_guess(sign: str, place: str) -> bool:
+    """Whether many countries write this sign, and the place does not tell which is meant."""
+    return " ".join(_MEANINGS.get(sign, ())) in _SHARED and not currencies_of(place)

@@ -9,7 +9,7 @@ from babel.numbers import get_currency_precision
 from price_parser import Price
 
 from ..core.values import Money
-from .currencies import SIGNS, currency_for
+from .currencies import SIGNS, currency_for, is_guess
 from .text import fold
 
 _LETTER = "A-Za-zÀ-ɏЀ-ӿ"
@@ -42,6 +42,7 @@ _MAGNITUDE = re.compile(
     r"|trillion|(?:k|mil|Mio|Mrd|bn|lakhs?|crores?|rb|ribu|jt|juta|triệu|nghìn|тыс|млн)\b"
     r"|[%千万億亿만]|هزار|میلیون)"
 )
+_MYRIADS = re.compile(r"[万만] ?(\d,?\d{0,3})?([円원])")
 # What is left of a number that was not read whole: "3万5000", "12, 50", "12,34,5".
 _TAIL_OF_NUMBER = re.compile(r"(?<=[千万億亿만])\d|(?<=\d[.,] )\d\d(?![.,]?\d)")
 _REST_OF_NUMBER = re.compile(r"(?<=\d)[.,]\d")
@@ -60,13 +61,18 @@ class FoundMoney(NamedTuple):
 def find_money(text: str, place: str = "") -> Iterator[FoundMoney]:
     """Every number with a currency beside it. A bare number may be a model number.
 
-    `place` is the site's country, or the code of the currency that it is known to use.
+    `place` is the site's country, or the code of the currency that it is known to use. Where
+    that does not tell what a sign such as "$" means, the money has the sign and no code.
     """
     if not may_hold_money(text, place):
         return
     position = taken = 0
     while number := _AMOUNT.search(text, position):
-        found = _signed_before(text, number, taken, place) or _signed_after(text, number, place)
+        found = (
+            _in_myriads(text, number, place)
+            or _signed_before(text, number, taken, place)
+            or _signed_after(text, number, place)
+        )
         position = found.end if found else number.end()
         if found:
             taken = found.end
@@ -80,7 +86,16 @@ def may_hold_money(text: str, place: str = "") -> bool:
     after = _DIGIT_THEN_SIGN.findall(text)
     # A search that starts at digits is many times faster, so signs before them are read backwards.
     before = [sign[::-1] for sign in _DIGIT_THEN_SIGN_BACKWARDS.findall(text[::-1])]
-    return any(currency_for(sign, place) for sign in after + before)
+    return any(currency_for(sign, place) for sign in after + before) or bool(_MYRIADS.search(text))
+
+
+def _in_myriads(text: str, number: re.Match[str], place: str) -> FoundMoney | None:
+    """Japanese and Korean count in ten thousands: "15万円", "1万5,000円"."""
+    rest, whole = _MYRIADS.match(text, number.end()), read_amount(number[0])
+    if not rest or whole is None:
+        return None
+    amount = whole * 10_000 + (read_amount(rest[1] or "0") or 0)
+    return _found(amount, rest[2], place, number.start(), rest.end())
 
 
 def _signed_before(text: str, number: re.Match[str], taken: int, place: str) -> FoundMoney | None:
@@ -93,16 +108,16 @@ def _signed_before(text: str, number: re.Match[str], taken: int, place: str) -> 
     is_english = sign[0].strip() in ("$", "£") and currency in ("USD", "GBP")
     if is_english and re.search(" [1-9]", number[0]):
         number = _UNSPACED_AMOUNT.match(text, number.start()) or number  # "$10 100 users"
-    start, end = sign.start(), number.end()
+    start, end, written = sign.start(), number.end(), sign[1] or sign[2]
     if (code := _CODE_AFTER.match(text, end)) and currency_for(code[1], place):
-        currency, end = currency_for(code[1], place), code.end()
+        written, end = code[1], code.end()
     elif (code := _CODE_BEFORE.search(text, max(taken, start - 4), start)) and currency_for(
         code[1]
     ):
-        currency, start = currency_for(code[1]), code.start()
+        written, start = code[1], code.start()
     if is_english and place in ("US", "GB") and re.fullmatch(r"[0-9]\.[0-9]{3}", number[0]):
-        return _found(Decimal(number[0]), currency, start, end)  # fuel, at $3.499
-    return _found(read_amount(number[0], currency), currency, start, end)
+        return _found(Decimal(number[0]), written, place, start, end)  # fuel, at $3.499
+    return _found(read_amount(number[0], currency), written, place, start, end)
 
 
 def _signed_after(text: str, number: re.Match[str], place: str) -> FoundMoney | None:
@@ -110,20 +125,24 @@ def _signed_after(text: str, number: re.Match[str], place: str) -> FoundMoney | 
     currency = currency_for(sign[1] or sign[2], place) if sign else ""
     if not sign or not currency or text[: number.start()][-1:].isupper():
         return None
-    amount, end = read_amount(number[0], currency), sign.end()
+    amount, end, written = read_amount(number[0], currency), sign.end(), sign[1] or sign[2]
     if number[0].isdecimal() and amount and (cents := _CENTS_AFTER_SIGN.match(text, end)):
-        return _found(amount + Decimal(cents[0]) / 100, currency, number.start(), cents.end())
+        return _found(amount + Decimal(cents[0]) / 100, written, place, number.start(), cents.end())
     if sign[0][0].isspace() and _OPENS_AMOUNT.match(text, end):
         return None  # in "Menu 2 €15" the sign belongs to what follows
     if (code := _CODE_AFTER.match(text, end)) and currency_for(code[1]):
-        currency, end = currency_for(code[1]), code.end()
-    return _found(amount, currency, number.start(), end)
+        written, end = code[1], code.end()
+    return _found(amount, written, place, number.start(), end)
 
 
-def _found(amount: Decimal | None, currency: str, start: int, end: int) -> FoundMoney | None:
+def _found(
+    amount: Decimal | None, sign: str, place: str, start: int, end: int
+) -> FoundMoney | None:
     if amount is None:
         return None
-    return FoundMoney(Money(amount=amount, currency=currency), start, end)
+    if is_guess(sign, place):
+        return FoundMoney(Money(amount=amount, sign=sign), start, end)
+    return FoundMoney(Money(amount=amount, currency=currency_for(sign, place)), start, end)
 
 
 def read_amount(written: str, currency: str = "") -> Decimal | None:

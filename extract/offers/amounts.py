@@ -1,6 +1,7 @@
 """The amounts of money on each line of a page: signed or bare, single or a range."""
 
 import re
+from collections import Counter
 from decimal import Decimal
 from itertools import pairwise
 
@@ -42,12 +43,13 @@ def read_amounts(layout: Layout, place: str, *, is_price_list: bool, is_menu: bo
     lines = [x for x in layout.lines if len(x.text) <= _MAX_LINE_LENGTH and _DIGIT.search(x.text)]
     del lines[_MAX_LINES:]
     found = {line: amounts for line in lines if (amounts := _signed_amounts(line, place))}
-    shown = {amount.money.currency for amounts in found.values() for amount in amounts}
-    if currency := shown.pop() if len(shown) == 1 else next(iter(currencies_of(place)), ""):
+    shown = {each.money.with_amount(Decimal(0)) for amounts in found.values() for each in amounts}
+    local = [Money(amount=Decimal(0), currency=code) for code in currencies_of(place)[:1]]
+    for model in shown if len(shown) == 1 else local:
         unsigned = [line for line in lines if line not in found]
-        found |= _bare_amounts(layout, unsigned, currency, is_price_list)
+        found |= _bare_amounts(layout, unsigned, model, is_price_list, _priced_columns(found))
         if is_menu and len(found) < _MIN_BARE_PRICES:
-            found = _whole_amounts(unsigned, currency) | found
+            found = _whole_amounts(unsigned, model) | found
     return {line: found[line] for line in lines if line in found}
 
 
@@ -73,7 +75,7 @@ def _with_raised_cents(line: Line, found: FoundMoney) -> FoundMoney:
             is_cents = len(rest[1]) == 2 and amount == int(amount)
             if is_cents or " " not in text[edge - 1 : edge + 1]:
                 amount += Decimal(int(rest[1])) / 100 if is_cents else 0
-                return found._replace(money=Money(amount=amount, currency=found.money.currency))
+                return found._replace(money=found.money.with_amount(amount))
     return found
 
 
@@ -90,30 +92,45 @@ def _with_bare_end(text: str, found: FoundMoney) -> FoundMoney:
     money, start, end = found
     if text[end - 1].isdecimal() and (upper := _UPPER_END.match(text, end)):
         if (amount := read_amount(upper[1])) and amount > money.amount:
-            spread = Money(amount=money.amount, max_amount=amount, currency=money.currency)
+            spread = money.with_amount(money.amount, amount)
             return FoundMoney(spread, start, upper.end())
     elif text[start].isdecimal() and (lower := _LOWER_END.search(text, 0, start)):
         amount = read_amount(lower[1])
         if amount and money.amount / 5 <= amount < money.amount:
-            spread = Money(amount=amount, max_amount=money.amount, currency=money.currency)
+            spread = money.with_amount(amount, money.amount)
             return FoundMoney(spread, lower.start(), end)
     return found
 
 
-def _bare_amounts(layout: Layout, lines: list[Line], currency: str, is_price_list: bool) -> Amounts:
+def _column_of(line: Line) -> object:
+    return line.cell and (id(line.block), line.cell.column)
+
+
+def _priced_columns(found: Amounts) -> set[object]:
+    """The tables' columns in which several cells have a signed amount."""
+    counts = Counter(_column_of(line) for line in found if line.cell)
+    return {column for column, count in counts.items() if count > 1}
+
+
+def _bare_amounts(
+    layout: Layout, lines: list[Line], model: Money, is_price_list: bool, columns: set[object]
+) -> Amounts:
     """Numbers with no sign count where their element, their column or a whole menu says so."""
     called, listed = {}, {}
     for line in lines:
-        if (amount := read_bare_amount(line.text, currency)) and _is_called_price(layout, line):
-            called[line] = [FoundMoney(Money(amount=amount, currency=currency), 0, len(line.text))]
+        figure = line.text.rstrip("~～〜*")
+        amount = read_bare_amount(figure, model.currency)
+        is_in_column = _column_of(line) in columns and not figure.isdecimal()  # "3" may be a count
+        if amount and (is_in_column or _is_called_price(layout, line)):
+            called[line] = [FoundMoney(model.with_amount(amount), 0, len(figure))]
         elif is_price_list and (last := _LAST_NUMBER.search(line.text)):
             is_time = re.search(r"\d[.:]\d\d\W+(?:\w+ )?$", line.text[: last.start()])
             if not is_time and (amount := read_amount(last[0])):
-                listed[line] = [FoundMoney(Money(amount=amount, currency=currency), *last.span())]
+                listed[line] = [FoundMoney(model.with_amount(amount), *last.span())]
     return called | listed if len(listed) >= _MIN_BARE_PRICES else called
 
 
-def _whole_amounts(lines: list[Line], currency: str) -> Amounts:
+def _whole_amounts(lines: list[Line], model: Money) -> Amounts:
     """A menu with no other prices sets a plain number apart from each dish: "Burrata | 14"."""
     found = {}
     for line in (line for line in lines if not line.cell and line.block.region is Region.MAIN):
@@ -123,7 +140,7 @@ def _whole_amounts(lines: list[Line], currency: str) -> Amounts:
         name = line.text[: last.start()].rstrip()
         is_edge = any(len(name) <= e <= last.start() for s in line.spans for e in (s.start, s.end))
         if not name or is_edge or name[-1] in ".|/–—-…·":
-            money = Money(amount=Decimal(last[0]), currency=currency)
+            money = model.with_amount(Decimal(last[0]))
             found[line] = [FoundMoney(money, *last.span())]
     amounts = [amounts[0].money.amount for amounts in found.values()]
     steps = sum(later - earlier == 1 for earlier, later in pairwise(amounts))
@@ -139,5 +156,5 @@ def _is_called_price(layout: Layout, line: Line) -> bool:
 
 
 def _heads_prices(heading: str) -> bool:
-    is_called = words.mentions(heading, "price") or re.search(r"[$€£]|EUR|CHF", heading)
+    is_called = words.mentions(heading, "price", "pricing") or re.search(r"[$€£]|EUR|CHF", heading)
     return bool(is_called) and not _DIGIT.search(heading)

@@ -37,6 +37,17 @@ class Card:
     has_siblings: bool = False
     """Other offers stand beside it in boxes built like its own."""
     details: list[OfferField] = field(default_factory=list)
+    subsection: str = ""
+    """The bold line or the table's row that opens its part of a list."""
+    doubt: str = ""
+
+    @property
+    def section(self) -> str:
+        return self.subsection or self.title.section
+
+    @property
+    def prices(self) -> list[PriceMention]:
+        return [mention for mention in self.mentions if mention.role is Role.PRICE]
 
     @property
     def recurs(self) -> bool:
@@ -283,7 +294,7 @@ def _unpriced(layout: Layout, mentions: Mentions, cards: list[Card]) -> Iterator
             lines = [x for x in layout.lines_in(box)[:MAX_CARD_LINES] if x.number not in mentions]
             alike = (x for x in lines[:4] if _is_styled_like(layout, x, model))
             title = next(alike, None)
-            notes = price_notes(lines, model.mentions[0].money.currency, title) if title else ()
+            notes = price_notes(lines, model.mentions[0].money, title) if title else ()
             in_place = (x for x in lines if _stands_for_price(layout, x, model.mentions[0]))
             note = next(chain(notes, (OfferField("priceNote", x.text) for x in in_place)), None)
             if title and note:
@@ -306,12 +317,10 @@ def _stands_for_price(layout: Layout, line: Line, model: PriceMention) -> bool:
     return is_alike and is_plan and bool(layout.nodes[line.node].hints) and len(line.text) < 60
 
 
-def price_notes(
-    lines: list[Line], currency: str, title: Line | None = None
-) -> Iterator[OfferField]:
+def price_notes(lines: list[Line], model: Money, title: Line | None = None) -> Iterator[OfferField]:
     for line in sorted(lines, key=lambda line: line is title):
         is_feature = title and line.block.kind is BlockKind.ITEM != title.block.kind
         if words.is_one_of(line.text, "free") and not is_feature:
-            yield OfferField("price", Money(amount=Decimal(0), currency=currency), line.text)
+            yield OfferField("price", model.with_amount(Decimal(0)), line.text)
         elif words.is_one_of(line.text, "on_request") and line is not title:
             yield OfferField("priceNote", line.text)

@@ -7,15 +7,18 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any
 
+from w3lib.url import add_or_replace_parameter, add_or_replace_parameters
+
 from ...core.document import Document
 from ...core.shape import Json
 from ...core.values import Money
 from ...language.text import match_key
 from .codes import plain_gtin, plain_sku
 from .marked_prices import availability_word, data_money
-from .offer import Offer, OfferField, Option
+from .offer import Offer, OfferField, Option, web_address
 
 _SHOPIFY_VARIANT = re.compile(r'\{\s*"id":\s*\d+,\s*"(?:title|price)"')
+_SHOPIFY_OPTION = re.compile(r"options\[(.+)\]")
 _STATE = re.compile(r"\A\s*(?=[\[{])|__[A-Z_]+__\s*=\s*(?=\{)")
 _STOCK_KEYS = ("inStock", "availableForSale", "availability")
 _MAX_OBJECTS = 2000
@@ -65,6 +68,7 @@ def _shopify(document: Document, name: str, place: str) -> Offer | None:
                 own_name = name + _text(data, "public_title")
                 if match_key(_text(data, "name")) == match_key(own_name):
                     variants.setdefault(data["id"], {}).update(data)
+    labels = _shopify_labels(document) if len(variants) > 1 else []
     options = [
         Option(
             _text(variant, "public_title"),
@@ -74,6 +78,10 @@ def _shopify(document: Document, name: str, place: str) -> Offer | None:
             _from_cents(variant.get("compare_at_price"), place),
             _pair(variant, "compare_at_price"),
             *_stock(variant, "available"),
+            id=_text(variant, "id"),
+            url=add_or_replace_parameter(document.url, "variant", _text(variant, "id")),
+            image=_picture(document, variant.get("featured_image")),
+            choices=_shopify_choices(labels, variant.get("options")),
         )
         for variant in variants.values()
     ]
@@ -87,6 +95,22 @@ def _shopify(document: Document, name: str, place: str) -> Offer | None:
     return Offer(name, options=options, details=codes)
 
 
+def _shopify_labels(document: Document) -> list[str]:
+    """The names of the product's options, which themes give their form's fields."""
+    fields = (_SHOPIFY_OPTION.fullmatch(c.attributes.get("name", "")) for c in document.controls)
+    return list(dict.fromkeys(found[1] for found in fields if found))
+
+
+def _shopify_choices(labels: list[str], values: object) -> tuple[tuple[str, str], ...]:
+    if not isinstance(values, list) or len(values) != len(labels):
+        return ()
+    return tuple(zip(labels, map(str, values), strict=True))
+
+
+def _picture(document: Document, image: object) -> str:
+    return web_address(document.url, _text(image, "src")) if isinstance(image, dict) else ""
+
+
 def _from_cents(cents: object, place: str) -> Money | None:
     return data_money(str(Decimal(cents) / 100), "", place) if type(cents) is int else None
 
@@ -96,15 +120,24 @@ def _woocommerce(document: Document, place: str) -> Iterator[Option]:
     variations = _decode(next(filter(None, forms), ""))
     for variation in variations if isinstance(variations, list) else ():
         if isinstance(variation, dict) and isinstance(variation.get("attributes"), dict):
+            chosen = {name: str(value) for name, value in variation["attributes"].items() if value}
             yield Option(
-                " / ".join(str(value) for value in variation["attributes"].values() if value),
+                " / ".join(chosen.values()),
                 plain_sku(_text(variation, "sku")),
                 data_money(_text(variation, "display_price"), "", place),
                 _pair(variation, "display_price"),
                 data_money(_text(variation, "display_regular_price"), "", place),
                 _pair(variation, "display_regular_price"),
                 *_stock(variation, "is_in_stock"),
+                id=_text(variation, "variation_id"),
+                url=add_or_replace_parameters(document.url, chosen),
+                image=_picture(document, variation.get("image")),
+                choices=tuple((_attribute_label(name), value) for name, value in chosen.items()),
             )
+
+
+def _attribute_label(name: str) -> str:
+    return re.sub(r"^attribute_(?:pa_)?", "", name).replace("-", " ").capitalize()
 
 
 def _app_state(document: Document, name: str, place: str) -> Offer | None:

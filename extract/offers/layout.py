@@ -20,6 +20,8 @@ _NAMING = frozenset({"itemprop", "data-testid", "data-test", "data-hook"})
 _NO_LINES = range(0)
 _TAB_NAMES = ("id", "aria-controls", "data-target", "data-bs-target", "data-w-tab")
 _PANEL_NAMES = ("id", "aria-labelledby", "data-w-tab")
+_MAX_QUOTE_GAP = 3
+_MAX_QUOTE_LENGTH = 300
 _MAX_TABS_LENGTH = 100
 
 
@@ -120,6 +122,19 @@ class Layout:
     def lines_in(self, node: int) -> list[Line]:
         extent = self.extent(node)
         return self.lines[extent.start : extent.stop]
+
+    def passage(self, title: Line, line: Line) -> str:
+        """A line with what makes sense of it: its row, or the lines up to a title close by."""
+        if self.lines[line.number] is not line:  # it stands for an attribute
+            return line.text
+        if line.cell:
+            row = [cell for cell in line.block.cells if cell.row == line.cell.row]
+            text = line.block.text[row[0].start : row[-1].end]
+        else:
+            first, last = sorted((title.number, line.number))
+            between = self.lines[first : last + 1] if last - first <= _MAX_QUOTE_GAP else [line]
+            text = "\n".join(each.text for each in between)
+        return text if len(text) <= _MAX_QUOTE_LENGTH else line.text
 
     def ancestors(self, node: int) -> Iterator[int]:
         return self.document.ancestors(node)

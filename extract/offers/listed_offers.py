@@ -3,40 +3,58 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 
 from ...core.claims import Claim, EntityType, Method, Subject
+from ...core.doubts import Doubt
 from ...core.page import PageType
 from ...core.urls import host_of, path_segments
 from ...core.values import Money
-from ...language.text import fold
+from ...language.text import fold, name_key
 from . import words
 from .cards import Card
+from .lists import split_season
+from .names import is_no_name, reads_as_prose
 from .offer import Offer, OfferField
 from .own_offer import claims_from, own_url
 from .page import OfferPage
-from .prices import billing_of, price_statements
+from .prices import billing_of, price_statements, stated
 from .prose import gives_price_of
+from .terms import with_condition
 
 
 def card_claims(page: OfferPage, cards: list[Card], whole: Subject | None) -> Iterator[Claim]:
     """`whole` is what the page's plans are plans of."""
-    tax = _page_tax(page) if cards else ""
+    tax, url = _page_tax(page) if cards else "", page.document.url
+    has_sections = len({card.section for card in cards if not card.doubt and not card.link}) > 1
     for subject, same in _by_subject(page, cards, whole).items():
-        restated = [card for card in same[1:] if _restates(card, same[0])]
+        same = [card for card in same if not card.doubt] or same
+        first = same[0]
+        restated = [card for card in same[1:] if _restates(card, first)]
         mentions = [mention for card in same if card not in restated for mention in card.mentions]
-        said = [OfferField("name", subject.name), *price_statements(page.layout, mentions)]
+        said = [OfferField("name", subject.name)]
+        said += price_statements(page.layout, mentions, first.title)
         known = {statement.field for statement in said}
         details = {(s.field, s.part): s for card in reversed(same) for s in card.details}
         said += [statement for statement in details.values() if statement.field not in known]
-        said += [
-            OfferField("price", card.mentions[0].money, card.mentions[0].line.text)
-            for card in restated
-        ]
+        said += [stated("price", card.mentions[0], page.layout, card.title) for card in restated]
+        if has_sections and not first.link and _is_category(first):
+            said.append(OfferField("category", first.section))
         said = [_settled(statement, subject.name, tax) for statement in said]
-        yield from claims_from(page.document.url, subject, Method.LABELLED, said)
-        if mentions and not subject.listed and not same[0].is_row:
-            yield from claims_from(page.document.url, subject, Method.PROSE, _retold(page, subject))
+        yield from claims_from(url, subject, Method.LABELLED, said, first.doubt)
+        if mentions and not subject.listed and not first.is_row and not first.doubt:
+            yield from claims_from(url, subject, Method.PROSE, _retold(page, subject))
+
+
+def _is_category(card: Card) -> bool:
+    """Whether the card's section names a kind of offer, such as "Starters"."""
+    section = card.section
+    if not section or section in (card.name, *card.title.block.trail[:1]) or len(section) > 50:
+        return False
+    return not (
+        is_no_name(section) or reads_as_prose(section) or words.mentions(section, "pricing")
+    )
 
 
 def _restates(card: Card, first: Card) -> bool:
@@ -90,7 +108,7 @@ def _by_subject(
         is_split = not same[0].link and _are_different_offers(page, same)
         for card in same:
             subject = _subject(page, same[0], whole)
-            if is_split and (section := card.title.section):
+            if is_split and (section := card.section):
                 parent = Subject(type=subject.type, name=section, url=subject.url)
                 subject = subject.replace(part_of=parent)
             found[subject].append(card)
@@ -99,7 +117,7 @@ def _by_subject(
 
 def _plain(name: str) -> str:
     """Equal for "Pro" and "Pro plan"."""
-    return words.pattern("plan").sub("", fold(name)).strip() or name
+    return name_key(words.pattern("plan").sub("", fold(name))) or name
 
 
 def _are_different_offers(page: OfferPage, same: list[Card]) -> bool:
@@ -107,7 +125,7 @@ def _are_different_offers(page: OfferPage, same: list[Card]) -> bool:
     priced = [card for card in same if card.mentions]
     if len({card.mentions[0].money.amount for card in priced}) < 2:
         return False
-    sections = {card.title.section for card in priced}
+    sections = {card.section for card in priced}
     sides = {billing_of(page.layout, card.title.node) for card in priced}
     is_comparison = len({bool(card.title.cell) for card in priced}) > 1
     are_terms = all(map(words.is_terms, sections))
@@ -117,12 +135,16 @@ def _are_different_offers(page: OfferPage, same: list[Card]) -> bool:
 def _subject(page: OfferPage, card: Card, whole: Subject | None) -> Subject:
     entity_type = _type_of(page, card)
     if card.link:
-        return Subject(type=entity_type, name=card.name, url=card.link, listed=True)
+        return Subject(
+            type=entity_type, name=card.name, url=card.link, listed=True, language=page.translation
+        )
     return Subject(
         type=entity_type,
         name=card.name,
         url=own_url(page.document),
         general=_speaks_for_site(page),
+        in_price_list=page.is_price_list,
+        language=page.translation,
         part_of=whole if card.is_plan else None,
     )
 
@@ -149,8 +171,9 @@ def _speaks_for_site(page: OfferPage) -> bool:
 def marked_claims(page: OfferPage, offers: list[Offer], shown: list[Claim]) -> Iterator[Claim]:
     """Markup on a page that is not about one offer. It joins the card of the same name."""
     subjects = {_plain(claim.subject.name): claim.subject for claim in shown}
+    on_show = {m.money.amount for own in page.mentions.values() for m in own} if shown else set()
     targets = Counter(offer.url for offer in offers)
-    for offer in offers:
+    for offer in _by_season(offers):
         plans = [Offer(o.name, options=[o]) for o in offer.options if _plain(o.name) in subjects]
         for each in plans or [offer]:
             is_listed = targets[each.url] == 1 and _is_other_page(page, each.url)
@@ -160,13 +183,30 @@ def marked_claims(page: OfferPage, offers: list[Offer], shown: list[Claim]) -> I
                 url=each.url if is_listed else own_url(page.document),
                 listed=is_listed,
                 general=not is_listed,
+                in_price_list=page.is_price_list and not is_listed,
+                language=page.translation,
                 sku=each.detail("sku"),
             )
             said = [
                 OfferField("name", subject.name),
                 *each.statements(_amount_shown(subject, shown)),
             ]
-            yield from claims_from(page.document.url, subject, Method.MARKUP, said)
+            is_unshown = on_show and each.amounts and on_show.isdisjoint(each.amounts)
+            doubt = Doubt.UNSHOWN if is_unshown and subject not in subjects.values() else ""
+            yield from claims_from(page.document.url, subject, Method.MARKUP, said, doubt)
+
+
+def _by_season(offers: list[Offer]) -> list[Offer]:
+    """Offers whose names differ only in a season are one offer with several prices."""
+    joined: dict[str, Offer] = {}
+    for offer in offers:
+        name, season = split_season(offer.name)
+        options = [
+            replace(o, price=o.price and with_condition(o.price, season)) for o in offer.options
+        ]
+        first = joined.get(name, replace(offer, name=name, options=[]))
+        joined[name] = replace(first, options=first.options + options)
+    return list(joined.values())
 
 
 def _is_other_page(page: OfferPage, url: str) -> bool:

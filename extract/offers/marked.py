@@ -3,16 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from urllib.parse import urljoin
+from itertools import chain
+from urllib.parse import parse_qsl, urlsplit
 
 from ...core.claims import EntityType
 from ...core.document import Document
+from ...core.page import PageType
 from ...language.money import read_bare_amount
 from ...language.text import name_key, shorten
 from ..page.schema_org import Item, top_items
 from .codes import plain_gtin, plain_sku
 from .marked_prices import availability_word, data_money, options_of
-from .offer import Offer, OfferField, Option
+from .offer import Offer, OfferField, Option, web_address
 
 PRODUCT_TYPES = (
     *("Product", "ProductGroup", "IndividualProduct", "ProductModel", "SomeProducts"),
@@ -47,20 +49,15 @@ def marked_offers(document: Document, place: str) -> list[Offer]:
 
 def _with_variants(items: list[Item]) -> Iterator[tuple[Item, list[Item]]]:
     """A variant may stand beside its `ProductGroup` and point to it, rather than inside it."""
-    groups = {item.text("@id"): item for item in items if item.is_a("ProductGroup")}
+    wholes = [item for item in items if item.is_a("ProductGroup")]
+    groups = {item.text(name): item for item in wholes for name in ("@id", "productGroupID")}
     variants: dict[Item, list[Item]] = defaultdict(list)
     for item in items:
-        ids = (whole.text("@id") for whole in item.items("isVariantOf"))
+        named = [(w.text("@id"), w.text("productGroupID")) for w in item.items("isVariantOf")]
+        ids = chain(*named, item.texts("inProductGroupWithID"))
         group = next((groups[id_] for id_ in ids if id_ and id_ in groups), item)
         variants[group] += [] if group is item else [item]
     yield from variants.items()
-
-
-def _absolute(base: str, url: str) -> str:
-    try:
-        return urljoin(base, url).partition("#")[0]
-    except ValueError:
-        return ""
 
 
 def _joined(offers: list[Offer], base: str) -> Offer:
@@ -70,9 +67,23 @@ def _joined(offers: list[Offer], base: str) -> Offer:
         details.setdefault((said.field, said.part), said)
     if len({offer.detail("sku") for offer in offers} - {""}) > 2:  # each is a variant's
         details = {key: said for key, said in details.items() if said.field not in ("sku", "gtin")}
+    if image := details.get(("image", "")):
+        address = web_address(base, str(image.value))
+        details["image", ""] = image._replace(value=address, quote=str(image.value))
+    options = [_located(option, base) for option in options]
     first = offers[0]
-    url = first.url and _absolute(base, first.url)
+    url = web_address(base, first.url).partition("#")[0]
     return replace(first, url=url, options=options, details=list(details.values()))
+
+
+def _located(option: Option, base: str) -> Option:
+    """With absolute addresses. The page's own address selects no variant, so it is left out."""
+    url = web_address(base, option.url)
+    query = dict(parse_qsl(urlsplit(url).query))
+    url = url if url and url != base else ""
+    return replace(
+        option, url=url, id=query.get("variant", ""), image=web_address(base, option.image)
+    )
 
 
 def _offers_in(
@@ -90,6 +101,8 @@ def _offers_in(
                 sku=option.sku or plain_sku(holder.text("sku")),
                 name=_variant_name(item, holder, option),
             )
+            if holder is item
+            else _as_variant(option, item, holder)
             for holder in (item, *(variants or item.linked("hasVariant")))
             for offers in holder.linked("offers")
             for option in options_of(offers, place)
@@ -99,6 +112,23 @@ def _offers_in(
             yield offer
     for inner in (i for name in _HOLDERS for i in item.items(name) if depth < _MAX_DEPTH):
         yield from (offer for offer in _offers_in(inner, place, depth=depth + 1) if offer.amounts)
+
+
+def _as_variant(option: Option, product: Item, variant: Item) -> Option:
+    choices = [(name.title(), variant.text(name)) for name in _VARIES_BY]
+    return replace(
+        option,
+        sku=option.sku or plain_sku(variant.text("sku")),
+        name=_variant_name(product, variant, option),
+        url=option.url or variant.text("url"),
+        image=_image(variant),
+        choices=tuple(choice for choice in choices if choice[1]),
+    )
+
+
+def _image(item: Item) -> str:
+    objects = (image.text("contentUrl") or image.text("url") for image in item.linked("image"))
+    return next(filter(None, objects), "") or item.text("image")
 
 
 def _variant_name(product: Item, variant: Item, option: Option) -> str:
@@ -123,6 +153,7 @@ def _offer(item: Item, options: list[Option]) -> Offer:
         OfferField("gtin", next(filter(None, gtins), "")),
         OfferField("description", description, item.quote("description")),
         OfferField("brand", item.text("brand")),
+        OfferField("image", _image(item)),
         OfferField("category", "" if "://" in category else category.rpartition(">")[2].strip()),
         *(
             OfferField("specs", spec.text("value"), part=spec.text("name"))
@@ -161,4 +192,6 @@ def open_graph_offer(document: Document, place: str) -> Offer:
         availability_quote=stock,
     )
     details = [OfferField("brand", value("brand"))]
+    if document.type is PageType.PRODUCT and (image := value("image")):
+        details.append(OfferField("image", web_address(document.url, image), image))
     return Offer(document.meta.get("og:title", ""), options=[option], details=details)

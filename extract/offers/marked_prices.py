@@ -6,8 +6,9 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
+from ...core.clock import now
 from ...core.values import AVAILABILITIES, Money
-from ...language.currencies import currencies_of, currency_for, is_currency
+from ...language.currencies import currencies_of, currency_for, is_currency, is_guess
 from ...language.money import find_money, read_bare_amount
 from ...language.text import match_key
 from ..page.schema_org import Item, term
@@ -23,6 +24,10 @@ _CHARGES = ("DeliveryChargeSpecification", "PaymentChargeSpecification")
 _NOT_FOR_ALL = ("validForMemberTier", "billingStart")
 _NOT_SELLING = ("buy", "dispose")
 _CONDITIONS = {"usedcondition": "used", "refurbishedcondition": "refurbished"}
+_CONDITIONS |= {"damagedcondition": "damaged"}
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_MAX_UNIT_LENGTH = 25
+_ONE_ITEM = ("piece", "each", "ea", "one-time", "one time", "once")
 # By their UN/CEFACT codes.
 _PERIODS = {"ANN": "year", "MON": "month", "WEE": "week", "DAY": "day", "HUR": "hour"}
 _MEASURES = {"KGM": "kg", "GRM": "g", "LBR": "lb", "ONZ": "oz"}
@@ -52,6 +57,7 @@ def _word(item: Item, name: str) -> str:
 
 def _option(offer: Item, place: str) -> Option:
     specified = [offer, *filter(_is_whole_price, offer.linked("priceSpecification"))]
+    specified = list(filter(_is_in_force, specified)) if _is_in_force(offer) else []
     price, quote = _fullest(list(_prices(offer, specified, _PRICES_PAID, place))) or (None, "")
     listed, listed_quote = next(_prices(offer, specified, _LIST_PRICES, place), (None, ""))
     return Option(
@@ -63,6 +69,7 @@ def _option(offer: Item, place: str) -> Option:
         list_price_quote=listed_quote,
         availability=availability_word(offer.text("availability")),
         availability_quote=offer.text("availability"),
+        url=offer.text("url"),
     )
 
 
@@ -71,6 +78,14 @@ def _fullest(prices: list[_Price]) -> _Price | None:
     prices = [price for price in prices if not price.money.unit] or prices
     same = (price for price in prices if price.money.amount == prices[0].money.amount)
     return max(same, key=lambda price: len(price.money.basis), default=None)
+
+
+def _is_in_force(item: Item) -> bool:
+    """By `validFrom` and `validThrough`. Shops let `priceValidUntil` lapse on current prices."""
+    today = now().date().isoformat()
+    start, end = (item.text(name)[:10] for name in ("validFrom", "validThrough"))
+    is_early = bool(_DATE.fullmatch(start)) and start > today
+    return not is_early and not (_DATE.fullmatch(end) and end < today)
 
 
 def _is_whole_price(specification: Item) -> bool:
@@ -86,8 +101,28 @@ def _prices(offer: Item, items: list[Item], types: tuple[str, ...], place: str) 
         currency = item.text("priceCurrency") or offer.text("priceCurrency")
         if money := data_money(item.text(name), currency, place):
             money = money if name == "price" else _as_lowest(money, item)
-            condition = _CONDITIONS.get(_word(offer, "itemCondition"), "")
-            yield _Price(money.replace(condition=condition, **_terms(item)), item.quote(name))
+            terms = _lease_period(offer) | _terms(item)
+            condition = ", ".join(dict.fromkeys(filter(None, _conditions(offer, item))))
+            yield _Price(money.replace(condition=condition, **terms), item.quote(name))
+
+
+def _conditions(offer: Item, specification: Item) -> Iterator[str]:
+    yield _CONDITIONS.get(_word(offer, "itemCondition"), "")
+    yield "to rent" if _word(offer, "businessFunction") == "leaseout" else ""
+    for holder in (offer, specification):
+        for quantity in holder.linked("eligibleQuantity"):
+            least, most = (
+                quantity.text("minValue") or quantity.text("value"),
+                quantity.text("maxValue"),
+            )
+            if least not in ("", "0", "1"):
+                yield f"{least}–{most} items" if most else f"{least} or more"
+
+
+def _lease_period(offer: Item) -> dict[str, str]:
+    lengths = [*offer.linked("leaseLength"), *offer.linked("eligibleDuration")]
+    is_lease = _word(offer, "businessFunction") == "leaseout"
+    return _counted_by(lengths[0]) if is_lease and lengths else {}
 
 
 def _as_lowest(money: Money, item: Item) -> Money:
@@ -100,15 +135,18 @@ def _as_lowest(money: Money, item: Item) -> Money:
 def _terms(item: Item) -> dict[str, str]:
     # Shop software writes "false" wherever no tax is set up, so only "true" says anything.
     terms = {"tax": "included"} if _word(item, "valueAddedTaxIncluded") == "true" else {}
-    quantity = next(iter(item.items("referenceQuantity")), item)
+    return terms | _counted_by(next(iter(item.linked("referenceQuantity")), item))
+
+
+def _counted_by(quantity: Item) -> dict[str, str]:
     count = quantity.text("value").removesuffix(".0")
     count = "" if count == "1" else count
     code, text = quantity.text("unitCode").upper(), quantity.text("unitText")
     if period := _PERIODS.get(code) or (text and words.period_in(text)):
-        terms["per"] = f"{count} {period}s" if count else period
-    elif code in _MEASURES:
-        terms["unit"] = f"{count} {_MEASURES[code]}".strip()
-    return terms
+        return {"per": f"{count} {period}s" if count else period}
+    written = text.removeprefix("per ").strip("/ ")[:_MAX_UNIT_LENGTH]
+    unit = _MEASURES.get(code) or words.label("unit", written, whole=True) or written
+    return {"unit": f"{count} {unit}".strip()} if unit and unit not in _ONE_ITEM else {}
 
 
 def availability_word(written: str) -> str:
@@ -117,11 +155,16 @@ def availability_word(written: str) -> str:
 
 def data_money(written: str, currency: str, place: str = "") -> Money | None:
     """An amount in data. Shops write 0 for a price that they do not publish."""
+    if is_guess(currency, place):
+        money = data_money(written, "")
+        return money and money.replace(sign=currency)
     code = currency.upper() if is_currency(currency.upper()) else currency_for(currency, place)
     if re.fullmatch(r"[0-9]{1,15}(\.[0-9]{1,20})?", written):  # schema.org's form: a decimal point
         amount = Decimal(written).quantize(Decimal("0.000001"))
     elif (amount := read_bare_amount(written, code)) is None:
         found = next(find_money(written[:40], code or place), None)
-        amount, code = (found.money.amount, code or found.money.currency) if found else (None, "")
+        if not found or not code:
+            return found.money if found and found.money.amount else None
+        amount = found.money.amount
     code = code or next(iter(currencies_of(place)), "")
     return Money(amount=amount, currency=code) if amount else None

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from ...core.document import BlockKind
 from ...core.values import Money
 from ...language.money import FoundMoney
 from ..reading import class_names
 from . import words
 from .amounts import Amounts
 from .layout import Layout, Line
-from .terms import with_terms
+from .terms import is_caveat, with_terms
 
 _DIGIT = re.compile(r"\d")
 _OPERATOR = re.compile(r"(?:\+ ?|(?:^|\s)[-−]|\d ?[x×] ?)$")
@@ -42,6 +43,10 @@ class PriceMention:
     is_bracketed: bool
     is_regular: bool
     """It is called the regular price, so a lower one beside it is the one that is paid."""
+    cue: str = ""
+    """The words that make it no price."""
+    headers: tuple[str, ...] = ()
+    """Of its section and column in a table."""
 
 
 Mentions = dict[int, list[PriceMention]]
@@ -73,9 +78,10 @@ def _mentions_on(
         money = with_terms(money, shares[number][1], shares[number + 1][0])
         label = "" if _is_named(layout, line, start) else before if number else opening
         is_struck = any(layout.nodes[inner].is_struck for inner in own)
+        cue = _aside_cue(money, before, label, after, hints)
         if is_struck or class_names.FORMER_PRICE.search(hints) or words.ends_with(label, "former"):
             role = Role.FORMER
-        elif class_names.SIDE_AMOUNT.search(hints) or _is_aside(money, before, label, after):
+        elif cue:
             role = Role.ASIDE
         else:
             role = Role.PRICE
@@ -84,6 +90,7 @@ def _mentions_on(
             money=_with_coded_terms(money, line, hints),
             role=role,
             node=node,
+            cue=cue,
             before=before,
             after=after,
             is_hinted=bool(class_names.MONEY.search(layout.hints(layout.around(node, 4)))),
@@ -98,6 +105,9 @@ def _mentions_on(
 
 def _shared_out(between: str) -> tuple[str, str]:
     """The words between two amounts: those about the first, and those that introduce the second."""
+    label = between.strip().removeprefix("/")
+    if between.startswith(" / ") and not words.starts_with(label, "period", "unit"):
+        return "", label  # "small $8 / large $10"
     if last_clause := _LAST_CLAUSE.search(between):
         return between[: last_clause.start()], last_clause[1]
     if words.ends_with(between, "from") or between.rstrip().endswith(":"):
@@ -107,15 +117,18 @@ def _shared_out(between: str) -> tuple[str, str]:
     ), ""
 
 
-def _is_aside(money: Money, before: str, label: str, after: str) -> bool:
+def _aside_cue(money: Money, before: str, label: str, after: str, hints: str) -> str:
+    """What shows the amount to be a threshold, a saving, a surcharge or an instalment."""
+    if found := class_names.SIDE_AMOUNT.search(hints) or _OPERATOR.search(before):
+        return found[0].strip()
     last_words = " ".join(words.pattern("from").sub("", label.lower()).split()[-2:])
-    return bool(
-        _OPERATOR.search(before)
-        or words.ends_with(label, "aside")
-        or (words.mentions(last_words, "aside") and not words.label("tax", label))
-        or words.starts_with(re.split(" [-–] ", after[:40])[0], "aside_after")
-        or (money.per == "month" and words.mentions(after[:60], "credit"))
-    )
+    is_close = words.mentions(last_words, "aside") and not words.label("tax", label)
+    if is_close or words.ends_with(label, "aside") or words.starts_with(label, "add_on"):
+        return label.strip()[-40:]
+    is_credit = money.per == "month" and words.mentions(after[:60], "credit")
+    if is_credit or words.starts_with(re.split(" [-–] ", after[:40])[0], "aside_after"):
+        return after.strip()[:40]
+    return ""
 
 
 def _with_coded_terms(money: Money, line: Line, hints: str) -> Money:
@@ -150,6 +163,10 @@ def _terms_below(layout: Layout, line: Line, priced: set[int]) -> str:
     terms = ""
     for below in layout.lines[line.number + 1 : line.number + 3]:
         is_basis = below.text.startswith("/") or words.mentions(below.text, "billing", "tax")
+        is_basis = is_basis or (is_caveat(below.text) and below.block.kind is not BlockKind.ITEM)
+        is_basis = is_basis or words.starts_with(below.text, "per_unit")
+        if words.starts_with(below.text, "action", "buy"):
+            break
         is_terms = words.is_terms(below.text) and not words.mentions(below.text, "condition")
         is_apart = below.number in priced or below.cell != line.cell or len(below.text) > 60
         heads_next = below.is_heading or (below.number + 1 in priced and below.text[0].isupper())

@@ -4,6 +4,7 @@ import re
 from enum import IntEnum
 
 from ...core.document import BlockKind
+from ...language.money import find_money
 from ...language.text import fold
 from ..reading import class_names
 from . import words
@@ -13,7 +14,9 @@ from .mentions import PriceMention
 MAX_NAME_LENGTH = 150
 _MAX_PLAIN_WORDS = 7
 _MAX_LINE_WORDS = 12
-_LEADER = " \t.:…·•|_-–—=*→"
+_LEADER = " \t.:：…·•|_-–—=*→"
+_CLAUSE = re.compile(r"[。「]|[はがをに]$|、.{0,4}$")
+_QUANTITY = re.compile(r"\d+ ?(?:[x×] ?\d|min\b|h\b)")
 _RATING = re.compile(r"[1-5][.,]\d+\D{1,8}5\b")  # "4.5 out of 5"
 _SENTENCE = re.compile(r"[a-zà-ÿ]{4}[.!?] +[A-ZÀ-Þ]|[!?]")
 
@@ -119,15 +122,43 @@ def is_sentence(text: str) -> bool:
     )
 
 
+def is_fragment(text: str) -> bool:
+    """Whether the text is a piece of a sentence, such as "The" or "Two nights for"."""
+    last = text.rpartition(" ")[2]
+    is_cut_off = last.islower() and last != text and words.is_one_of(last, "link", "former")
+    is_empty = not words.other_words(text, "article", "link") and not re.search(r"\d", text)
+    is_letter = len(text) < 2 and text.isascii()
+    return is_cut_off or is_empty or is_letter or bool(_CLAUSE.search(text))
+
+
+def is_no_name(text: str) -> bool:
+    """Whether the text cannot name an offer, wherever it stands."""
+    is_general = words.is_one_of(text, "general", "action", "buy", "pricing", "menu", "specs")
+    return is_general or is_fragment(text) or any(find_money(text))
+
+
+def reads_as_prose(text: str) -> bool:
+    """Whether the text is more likely a headline, a call to act or a sentence than a name."""
+    return (
+        len(text.split()) > _MAX_PLAIN_WORDS
+        or is_sentence(text)
+        or text.endswith("!")
+        or words.mentions(text, "we_or_you")
+        or words.starts_with(text, "action", "general")
+    )
+
+
 def stands_alone(mention: PriceMention) -> bool:
     """Nothing names this amount on its own line, and no sentence runs through it."""
     before = mention.before.strip()
-    is_labelled = words.starts_with(before, "price")
+    is_labelled = words.starts_with(before, "price") or _QUANTITY.match(before)
     extra = words.other_words(
-        before, *words.TERMS, *["link"] * (is_labelled or before[:1].islower())
+        _QUANTITY.sub("", before),
+        *words.TERMS,
+        *["link"] * bool(is_labelled or before[:1].islower()),
     )
     allowed = 3 if words.starts_with(before, "pricing") and before.endswith(":") else 0
-    return len(extra) <= allowed and _ends_soon(mention)
+    return (len(extra) <= allowed or words.is_season(before.strip(" :–-"))) and _ends_soon(mention)
 
 
 def _ends_soon(mention: PriceMention) -> bool:
@@ -166,7 +197,8 @@ def name_before(layout: Layout, mention: PriceMention) -> tuple[str, int]:
     if len(name.split()) > _MAX_PLAIN_WORDS:
         name = re.split(r" [-–—] |: | \(", name)[0]
     limit = _MAX_LINE_WORDS if is_set_off or line.node < 0 else _MAX_PLAIN_WORDS
-    is_name = 0 < len(name.split()) <= limit and words.has_letters(name) and not name[0].islower()
+    is_name = 0 < len(name.split()) <= limit and words.has_letters(name)
+    is_name = is_name and (not name[0].islower() or (text.endswith(": ") and " " not in name))
     is_action = words.starts_with(name, "action", "buy") and not line.is_heading
     return (name, line.node) if is_name and not is_action else ("", -1)
 

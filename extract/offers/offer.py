@@ -8,8 +8,15 @@ from typing import NamedTuple
 from ...core.claims import EntityType
 from ...core.values import IN_STOCK, Money, Value, Variant
 from ...language.text import name_key
+from ..reading.links import resolve
 
 _MAX_VARIANTS = 100
+
+
+def web_address(base: str, url: str) -> str:
+    """The absolute address, or "" for anything but http and https."""
+    address = resolve(base, url) if url else ""
+    return address if address.startswith(("http://", "https://")) else ""
 
 
 class OfferField(NamedTuple):
@@ -17,6 +24,7 @@ class OfferField(NamedTuple):
     value: Value | None
     quote: str = ""
     part: str = ""
+    context: str = ""
 
 
 @dataclass(frozen=True)
@@ -31,6 +39,11 @@ class Option:
     list_price_quote: str = ""
     availability: str = ""
     availability_quote: str = ""
+    id: str = ""
+    url: str = ""
+    image: str = ""
+    choices: tuple[tuple[str, str], ...] = ()
+    """What picks it, under the site's own labels, such as ("Color", "Navy")."""
 
 
 @dataclass(frozen=True)
@@ -60,17 +73,32 @@ class Offer:
         for option, price in priced[:1]:
             yield OfferField("price", price, option.price_quote)
             yield OfferField("listPrice", option.list_price, option.list_price_quote)
+        # A price on other terms is an alternative, unless it is a variant's.
+        for option, price in priced[1:]:
+            if price.basis != priced[0][1].basis and not (option.name and self._has_variants):
+                yield OfferField("otherPrices", price, option.price_quote, price.basis)
         stocked = [option for option in self.options if option.availability]
         stocked.sort(key=lambda o: (o.availability not in IN_STOCK, o.availability == "OutOfStock"))
         for option in stocked[:1]:
             yield OfferField("availability", option.availability, option.availability_quote)
         yield from self._variants()
 
+    @property
+    def _has_variants(self) -> bool:
+        return len({option.name for option in self.options if option.name}) > 1
+
     def _variants(self) -> Iterator[OfferField]:
         named = {name_key(o.name) or o.name: o for o in reversed(self.options) if o.name}
         if len(named) > 1:
             for part, o in list(reversed(named.items()))[:_MAX_VARIANTS]:
                 variant = Variant(
-                    name=o.name, sku=o.sku, price=o.price, availability=o.availability
+                    name=o.name,
+                    sku=o.sku,
+                    price=o.price,
+                    availability=o.availability,
+                    id=o.id,
+                    url=o.url,
+                    options=dict(o.choices),
+                    image=o.image,
                 )
                 yield OfferField("variants", variant, o.price_quote or o.name, part)

@@ -27,9 +27,9 @@ _PLACEHOLDER = Decimal(1)
 
 
 def claims_from(
-    url: str, subject: Subject, method: Method, said: Iterable[OfferField]
+    url: str, subject: Subject, method: Method, said: Iterable[OfferField], doubt: str = ""
 ) -> Iterator[Claim]:
-    source = ClaimWriter(url, subject, method)
+    source = ClaimWriter(url, subject, method, doubt)
     return (claim for statement in said for claim in source.says(*statement))
 
 
@@ -65,6 +65,7 @@ def own_claims(page: OfferPage) -> list[Claim]:
         url=own_url(document),
         read_at=document.url,
         sole=True,
+        language=page.translation,
         sku=codes.get("sku", ""),
         gtin=codes.get("gtin", ""),
     )
@@ -170,7 +171,7 @@ def _shown(
         and mentions[0].line.section in page.estimated
     ):
         mentions = []
-    prices = list(price_statements(page.layout, mentions, expected))
+    prices = list(price_statements(page.layout, mentions, view.title, expected))
     yield from prices or (() if expected else view.price_note())
     if page.document.type is not PageType.PRODUCT:
         return

@@ -1,49 +1,26 @@
 """All that one page holds about offers, each part read once and only if it is needed."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable
 from functools import cached_property
 
 from ...core.document import Document
 from ...core.page import PageType
-from ...language.currencies import currencies_of, currency_for, is_currency
 from ...language.text import match_key
 from ..page.names import page_name
 from ..page.view import PageView
 from . import words
 from .amounts import may_show_prices, read_amounts
 from .cards import Card, read_cards
+from .currency import page_place
 from .layout import Layout, Line
-from .marked import declared_currencies, marked_offers
+from .lists import read_as_list
+from .marked import marked_offers
 from .mentions import Mentions, read_mentions
 from .offer import Offer
 from .product_page import ProductView, title_line
 from .tables import read_tables
 
-_IN_CODE = re.compile(r"""[uU](?i:rrency(?:_?code)?)\\?["']?\s*[:=]\s*\\?["']([A-Z]{3})\\?["']""")
-_IN_TEXT = re.compile(r"[A-Z](?<!\w.)[A-Z]{2}\b")
-_MAX_NOTE_LENGTH = 120
 _SAME_NAME = 0.6
-
-
-def place_of(document: Document, country: str, marked: Iterable[str]) -> str:
-    """The currency that the page declares, else the site's country."""
-    declared = [*marked, *(v.upper() for k, v in document.meta.items() if k.endswith(":currency"))]
-    if code := next(filter(is_currency, declared), ""):
-        return code
-    notes = "\n".join(b.text for b in document.blocks if len(b.text) <= _MAX_NOTE_LENGTH)
-    named = set(filter(_is_dollar, set(_IN_TEXT.findall(notes))))
-    if len(named) == 1 and named != {"CAD"}:  # several are a currency switch; CAD is also software
-        return named.pop()
-    coded = Counter(code for script in document.scripts for code in _IN_CODE.findall(script.text))
-    if currencies_of(country):
-        del coded["USD"]  # the default of analytics scripts
-    return next((code for code, _ in coded.most_common() if is_currency(code)), country)
-
-
-def _is_dollar(code: str) -> bool:
-    return bool(currency_for(code)) and currency_for("$", code) == code
+_NOT_SELLING = (PageType.ARTICLE, PageType.POLICY, PageType.FAQ, PageType.DOCS)
 
 
 def body_classes(document: Document) -> list[str]:
@@ -56,11 +33,11 @@ def _layout_of(view: PageView) -> Layout:
 
 class OfferPage:
     def __init__(self, view: PageView) -> None:
-        self._view, self.document, self.country = view, view.document, view.context.country
+        self._view, self.document = view, view.document
 
     @cached_property
     def place(self) -> str:
-        return place_of(self.document, self.country, declared_currencies(self.document))
+        return page_place(self.document, self._view.context.place)
 
     @cached_property
     def layout(self) -> Layout:
@@ -76,8 +53,33 @@ class OfferPage:
         return any(words.mentions(name, "menu") for name in self.names)
 
     @cached_property
+    def is_price_list(self) -> bool:
+        """Whether the page is there to list prices. An article about prices is not."""
+        if self.document.type is PageType.ARTICLE:
+            return False
+        is_named = any(words.is_one_of(name, "pricing") for name in self.names)
+        return is_named or self.is_menu or self.document.type is PageType.PRICING
+
+    @property
+    def is_selling_type(self) -> bool:
+        return self.is_price_list or self.document.type not in _NOT_SELLING
+
+    @cached_property
+    def has_menu_heading(self) -> bool:
+        headings = (line.text for line in self.layout.lines if line.is_heading)
+        return any(words.ends_with(heading, "menu") for heading in headings)
+
+    @cached_property
+    def translation(self) -> str:
+        """The page's language, if that is not the site's own."""
+        view = self._view
+        if self.document.url == view.context.url or view.language == view.context.language:
+            return ""
+        return view.language
+
+    @cached_property
     def mentions(self) -> Mentions:
-        is_price_list = self.is_menu or self.document.type is PageType.PRICING
+        is_price_list = self.is_price_list
         if not is_price_list and not may_show_prices(self.document, self.place):
             return {}
         layout, is_menu = self.layout, self.is_menu
@@ -90,7 +92,8 @@ class OfferPage:
             return []
         in_tables, left = read_tables(self.layout, self.mentions)
         cards = in_tables + read_cards(self.layout, left)
-        return sorted(cards, key=lambda card: card.title.number)
+        cards.sort(key=lambda card: card.title.number)
+        return read_as_list(self.layout, self.mentions, cards)
 
     @cached_property
     def estimated(self) -> set[str]:

@@ -6,16 +6,18 @@ from decimal import Decimal
 
 from ...core.values import Money
 from ...language.money import read_bare_amount
+from ...language.text import shorten, squash
 from ..reading import class_names
 from . import words
-from .layout import Layout
+from .layout import Layout, Line
 from .mentions import PriceMention, Role
 from .offer import OfferField
 
 _BILLED = {"month": "billed monthly", "year": "billed annually"}
 _DEEPEST_CUT = Decimal("0.25")
 _MAX_SALE_GAP = 3
-_MAX_OTHER_PRICES = 12
+_MAX_OTHER_PRICES = 24
+_MAX_CONTEXT_LENGTH = 200
 
 
 def billing_of(layout: Layout, node: int) -> str:
@@ -74,6 +76,7 @@ def _switched(layout: Layout, mention: PriceMention) -> Iterator[PriceMention]:
                 money = Money(
                     amount=amount,
                     currency=mention.money.currency,
+                    sign=mention.money.sign,
                     per="month" if is_monthly else yearly_per,
                     unit=mention.money.unit,
                     tax=mention.money.tax,
@@ -112,33 +115,43 @@ def _on_same_terms(first: PriceMention, mention: PriceMention) -> bool:
         or mention.line.number - first.line.number > _MAX_SALE_GAP
     ):
         return False
-    is_bare = first.money.basis == mention.money.currency and first.line is mention.line
+    is_bare = first.money.is_plain and first.line is mention.line
     return first.money.basis == mention.money.basis or (is_bare and not first.after.strip())
 
 
 def price_statements(
-    layout: Layout, mentions: list[PriceMention], expected: Collection[Decimal] = ()
+    layout: Layout, mentions: list[PriceMention], title: Line, expected: Collection[Decimal] = ()
 ) -> Iterator[OfferField]:
+    """`title` is the line that names the offer, and `expected` the amounts that its data gives."""
     mentions = with_billing(layout, _with_shared_period(mentions))
     lead = _leading_mention(mentions, expected)
     if not lead:
         return
-    yield OfferField("price", lead.money, lead.line.text)
+    yield stated("price", lead, layout, title)
     higher = (mention for mention in mentions if mention.money.amount > lead.money.amount)
-    former = next((t for t in higher if t.role is Role.FORMER or t.is_regular), None)
+    former = next((m for m in higher if m.role is Role.FORMER or m.is_regular), None)
     if former:
-        yield OfferField("listPrice", former.money, former.line.text)
+        yield stated("listPrice", former, layout, title)
     others = {lead.money.basis: lead}
     for mention in mentions:
-        is_new = (
-            mention.money.amount != lead.money.amount
-            and mention.money.basis != mention.money.currency
-        )
-        is_former = former and mention.money.amount == former.money.amount
-        if mention.role is Role.PRICE and is_new and not is_former:
-            others.setdefault(mention.money.basis, mention)
+        money = mention.money
+        is_new = money.amount != lead.money.amount or (money.condition and lead.money.condition)
+        is_former = former and money.amount == former.money.amount
+        if mention.role is Role.PRICE and is_new and not money.is_plain and not is_former:
+            others.setdefault(money.basis, mention)
     for basis, mention in list(others.items())[1 : _MAX_OTHER_PRICES + 1]:
-        yield OfferField("otherPrices", mention.money, mention.line.text, basis)
+        yield stated("otherPrices", mention, layout, title)._replace(part=basis)
+
+
+def stated(field: str, mention: PriceMention, layout: Layout, title: Line) -> OfferField:
+    """The amount, quoted with its row or with the name above it, under its headings."""
+    line = mention.line
+    quote = layout.passage(title, line)
+    names = [*title.block.trail[-2:], title.text, *mention.headers]
+    context = " > ".join(
+        dict.fromkeys(squash(name) for name in names if name and name not in quote)
+    )
+    return OfferField(field, mention.money, quote, context=shorten(context, _MAX_CONTEXT_LENGTH))
 
 
 def _with_shared_period(mentions: list[PriceMention]) -> list[PriceMention]:

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from ...core.document import Control, Document, Region
 from ...core.page import PageType
 from ...language.text import match_key
+from ..page.names import page_name
 from ..reading import class_names
 from . import words
 from .cards import Card
@@ -39,14 +40,20 @@ def title_line(layout: Layout, marked_name: str) -> Line | None:
     """The heading that agrees best with what the markup and the title bar call the page."""
     document = layout.document
     titles = [document.meta.get("og:title", ""), document.title]
-    names = {marked_name, *titles, *(title_parts(title)[0] for title in titles)}
+    names = {
+        marked_name,
+        page_name(document.url),
+        *titles,
+        *(title_parts(title)[0] for title in titles),
+    }
 
     def score(line: Line) -> float:
         agreement = max(words.likeness(line.text, name) for name in names)
         rank = (0.5 if line.block.level == 1 else 0.05) if line.is_heading else -0.1
+        agreement /= 2 if line.block.region is Region.FOOTER else 1  # there it is the firm's name
         return agreement + rank - (0.3 if line.block.region is not Region.MAIN else 0)
 
-    exact = {match_key(name) for name in names if name}
+    exact = {match_key(name) for name in names - {page_name(document.url)} if name}
     lines = (x for x in layout.lines if x.is_heading or (len(x.text) < 200 and x.cell is None))
     candidates = [x for x in lines if x.is_heading or match_key(x.text) in exact]
     best = max(candidates, key=score, default=None)

@@ -1,79 +1,25 @@
 """Offers in tables: a plan to a column, or an item to a row."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
 
 from ...core.document import Region
-from ...language.text import squash
-from ..reading import class_names
+from ...core.doubts import Doubt
+from ...core.values import Money
+from ...language.text import shorten, squash
 from . import words
 from .cards import Card, price_notes
+from .grids import Grid, box_grids, table_grids
 from .layout import Layout, Line
 from .mentions import Mentions, PriceMention, Role
 from .names import MAX_NAME_LENGTH, is_label, name_before, name_in_cell, stands_alone
 from .offer import OfferField
-from .terms import with_terms
+from .terms import MAX_CONDITION_LENGTH, with_condition, with_terms
 
-_MIN_COLUMNS = 3
-_MAX_CELL_LINES = 4
 MAX_SPECS = 40
 _MAX_SPEC_LENGTH = 200
-
-
-Grid = dict[int, dict[int, list[Line]]]
-"""The lines of each cell that has any, by row and then by column."""
-
-
-def table_grids(layout: Layout, mentions: Mentions) -> Iterator[Grid]:
-    """The tables that hold an amount."""
-    for _, run in groupby(layout.lines, lambda line: id(line.block)):
-        lines = list(run)
-        if lines[0].cell and any(line.number in mentions for line in lines):
-            grid: Grid = defaultdict(dict)
-            for line, cell in ((line, line.cell) for line in lines if line.cell):
-                grid[cell.row].setdefault(cell.column, []).append(line)
-            yield grid
-
-
-def box_grids(layout: Layout, mentions: Mentions) -> Iterator[Grid]:
-    """Like rows of like boxes: a row with no price, then one with prices side by side."""
-    priced: dict[int, set[int]] = defaultdict(set)
-    for own in mentions.values():
-        if not own[0].line.cell and any(t.role is Role.PRICE for t in own) and stands_alone(own[0]):
-            for cell in layout.around(own[0].line.node, _MAX_CELL_LINES):
-                priced[layout.nodes[cell].parent].add(cell)
-    priced_rows = [row for row, cells in priced.items() if len(cells) > 1 and row >= 0]
-    holders = (row if _columns(layout, row) else layout.nodes[row].parent for row in priced_rows)
-    for holder in dict.fromkeys(holders):
-        rows = _rows_in(layout, holder) if holder >= 0 else []
-        cells = ({n: layout.lines_in(cell) for n, cell in enumerate(row)} for row in rows)
-        grid = dict(enumerate({n: x for n, x in row.items() if x} for row in cells))
-        if len(grid) > 1 and _is_head(grid[0], mentions):
-            yield grid
-
-
-def _columns(layout: Layout, node: int) -> int:
-    """Of a CSS grid, whose cells have no rows around them."""
-    found = class_names.GRID_COLUMNS.findall(layout.nodes[node].hints)
-    return int(found[-1]) if found and len(layout.children[node]) > int(found[-1]) else 0
-
-
-def _rows_in(layout: Layout, holder: int) -> list[list[int]]:
-    children = layout.children[holder]
-    if width := _columns(layout, holder):
-        return [children[start : start + width] for start in range(0, len(children), width)]
-    rows = [layout.children[row] for row in children if layout.extent(row)]
-    rows = [row for row in rows if len(row) >= _MIN_COLUMNS]
-    return rows if len(set(map(len, rows))) == 1 else []
-
-
-def _is_head(row: dict[int, list[Line]], mentions: Mentions) -> bool:
-    cells = row.values()
-    is_priced = any(line.number in mentions for cell in cells for line in cell)
-    return len(cells) > 1 and not is_priced and max(map(len, cells)) <= _MAX_CELL_LINES
+_PERCENTAGE = re.compile(r"[\d.,]+ ?%\**")
 
 
 def read_tables(layout: Layout, mentions: Mentions) -> tuple[list[Card], Mentions]:
@@ -98,40 +44,58 @@ def _take(mentions: Mentions, grid: Grid) -> None:
         mentions.pop(line.number, None)
 
 
-def _in_row(mention: PriceMention, label: str, cell: list[Line]) -> PriceMention:
-    """In a grid of boxes, a price's terms are in its cell and its row, not in the next line."""
-    if mention.line.cell:
-        return mention
-    bare = mention.money.replace(per="", unit="", condition="")
-    below = [line.text for line in cell if line.number > mention.line.number]
-    money = with_terms(bare, mention.before or label, "\n".join([mention.after, *below]))
-    return replace(mention, money=money)
+def _text(cell: list[Line]) -> str:
+    return " ".join(line.text for line in cell)
+
+
+def _fills_cell(mention: PriceMention) -> bool:
+    """A cell may hold a word beside its amount that no lexicon has, but not a name or a clause."""
+    before = mention.before.strip()
+    is_short = before[:1].islower() and len(before.split()) == 1 and not mention.after.strip()
+    return stands_alone(mention) or is_short
 
 
 class _Table:
     def __init__(self, layout: Layout, grid: Grid, mentions: Mentions) -> None:
         self.layout, self.grid, self.mentions = layout, grid, mentions
-        self.priced = [row for row in self.grid if any(map(self.prices, self.grid[row].values()))]
+        self.priced = [row for row in grid if any(map(self.prices, grid[row].values()))]
         self.has_names = any(not words.is_terms(self.label(row)) for row in self.priced)
+        # The headers and the section that hold for each row: a table may have several of both.
+        self.head_of: dict[int, int] = {}
+        self.section_of: dict[int, str] = {}
+        head, section, priced = min(grid), "", set(self.priced)
+        for row, cells in grid.items():
+            if row in priced:
+                self.head_of[row], self.section_of[row] = head, section
+            elif len(cells) == 1:
+                section = squash(_text(next(iter(cells.values()))))
+            elif self.is_head(row):
+                head = row
+
+    def is_head(self, row: int) -> bool:
+        cells = self.grid[row].values()
+        is_marked = all(self.layout.within(cell[0].node, "th") is not None for cell in cells)
+        return not self.head_of or is_marked
 
     def cards(self) -> list[Card]:
+        if not self.priced:
+            return []
         if len(plans := list(self.columns())) > 1:
             return plans
         items = list(self.rows())
-        return items and [*items, *self.free_rows(items[0].mentions[0].money.currency)]
+        return items and [*items, *self.free_rows(items[0].mentions[0].money)]
 
     def prices(self, cell: list[Line]) -> list[PriceMention]:
-        own = (self.mentions.get(line.number) for line in cell)
-        return [
-            mention
-            for mentions in own
-            if mentions and stands_alone(mentions[0])
-            for mention in mentions
-        ]
+        on_lines = (self.mentions.get(line.number) for line in cell)
+        return [mention for own in on_lines if own and _fills_cell(own[0]) for mention in own]
 
     def label(self, row: int) -> str:
         cell = self.grid[row].get(0, [])
-        return " ".join(line.text for line in cell if line.number not in self.mentions)
+        return _text([line for line in cell if line.number not in self.mentions])
+
+    def header(self, row: int, column: int) -> str:
+        head = self.head_of[row]
+        return "" if head in self.head_of else squash(_text(self.grid[head].get(column, [])))
 
     def title(self, cell: list[Line]) -> tuple[str, Line] | None:
         for line in cell:
@@ -143,12 +107,14 @@ class _Table:
         return None
 
     def is_price_row(self, row: int) -> bool:
+        """Whether the row's label qualifies prices, and so leaves the naming to the columns."""
         label = self.label(row)
         extra = words.other_words(label, *words.TERMS, "plan")
-        return not extra or (len(extra) == 1 and words.mentions(label, "pricing"))
+        is_titled = len(extra) == 1 and words.mentions(label, "pricing")
+        return not extra or is_titled or words.is_season(label)
 
     def columns(self) -> Iterator[Card]:
-        head = min(self.grid)
+        head = self.head_of[self.priced[0]]
         rows = [row for row in self.priced if row == head or self.is_price_row(row)]
         if not rows or (rows[0] != self.priced[0] and 2 * len(rows) < len(self.priced)):
             return
@@ -157,20 +123,40 @@ class _Table:
             return  # the first row is an item with its price
         if not self.prices(self.grid[rows[0]].get(0, [])):
             titles.pop(0, None)  # the corner, over the rows' labels
-        mention = next(t for cell in self.grid[rows[0]].values() for t in self.prices(cell))
+        titles = {
+            n: title for n, title in titles.items() if not words.mentions(title[0], "no_price")
+        }
+        model = next(m for cell in self.grid[rows[0]].values() for m in self.prices(cell)).money
         for column, (name, line) in titles.items():
             cells = [self.grid[row].get(column, []) for row in rows]
             prices = [
-                _in_row(price, self.label(row), cell)
+                self.in_row(mention, row, cell, name)
                 for row, cell in zip(rows, cells, strict=True)
-                for price in self.prices(cell)
+                for mention in self.prices(cell)
             ]
             lines = [line for cell in cells for line in cell]
-            notes = [] if prices else list(price_notes(lines, mention.money.currency))[:1]
+            notes = [] if prices else list(price_notes(lines, model))[:1]
             if prices or notes:
                 specs = () if 0 in titles else self.specs(column, {head, *rows})
-                details = [*notes, *specs]
-                yield Card(name, line, prices, has_siblings=True, details=details)
+                yield Card(name, line, prices, has_siblings=True, details=[*notes, *specs])
+
+    def in_row(self, mention: PriceMention, row: int, cell: list[Line], name: str) -> PriceMention:
+        """A price in a plan's column, with the terms that its row gives it."""
+        money, label = mention.money, self.label(row)
+        if not mention.line.cell:  # among plain boxes, the next line is another cell's
+            below = [line.text for line in cell if line.number > mention.line.number]
+            bare = money.replace(per="", unit="", condition="")
+            money = with_terms(bare, mention.before or label, "\n".join([mention.after, *below]))
+        if words.is_season(label):
+            money = with_condition(money, label)
+        return self.in_section(replace(mention, money=money, headers=(name,)), row)
+
+    def in_section(self, mention: PriceMention, row: int) -> PriceMention:
+        section = self.section_of[row]
+        qualifies = words.is_season(section) or words.is_terms(section)
+        money = with_terms(mention.money, section, "") if section and qualifies else mention.money
+        money = with_condition(money, section) if words.is_season(section) else money
+        return replace(mention, money=money, headers=(section, *mention.headers))
 
     def specs(self, column: int, skipped: set[int]) -> Iterator[OfferField]:
         rows = [row for row in self.grid if row not in skipped and column in self.grid[row]]
@@ -180,9 +166,8 @@ class _Table:
                 yield OfferField("specs", value, part=label)
 
     def rows(self) -> Iterator[Card]:
-        head = min(self.grid)
-        headings = {} if head in self.priced else self.grid[head]
         columns = {n for row in self.priced for n, c in self.grid[row].items() if self.prices(c)}
+        columns = {n for n in columns if not _heads_no_price(self.header(self.priced[0], n))}
         for row in self.priced:
             cells = self.grid[row]
             priced = {n: prices for n, cell in cells.items() if (prices := self.prices(cell))}
@@ -191,40 +176,49 @@ class _Table:
             column, title = next(titles, (0, None))
             if not title or not (self.has_names or column):
                 continue
-            notes = [
-                cell[0].text for n, cell in texts.items() if n and words.is_terms(cell[0].text)
-            ]
+            notes = [c[0].text for n, c in texts.items() if n and words.is_terms(c[0].text)]
             prices = [
-                self.under(
-                    mention, " ".join(x.text for x in headings.get(n, [])), notes, len(columns)
-                )
+                self.in_section(_under(mention, self.header(row, n), notes, len(columns)), row)
                 for n, mentions in priced.items()
                 for mention in mentions
             ]
             if any(mention.role is Role.PRICE for mention in prices):
-                link = self.layout.link_of(title[1].node)
-                yield Card(*title, prices, link=link, is_row=not link)
+                link, section = self.layout.link_of(title[1].node), self.section_of[row]
+                card = Card(*title, prices, link=link, is_row=not link)
+                card.subsection = "" if words.is_season(section) else section
+                card.doubt = Doubt.NO_PRICE if self.is_rate(row, prices) else ""
+                yield card
 
-    def free_rows(self, currency: str) -> Iterator[Card]:
+    def is_rate(self, row: int, prices: list[PriceMention]) -> bool:
+        """Beside an interest rate, an amount that no header calls a price is a balance."""
+        has_rate = any(_PERCENTAGE.fullmatch(cell[0].text) for cell in self.grid[row].values())
+        return has_rate and not any(words.mentions(m.headers[-1], "price") for m in prices)
+
+    def free_rows(self, model: Money) -> Iterator[Card]:
         """Among priced rows stand those that are free, or priced on request."""
         for row, cells in self.grid.items():
-            title = self.title(cells.get(0, [])) if row not in self.priced else None
+            title = self.title(cells.get(0, [])) if row not in self.head_of else None
             lines = [line for column, cell in cells.items() if column for line in cell]
-            if title and len(lines) == 1 and (notes := list(price_notes(lines, currency))):
+            if title and len(lines) == 1 and (notes := list(price_notes(lines, model))):
                 yield Card(*title, [], is_row=True, details=notes)
 
-    def under(
-        self, mention: PriceMention, heading: str, notes: list[str], columns: int
-    ) -> PriceMention:
-        """A column's heading and a row's duration are terms of the price."""
-        money = with_terms(mention.money, heading, "\n".join(["", *notes]))
-        if columns > 1 and money.basis == mention.money.basis and not words.is_terms(heading):
-            money = money.replace(condition=squash(heading)[:60])
-        role = mention.role
-        if words.is_one_of(heading, "former") and columns > 1:
-            role = Role.FORMER
-        elif words.is_one_of(heading, "former"):  # a maker's list prices, with no other
-            money = money.replace(condition=money.condition or squash(heading))
-        return replace(
-            mention, money=money, role=Role.ASIDE if words.is_one_of(heading, "aside") else role
-        )
+
+def _heads_no_price(header: str) -> bool:
+    if words.is_one_of(header, "aside"):
+        return True
+    return words.mentions(header, "no_price", "charge") and not words.starts_with(header, "price")
+
+
+def _under(mention: PriceMention, header: str, notes: list[str], columns: int) -> PriceMention:
+    """A price in an item's row, with the terms and the role that its column gives it."""
+    money, role, cue = with_terms(mention.money, header, "\n".join(["", *notes])), mention.role, ""
+    says_more = not words.is_terms(header) or words.is_season(header)
+    if columns > 1 and says_more and not money.condition:
+        money = money.replace(condition=shorten(header, MAX_CONDITION_LENGTH))
+    if words.is_one_of(header, "former") and columns > 1:
+        role = Role.FORMER
+    elif words.is_one_of(header, "former"):  # a maker's list prices, with no other
+        money = money.replace(condition=money.condition or header)
+    elif _heads_no_price(header):
+        role, cue = Role.ASIDE, header
+    return replace(mention, money=money, role=role, cue=cue or mention.cue, headers=(header,))

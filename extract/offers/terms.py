@@ -11,7 +11,8 @@ _MEASURE = re.compile(r"/\s?(\d+\s?[a-z]{1,8})\b")
 _COUNTED_NOUN = re.compile(r"\b([2-9]|[1-9]\d) ?([^\W\d_]+)")
 _MAX_BILLING_LEAD = 3
 _MAX_UNIT_LENGTH = 25
-_MAX_CONDITION_LENGTH = 60
+MAX_CONDITION_LENGTH = 80
+_MAX_CAVEAT_WORDS = 9
 
 
 def with_terms(money: Money, before: str, after: str) -> Money:
@@ -20,17 +21,23 @@ def with_terms(money: Money, before: str, after: str) -> Money:
     conditions: list[str] = []
     is_open = after.startswith(("+", "~", "～", "〜")) or words.starts_with(after, "and_up")
     if is_open or words.ends_with(before, "from"):
-        is_sum = re.match(r"\+ ?\S", after)  # "+ VAT" is no open end
+        is_sum = after.startswith("+") and (after[1:2] == " " or words.starts_with(after, "tax"))
+        is_sum = is_sum and bool(after[1:].strip())  # "+ VAT" is no open end
         terms["is_from"] = not is_sum and not money.max_amount
     if tax := words.label("tax", f"{before[-30:]} {after[:60]}"):
         terms["tax"] = tax
     labels = _CLAUSE_END.split(before) if words.is_terms(before) else []
     if words.mentions(after, "billing"):  # one before the amount is then another price's
         labels = [label for label in labels if not words.mentions(label, "billing")]
-    for number, clause in enumerate([*_CLAUSE_END.split(after), *labels]):
+    if words.is_season(before.strip(" :–-")):
+        labels, conditions = [], [before]
+    following = _CLAUSE_END.split(after)
+    for number, clause in enumerate([*following, *labels]):
         clause, billing = _split_billing(clause)
         clause, span = (clause, "") if _several_periods(clause) else _split_introductory(clause)
         is_own = number == 0 or clause.startswith("/") or words.is_terms(clause)
+        if number >= len(following) and re.match(r"\d+ ?[x×]", clause):
+            is_own = False  # "2× per week: $90" is how often one comes, not pays
         counted = _counted_by(clause) if is_own else {}
         if is_own and not counted and number < 2 and not _is_condition(clause):
             counted = _unknown_unit(clause)
@@ -39,10 +46,26 @@ def with_terms(money: Money, before: str, after: str) -> Money:
             conditions += filter(None, (span, billing))
         elif _is_condition(clause) and " " not in str(counted.get("per", "")):
             conditions.append(clause)
+        elif is_caveat(clause) and not counted and not words.label("tax", clause):
+            conditions.append(clause.strip("+"))
     condition = ", ".join(dict.fromkeys(squash(c).strip(" :./-–") for c in conditions))
-    if 0 < len(condition) <= _MAX_CONDITION_LENGTH:
+    if 0 < len(condition) <= MAX_CONDITION_LENGTH:
         terms["condition"] = condition
     return money.replace(**terms)
+
+
+def with_condition(money: Money, condition: str) -> Money:
+    """The same price, with this condition before any that it has."""
+    condition = squash(condition).strip(" :")
+    if fold(condition) in fold(money.condition):
+        return money
+    own = "" if fold(money.condition) in fold(condition) else money.condition
+    return money.replace(condition=", ".join(filter(None, (condition, own))))
+
+
+def is_caveat(clause: str) -> bool:
+    """Such as "a travel fee may apply"."""
+    return len(clause.split()) <= _MAX_CAVEAT_WORDS and words.mentions(clause, "caveat")
 
 
 def _split_billing(clause: str) -> tuple[str, str]:

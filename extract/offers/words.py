@@ -8,11 +8,13 @@ import re
 from functools import cache, lru_cache
 
 from ...language.currencies import SIGNS
-from ...language.lexicon import Lexicon, every_lexicon
+from ...language.lexicon import Lexicon, every_lexicon, languages, lexicon_of
+from ...language.locale_names import month_names
 from ...language.text import fold
 
 LABELS = ("price", "regular", "former", "from")
 TERMS = (*LABELS, "to", "per", "period", "every", "unit", "tax", "billing", "condition", "badge")
+_DATE = re.compile(r"\b\d\d?[./]\d\d?\b\.?(?:[./]\d{2,4})? ?[-–—] ?\d\d?[./]\d\d?\b")
 _LETTER = re.compile(r"[^\W\d_]")
 _WORD = re.compile(r"[^\W\d_]+")
 _CURRENCY = re.compile(r"\b(?:USD|EUR|GBP|CHF|[CA][AU]D)\b")
@@ -75,6 +77,29 @@ def other_words(text: str, *topics: str) -> list[str]:
 def is_terms(text: str) -> bool:
     """True for "per user / month" and "From": words about a price, which name nothing."""
     return len(text) < 80 and not other_words(text, *TERMS)
+
+
+@_remembered
+def is_season(text: str) -> bool:
+    """True for "High season (July)", "May to August" and "1.6.–31.8.": a time of the year."""
+    if not 0 < len(text) < 80:
+        return False
+    unbracketed = re.sub(r"\(.*?\)", "", text)
+    rest = other_words(unbracketed, "season", "to", "from", "link", "article")
+    is_dated = bool(rest) or bool(_DATE.search(text))
+    return _months().issuperset(rest) and (is_dated or mentions(text, "season"))
+
+
+@cache
+def _months() -> frozenset[str]:
+    known = (code for code in languages() if lexicon_of(code).words("offer.season"))
+    return frozenset().union(*map(month_names, known))
+
+
+def from_first(text: str, *topics: str) -> str:
+    """The text from the first of these topics' phrases on."""
+    found = pattern(*topics).search(fold(text))
+    return text[found.start() :] if found else ""
 
 
 def has_letters(text: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from ...core.document import Document, SiteContext
 from ...language.detection import language_of
 from ..company.country import country_of
+from ..offers.currency import site_currency
 from ..page.policy_pages import superseded
 from ..page.view import declared_language, prose_sample
 from ..reading.packing import PackedDocument
@@ -28,11 +29,13 @@ def learn_context(home_url: str, pages: Collection[PackedDocument]) -> SiteConte
 
 
 def context_of(home_url: str, sample: list[Document]) -> SiteContext:
-    """The language and the country, from a few pages of which the home page is the first."""
+    """The language, country and currency, from a few pages of which the home page is the first."""
     prose = ""
     for document in sample:
         if len(prose) < _ENOUGH_PROSE:
             prose += f" {prose_sample(document)}"
     language = language_of(prose, next(filter(None, map(declared_language, sample)), ""))
     country = country_of(home_url, language, sample)
-    return SiteContext(url=home_url, language=language, country=country)
+    return SiteContext(
+        url=home_url, language=language, country=country, currency=site_currency(sample, country)
+    )

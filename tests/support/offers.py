@@ -14,7 +14,7 @@ HOME = "https://larch.example/"
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
 
 
-def claims_of(pages, country=""):
+def claims_of(pages, country="US"):
     claims = []
     for path, html in pages.items():
         document = parse(Page(HOME + path.lstrip("/"), html.encode()))
@@ -24,16 +24,16 @@ def claims_of(pages, country=""):
     return claims
 
 
-def knowledge_of(pages, country=""):
+def knowledge_of(pages, country="US"):
     claims = claims_of(pages, country)
     return build_knowledge(claims, {claim.url: NOW for claim in claims}, {})
 
 
-def offers(pages, country=""):
+def offers(pages, country="US"):
     return knowledge_of(pages, country).of_type("product", "service")
 
 
-def prices(pages, country=""):
+def prices(pages, country="US"):
     """Each priced offer's name, with its price and then its other prices in words."""
     return [
         (offer.name, *(str(fact.value) for fact in offer.facts if fact.field in _PRICES))

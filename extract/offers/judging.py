@@ -1,0 +1,262 @@
+"""Whether each card on a page is a sure offer, a doubtful one, or none at all.
+
+A card is sure only with evidence: a name that reads as one, an amount that plays the part of a
+price, and either peers that are built like it or a page that is there to sell.
+"""
+
+from collections import Counter
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from ...core.doubts import Doubt
+from ...core.page import PageType
+from ...core.urls import host_of
+from ...language.money import find_money
+from ...language.text import match_key
+from ..reading import class_names
+from . import words
+from .cards import MAX_CARD_LINES, Card
+from .mentions import PriceMention
+from .names import Strength, is_fragment, is_no_name, is_sentence, reads_as_prose
+from .page import OfferPage
+
+_LARGE_SUM = 10_000
+_LIKE_DOLLARS = ("USD", "EUR", "GBP", "CHF", "CAD", "AUD", "NZD", "$")
+_PARAGRAPH_LENGTH = 150
+_MAX_PRICED_PARAGRAPHS = 5
+_MAX_TITLE_LENGTH = 80
+_MIN_LIST = 3
+_SELLING = (PageType.PRICING, PageType.LISTING, PageType.SERVICE, PageType.PRODUCT)
+_NOT_SELLING = (PageType.ARTICLE, PageType.POLICY, PageType.FAQ)
+
+
+class Verdict(NamedTuple):
+    card: Card
+    dropped: str = ""
+    """Why the card is no offer. One that is only in doubt has that in `Card.doubt`."""
+
+
+def offered_cards(page: OfferPage) -> list[Card]:
+    """The cards that are, or may be, this business's own current offers."""
+    return [verdict.card for verdict in verdicts(page) if not verdict.dropped]
+
+
+def verdicts(page: OfferPage) -> list[Verdict]:
+    if not page.cards:
+        return []
+    judge = _Judge(page)
+    found = [Verdict(card, judge.reason_to_drop(card)) for card in page.cards]
+    kept = [verdict.card for verdict in found if not verdict.dropped]
+    peers = Counter(_shape(page, card) for card in kept)
+    targets = Counter(link for link, _ in {(card.link, card.name) for card in kept})
+
+    def judged(card: Card) -> Verdict:
+        card = replace(card, link="") if targets[card.link] > 1 else card
+        if len(kept) == 1 and card.recurs and _is_section_title(page, card):
+            card = replace(card, name=page.document.meta.get("og:site_name", card.name))
+        count = peers[_shape(page, card)]
+        if not page.is_selling_type and count < 2:
+            return Verdict(card, "it stands alone on a page that does not sell")
+        return Verdict(replace(card, doubt=card.doubt or judge.doubt(card, count, len(kept))))
+
+    return [verdict if verdict.dropped else judged(verdict.card) for verdict in found]
+
+
+def _shape(page: OfferPage, card: Card) -> object:
+    """Equal for the cards of one list, and of lists that are built alike."""
+    if card.title.cell or card.title.node < 0:
+        return card.title.block.kind
+    layout = page.layout
+    around = [layout.nodes[n].tag for n in layout.ancestors(card.title.block.node)][:2]
+    return card.is_row, *around
+
+
+class _Judge:
+    def __init__(self, page: OfferPage) -> None:
+        self.page, self.document = page, page.document
+        self.plans = {card.name for card in page.cards if card.has_siblings}
+        self.subscriptions = {c.name for c in page.cards if c.has_siblings and c.recurs}
+
+    def reason_to_drop(self, card: Card) -> str:
+        page, titles = self.page, _titles(card)
+        if self.document.type is PageType.DOCS and not page.is_price_list:
+            return "a manual's amounts are examples"
+        if any(words.mentions(name, "others") for name in (*page.names, *titles[-1:])):
+            return "its heading is about other firms, jobs or averages"
+        if id(card.title.block) in self.comparisons:
+            return "its table compares the business with other firms"
+        if any(words.mentions(title, "related") for title in titles[-1:]):
+            return "it stands among related products"
+        if self.is_control(card):
+            return "it is part of a filter, a basket or a theme's sample"
+        keeps_template = self.document.type in (PageType.HOME, PageType.PRICING, PageType.LISTING)
+        if card.title.block.template and not keeps_template:
+            return "it is on every page, and is read on the home page"
+        if self.restates_plans(card):
+            return "it only restates or compares the page's plans"
+        if card.link and not any(mention.money.amount for mention in card.prices):
+            return "shops write 0 for a price that they do not publish"
+        if self.is_estimate(card):
+            return "its section is about what such things cost anywhere"
+        return self.reason_it_is_no_price(card)
+
+    def reason_it_is_no_price(self, card: Card) -> str:
+        page, kind = self.page, self.document.type
+        if kind is PageType.POLICY and self.is_charge(card, *_titles(card), *page.names):
+            return "it is a fee of the policy"
+        is_bare = words.is_one_of(card.name, "aside", "no_price")
+        if self.is_charge(card) and (is_bare or words.starts_with(card.name, "charge")):
+            return "it is named as a tax, a deposit or an extra charge"
+        if not (card.has_siblings or card.link or card.is_row) and card.name.endswith(
+            tuple(".!。")
+        ):
+            return "only a slogan stands above it"
+        if card.is_row and not card.title.cell and is_fragment(card.name):
+            return "it stands in a sentence"
+        if kind is PageType.ARTICLE and (
+            self.is_guide or not (card.box >= 0 or page.has_menu_heading)
+        ):
+            return "an article's amounts are examples"
+        is_zero = card.mentions and not any(mention.money.amount for mention in card.prices)
+        if is_zero and not card.has_siblings and not self.is_announced(card):
+            return "a lone 0 is a counter or an empty basket"
+        return ""
+
+    def doubt(self, card: Card, peers: int, on_page: int) -> str:
+        """`peers` counts the cards that are built like this one, itself included."""
+        in_list = card.has_siblings or peers >= (_MIN_LIST if card.is_row else 2)
+        in_list = in_list or (peers > 1 and self.is_announced(card))
+        if self.has_unfit_name(card, in_list):
+            return Doubt.NAME
+        if self.is_charge(card):
+            return Doubt.CHARGE
+        if not card.link and (words.mentions(card.name, "no_price") or self.shows_sums):
+            return Doubt.NO_PRICE
+        if _is_grid_row(card):
+            return Doubt.SEVERAL_PRICES
+        if self.may_not_sell(card, peers):
+            return Doubt.NOT_SELLING
+        return "" if in_list or self.stands_out(card, on_page) else Doubt.LONE_AMOUNT
+
+    def is_control(self, card: Card) -> bool:
+        layout = self.page.layout
+        near = layout.around(card.title.node, MAX_CARD_LINES)[:5]
+        is_filter = not card.link and class_names.PRICE_FILTER.search(layout.hints(near))
+        is_sample = words.is_one_of(card.name, "placeholder")
+        return bool(is_filter) or is_sample or words.mentions(card.name, "control")
+
+    def restates_plans(self, card: Card) -> bool:
+        """A calculator shows a plan again, and a comparison has an amount under each plan."""
+        if len(self.subscriptions & {mention.money.condition for mention in card.mentions}) > 1:
+            return True
+        if card.has_siblings or card.box < 0 or not card.mentions:
+            return False
+        texts = {line.text for line in self.page.layout.lines_in(card.box)} - {card.name}
+        return not texts.isdisjoint(self.plans)
+
+    def is_estimate(self, card: Card) -> bool:
+        is_listed = not card.link and (card.is_row or card.title.cell is not None)
+        is_pricing = self.document.type is PageType.PRICING
+        return is_listed and not is_pricing and card.title.section in self.page.estimated
+
+    def has_unfit_name(self, card: Card, in_list: bool) -> bool:
+        if card.link and card.has_siblings:
+            return is_no_name(card.name)
+        if is_no_name(card.name) or _is_section_title(self.page, card) or "?" in card.name:
+            return True
+        if card.has_siblings:
+            return False
+        return is_sentence(card.name) if in_list else reads_as_prose(card.name)
+
+    def is_charge(self, card: Card, *titles: str) -> bool:
+        if card.link or (card.has_siblings and card.recurs):  # "Budget" may name a plan
+            return False
+        is_named = words.is_one_of(card.name, "aside")
+        return is_named or any(words.mentions(text, "charge") for text in (card.name, *titles))
+
+    def is_announced(self, card: Card) -> bool:
+        """Whether the page or a heading above the card says that prices follow."""
+        is_headed = any(words.mentions(title, "pricing", "menu") for title in _titles(card))
+        return is_headed or self.page.is_price_list
+
+    def may_not_sell(self, card: Card, peers: int) -> bool:
+        page = self.page
+        if not self.document.nodes:  # a PDF, where only a line is sure to belong together
+            return not (page.is_price_list and card.is_row)
+        if page.is_price_list or self.document.type in _SELLING:
+            return False
+        if self.document.type is PageType.ARTICLE:
+            return peers < _MIN_LIST or not page.has_menu_heading
+        if self.document.type in _NOT_SELLING:
+            return not (self.is_announced(card) and self.document.type is PageType.POLICY)
+        return self.discusses_prices and not (card.has_siblings and not card.title.cell)
+
+    def stands_out(self, card: Card, on_page: int) -> bool:
+        """Whether a card with no peers is clearly a priced offer."""
+        if not card.mentions:
+            return True
+        is_price = any(map(_looks_like_price, card.mentions))
+        if self.page.is_price_list or self.document.type in _SELLING:
+            return on_page == 1 or (not card.is_row and card.strength >= Strength.BOLD)
+        is_titled = not card.is_row and card.strength >= Strength.LINKED and card.box >= 0
+        return is_titled and is_price and self.document.type is not PageType.HOME
+
+    @cached_property
+    def comparisons(self) -> set[int]:
+        """The tables that list the business itself, and so compare it with others."""
+        document = self.document
+        names = (document.meta.get("og:site_name", ""), *host_of(document.url).split(".")[:-1])
+        own = {match_key(name) for name in names if len(name) > 3}
+        cards = (card for card in self.page.cards if card.title.cell)
+        return {id(card.title.block) for card in cards if match_key(card.name) in own}
+
+    @cached_property
+    def shows_sums(self) -> bool:
+        """Large amounts that nothing calls prices are awards, limits or takings."""
+        page = self.page
+        shown = [mention for card in page.cards for mention in card.mentions]
+        amounts = (m.money.amount for m in shown if m.money.denomination in _LIKE_DOLLARS)
+        if max(amounts, default=0) < _LARGE_SUM or self.document.type in _SELLING:
+            return False
+        titles = (line.text for line in page.layout.lines if line.is_heading or line.cell)
+        is_titled = any(words.mentions(text, "pricing", "plan") for text in (*page.names, *titles))
+        is_linked = any(card.link for card in page.cards)
+        return not (is_titled or is_linked or any(map(_looks_like_price, shown)))
+
+    @cached_property
+    def discusses_prices(self) -> bool:
+        """A guide to what things cost has tables too, among paragraphs full of amounts."""
+        page = self.page
+        paragraphs = (line.text for line in page.layout.lines if len(line.text) > _PARAGRAPH_LENGTH)
+        priced = sum(any(find_money(text, page.place)) for text in paragraphs)
+        return self.is_guide or priced > _MAX_PRICED_PARAGRAPHS
+
+    @property
+    def is_guide(self) -> bool:
+        return any(words.mentions(name, "guide") for name in self.page.names)
+
+
+def _titles(card: Card) -> list[str]:
+    return [heading for heading in card.title.block.trail if len(heading) < _MAX_TITLE_LENGTH]
+
+
+def _looks_like_price(mention: PriceMention) -> bool:
+    return mention.is_hinted or bool(mention.money.per) or mention.money.is_from
+
+
+def _is_section_title(page: OfferPage, card: Card) -> bool:
+    """Such as "Simple pricing", or the home page's motto."""
+    title = card.title
+    is_top = title.is_heading and title.block.level <= 2 and not card.has_siblings
+    if not is_top or card.name == page.document.meta.get("og:site_name"):
+        return False
+    is_motto = page.document.type is PageType.HOME and title.block.level == 1
+    return is_motto or words.mentions(card.name, "pricing")
+
+
+def _is_grid_row(card: Card) -> bool:
+    """Several prices on the same terms are a row of a grid, whose names stand elsewhere."""
+    distinct = {(m.money.basis, m.money.per, m.money.amount) for m in card.prices}
+    alike = Counter((basis, per) for basis, per, _ in distinct)
+    return any(count > (2 if per else 3) for (_, per), count in alike.items())

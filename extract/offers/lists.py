@@ -1,0 +1,157 @@
+"""Reading a price list as a whole: what its headings, seasons and sizes say of each price."""
+
+import re
+from dataclasses import replace
+from itertools import groupby
+
+from ...core.document import BlockKind
+from ...core.values import Money
+from ..reading import class_names
+from . import words
+from .cards import Card
+from .layout import Layout, Line
+from .mentions import Mentions, PriceMention, Role
+from .names import Strength, is_no_name, strength_of
+from .offer import OfferField
+from .terms import with_condition, with_terms
+
+_NAME_AND_SEASON = re.compile(r"(.+?)(?: [-–—] |, | \()([^()]+)\)?")
+_MAX_NOTE_LENGTH = 160
+_MAX_LABEL_WORDS = 3
+_MAX_FEATURES = 30
+_MAX_FEATURE_LENGTH = 160
+_TICKS = "✓✔☑✅•·＋ \ufe0f"
+_CROSSES = tuple("✗✕✘✖×❌—–-")
+
+
+def read_as_list(layout: Layout, mentions: Mentions, cards: list[Card]) -> list[Card]:
+    """`cards` are in the order of the page."""
+    notes = _section_notes(layout, mentions)
+    subsections = _subsections(layout, mentions, cards)
+    for card in cards:
+        card.subsection = card.subsection or subsections.get(card.title, "")
+        _label_alternatives(card)
+        card.name, season = split_season(card.name)
+        terms = notes.get(card.title.section, "")
+        card.mentions = [_qualified(mention, season, terms) for mention in card.mentions]
+        card.details += _features(layout, card)
+    runs = groupby(cards, lambda card: words.is_season(card.name) and card.section)
+    return [card for heading, run in runs for card in _by_season(list(run), heading or "")]
+
+
+def split_season(name: str) -> tuple[str, str]:
+    """The name and the season of "Loft – high season". Any other name has no season."""
+    parts = _NAME_AND_SEASON.fullmatch(name)
+    if parts and words.is_season(parts[2]) and not words.is_season(parts[1]):
+        return parts[1], parts[2]
+    return name, ""
+
+
+def _qualified(mention: PriceMention, season: str, terms: str) -> PriceMention:
+    money = with_condition(mention.money, season)
+    if terms and money.amount and not (money.per or money.unit):
+        counted = _counted(terms)
+        money = money.replace(per=counted.per, unit=counted.unit)
+    return replace(mention, money=money)
+
+
+def _counted(terms: str) -> Money:
+    return with_terms(Money.model_construct(amount=1), "", terms)
+
+
+def _section_notes(layout: Layout, mentions: Mentions) -> dict[str, str]:
+    """By section, the "per night" of a heading or a note such as "All rates are per night"."""
+    notes: dict[str, set[str]] = {}
+    for line in layout.lines:
+        is_note = len(line.text) <= _MAX_NOTE_LENGTH and line.number not in mentions
+        if is_note and not line.cell and words.mentions(line.text, "per_unit"):
+            terms = words.from_first(line.text, "per_unit")
+            subject = line.text.removesuffix(terms)
+            counted = _counted(terms)
+            is_known = counted.per or words.mentions(counted.unit, "unit")
+            if is_known and words.mentions(subject, "pricing") and not re.search(r"\d", line.text):
+                notes.setdefault(line.text if line.is_heading else line.section, set()).add(terms)
+    return {section: terms.pop() for section, terms in notes.items() if len(terms) == 1}
+
+
+def _subsections(layout: Layout, mentions: Mentions, cards: list[Card]) -> dict[Line, str]:
+    """For each row, the bold line that opens its part of the list."""
+    titles = {card.title for card in cards}
+    rows = {card.title for card in cards if card.is_row and not card.title.cell}
+    found, current = {}, ""
+    for line in layout.lines if rows else ():
+        if line in rows:
+            found[line] = current
+        elif line.is_heading or line in titles:
+            current = ""
+        elif line.number not in mentions and strength_of(layout, line) is Strength.BOLD:
+            current = line.text.rstrip(": ")
+    return found
+
+
+def _label_alternatives(card: Card) -> None:
+    """In "Nachos half $9 / full $14", each size becomes its price's condition."""
+    first, *others = card.mentions or [None]
+    for number, mention in enumerate(others, 1):
+        if not first or not mention or mention.line is not first.line:
+            continue
+        label = mention.before.strip(" /|,;:–-(") if mention.before.strip()[:1] in "/|" else ""
+        if mention.is_bracketed and not label:
+            label = mention.after.partition(")")[0].strip()
+        elif label and len(label.split()) <= _MAX_LABEL_WORDS:
+            _split_size(card, len(label.split()))
+        else:
+            continue
+        if mention.role is Role.PRICE and mention.money.is_plain and words.has_letters(label):
+            card.mentions[number] = replace(mention, money=with_condition(mention.money, label))
+
+
+def _split_size(card: Card, count: int) -> None:
+    """Moves the first price's size, which ends the name, to that price."""
+    parts, first = card.name.split(), card.mentions[0]
+    size = " ".join(parts[-count:])
+    if card.title is first.line and len(parts) > count and words.is_terms(size):
+        card.name = " ".join(parts[:-count]).rstrip(" ,:–-")
+        card.mentions[0] = replace(first, money=with_condition(first.money, size))
+
+
+def _by_season(cards: list[Card], heading: str) -> list[Card]:
+    """Cards that are named after seasons are the prices of what their heading names."""
+    is_unnamed = is_no_name(heading) or words.mentions(heading, "pricing")
+    if not heading or (is_unnamed and not any(words.mentions(c.name, "season") for c in cards)):
+        return cards  # dates are the best name that there is
+    prices = [
+        replace(mention, money=with_condition(mention.money, card.name))
+        for card in cards
+        for mention in card.mentions
+    ]
+    return [replace(cards[0], name=heading, mentions=prices, has_siblings=len(cards) > 1)]
+
+
+def _features(layout: Layout, card: Card) -> list[OfferField]:
+    """What a plan's card lists as included."""
+    if card.box < 0 or card.link or not (card.has_siblings or card.recurs):
+        return []
+    priced = {mention.line for mention in card.mentions}
+    items = (x for x in layout.lines_in(card.box) if x.block.kind is BlockKind.ITEM)
+    is_in_list = card.title.block.kind is BlockKind.ITEM
+    found = [
+        OfferField("features", text, line.text, text.casefold())
+        for line in items
+        if (not is_in_list or line.block.level > card.title.block.level)
+        and line is not card.title
+        and line not in priced
+        and _is_included(layout, line)
+        and (text := line.text.strip(_TICKS))
+    ]
+    return found[:_MAX_FEATURES]
+
+
+def _is_included(layout: Layout, line: Line) -> bool:
+    own = [*layout.around(line.node), *(span.node for span in line.spans)]
+    item = layout.within(line.node, "li")
+    icons = layout.children.get(item, []) if item is not None else []
+    is_crossed = line.text.startswith(_CROSSES) or any(layout.nodes[n].is_struck for n in own)
+    is_crossed = is_crossed or bool(class_names.LACKING_FEATURE.search(layout.hints(own + icons)))
+    is_button = words.starts_with(line.text, "action") and layout.within(line.node, "a", "button")
+    return not (is_crossed or is_button) and len(line.text) <= _MAX_FEATURE_LENGTH

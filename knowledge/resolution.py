@@ -1,0 +1,321 @@
+"""Which mentions across a site are one offer.
+
+Each subject is a node, and evidence that two are the same is an edge, so a component is one offer.
+Exact evidence comes first: a code, an address, a name on one page. Then each remaining offer is
+compared with those from weightier pages, and joins the one that its name and amount single out.
+An offer that may be a repeat, but cannot be joined, is doubted.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from enum import IntEnum
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import networkx as nx
+
+from ..core.claims import Claim, EntityType, Method, Subject
+from ..core.doubts import Doubt
+from ..core.values import Money, Variant
+from ..language.lexicon import every_lexicon
+from ..language.text import fold
+from .identity import OFFERS, exact_matches, lead_order, page_of
+
+_DURATION = re.compile(r"\b\d+ ?(?:mins?|minutes?|minuten|mn|h|hrs?|hours?)(?:\d\d)?\b")
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]+|\d+(?:[.,]\d+)?|[^\W\d_]+")
+_MOSTLY = 0.6
+_NEARLY = 0.7
+_MAX_CANDIDATES = 200
+_MIN_TOWNS = 3
+
+Claims = Mapping[Subject, Sequence[Claim]]
+
+
+class Weight(IntEnum):
+    """How well a page speaks for an offer."""
+
+    TRANSLATION = 0
+    TEASER = 1
+    MENTION = 2
+    PRICE_LIST = 3
+    OWN_PAGE = 4
+
+
+class Resolution(NamedTuple):
+    groups: list[list[Subject]]
+    """The subjects of each entity, its lead first. Entities come in the order first seen.
+
+    A doubtful mention that only repeats the amounts of sure offers is in none."""
+    doubts: dict[Subject, str]
+
+
+@dataclass(eq=False)
+class _Offer:
+    lead: Subject
+    price: Money | None
+    amounts: set[Decimal]
+    is_sure: bool
+    sources: set[tuple[str, bool]]
+    """The pages that mention it, each with whether that is in markup."""
+    joined: "_Offer | None" = None
+    words: frozenset[str] = field(init=False)
+    weight: Weight = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.words, self.weight = name_words(self.lead.name), _weight(self.lead)
+
+
+def resolve(claims: Claims) -> Resolution:
+    graph: nx.Graph[Subject] = nx.Graph()
+    graph.add_nodes_from(claims)
+    graph.add_edges_from(exact_matches(claims))
+    groups = (sorted(group, key=lead_order) for group in nx.connected_components(graph))
+    offers = [_offer(group, claims) for group in groups if group[0].type in OFFERS]
+    _join_copied_lists(offers)
+    doubts = _join_by_likeness(offers)
+    graph.add_edges_from((offer.lead, offer.joined.lead) for offer in offers if offer.joined)
+    place = {subject: number for number, subject in enumerate(claims)}
+    ordered = sorted(nx.connected_components(graph), key=lambda g: min(map(place.__getitem__, g)))
+    found = Resolution([], {})
+    needless = _needless(offers)
+    for group in (group for group in ordered if needless.isdisjoint(group)):
+        doubted = {s for s in group if all(claim.doubt for claim in claims[s])}
+        found.groups.append(sorted(group, key=lambda s: (s in doubted, lead_order(s))))
+        if doubt := doubts.get(found.groups[-1][0]):
+            found.doubts.update(dict.fromkeys(group, doubt))
+    return found
+
+
+def _needless(offers: list[_Offer]) -> set[Subject]:
+    elsewhere: dict[Decimal, set[str]] = defaultdict(set)
+    for offer in (offer for offer in offers if offer.is_sure):
+        for amount in offer.amounts:
+            elsewhere[amount].add(offer.lead.url)
+    return {
+        offer.lead
+        for offer in offers
+        if offer.price and not (offer.is_sure or offer.joined or offer.weight >= Weight.PRICE_LIST)
+        if all(elsewhere[amount] - {offer.lead.url} for amount in offer.amounts)
+    }
+
+
+def _weight(subject: Subject) -> Weight:
+    if subject.language:
+        return Weight.TRANSLATION
+    if subject.sole or subject.listed:
+        return Weight.OWN_PAGE
+    if subject.in_price_list:
+        return Weight.PRICE_LIST
+    return Weight.TEASER if subject.general else Weight.MENTION
+
+
+def _offer(group: list[Subject], claims: Claims) -> _Offer:
+    own = [claim for subject in group for claim in claims[subject]]
+    values = (c.value.price if isinstance(c.value, Variant) else c.value for c in own)
+    prices = [(c, c.value) for c in own if c.field == "price" and isinstance(c.value, Money)]
+    sure = [price for claim, price in prices if not claim.doubt]
+    return _Offer(
+        lead=next((c.subject for c in own if not c.doubt), group[0]),
+        price=next(iter(sure or [price for _, price in prices]), None),
+        amounts={value.amount for value in values if isinstance(value, Money)},
+        is_sure=bool(sure) or not any(claim.doubt for claim in own),
+        sources={(page_of(c.url), c.method is Method.MARKUP) for c, _ in prices},
+    )
+
+
+@lru_cache(maxsize=4096)
+def name_words(name: str) -> frozenset[str]:
+    """What a name is made of, less durations and plurals. Unspaced scripts give pairs of signs."""
+    fillers = (every_lexicon().pattern(f"offer.{topic}") for topic in ("plan", "link", "article"))
+    text = _DURATION.sub(" ", fold(name).replace("+", " plus-sign "))
+    for filler in fillers:
+        text = filler.sub(" ", text) if " " in text.strip() else text
+    found: set[str] = set()
+    for word in _WORD.findall(text) or _WORD.findall(fold(name)):
+        is_unspaced = word[0] >= "\u3040" and word[0] <= "\u9fff" and len(word) > 1
+        found |= {a + b for a, b in pairwise(word)} if is_unspaced else {word.removesuffix("s")}
+    return frozenset(found)
+
+
+def _likeness(one: _Offer, other: _Offer) -> tuple[float, float]:
+    """The share of the shorter name that the other holds, then of both that they share."""
+    numbers = [{word for word in offer.words if word[:1].isdecimal()} for offer in (one, other)]
+    shared = len(one.words & other.words)
+    if not shared or (all(numbers) and numbers[0].isdisjoint(numbers[1])):
+        return 0, 0
+    return shared / min(len(one.words), len(other.words)), shared / len(one.words | other.words)
+
+
+def _rank(offer: _Offer) -> tuple[object, ...]:
+    return not offer.is_sure, -offer.weight, lead_order(offer.lead)
+
+
+def _amount(offer: _Offer) -> Decimal:
+    return offer.price.amount if offer.price else Decimal(0)
+
+
+def _join_copied_lists(offers: list[_Offer]) -> None:
+    """Two pages with all the same amounts list the same offers, in whatever words."""
+    by_page: dict[str, list[_Offer]] = defaultdict(list)
+    for offer in offers:
+        if offer.price and offer.is_sure and not offer.lead.sole:
+            by_page[min(offer.sources)[0]].append(offer)
+    by_amounts: dict[tuple[Decimal, ...], list[list[_Offer]]] = defaultdict(list)
+    for listed in by_page.values():
+        listed.sort(key=_amount)  # equal amounts keep the page's order
+        by_amounts[tuple(map(_amount, listed))].append(listed)
+    for amounts, lists in by_amounts.items():
+        original, *copies = sorted(lists, key=lambda listed: _rank(listed[0]))
+        for copy in copies:
+            is_translated = copy[0].lead.language != original[0].lead.language
+            if is_translated or (len(set(amounts) - {0}) > 3 and not copy[0].lead.listed):
+                for offer, same in zip(copy, original, strict=True):
+                    offer.joined = same
+
+
+class _Known:
+    """The offers that stand so far, by their amounts and their words."""
+
+    def __init__(self) -> None:
+        self.by_amount: dict[Decimal, list[_Offer]] = defaultdict(list)
+        self.by_word: dict[str, list[_Offer]] = defaultdict(list)
+        self.currencies: set[str] = set()
+
+    def add(self, offer: _Offer) -> None:
+        for amount in offer.amounts:
+            self.by_amount[amount].append(offer)
+        if offer.price and offer.is_sure and not offer.lead.language:
+            self.currencies.add(offer.price.denomination)
+        for word in offer.words:
+            self.by_word[word].append(offer)
+
+    def named_like(self, offer: _Offer) -> list[_Offer]:
+        """Those that share a word with it, and that no list shows beside it."""
+        lists = (self.by_word.get(word, []) for word in sorted(offer.words))
+        found = dict.fromkeys(o for each in lists if len(each) <= _MAX_CANDIDATES for o in each)
+        return [other for other in found if _may_be_one(offer, other)]
+
+    def is_converted(self, offer: _Offer) -> bool:
+        """Whether it is on a translated page, in a currency that the site does not use."""
+        if not (offer.lead.language and offer.price and self.currencies):
+            return False
+        return offer.price.denomination not in self.currencies
+
+    def weightier_at(self, offer: _Offer) -> list[_Offer]:
+        """The sure offers of the same amount on weightier pages."""
+        same = self.by_amount.get(_amount(offer), [])[:_MAX_CANDIDATES] if _amount(offer) else []
+        weightier = (o for o in same if o.weight > offer.weight or not offer.is_sure)
+        return [other for other in weightier if other.is_sure and _may_be_one(offer, other)]
+
+
+def _may_be_one(offer: _Offer, other: _Offer) -> bool:
+    is_twin = offer.words == other.words and offer.lead.url != other.lead.url
+    if offer.is_sure and not is_twin and not offer.sources.isdisjoint(other.sources):
+        return False
+    wholes = (offer.lead.part_of, other.lead.part_of)
+    if all(whole and whole.sole for whole in wholes) and not offer.lead.language:
+        return wholes[0] == wholes[1]  # each product has its own "Pro"
+    return not (offer.is_sure and offer.weight is other.weight is Weight.OWN_PAGE)
+
+
+def _join_by_likeness(offers: list[_Offer]) -> dict[Subject, str]:
+    known, doubts = _Known(), dict[Subject, str]()
+    repeats: list[_Offer] = []
+    for offer in sorted((offer for offer in offers if not offer.joined), key=_rank):
+        alike = known.named_like(offer) if not (offer.lead.sole and offer.lead.sku) else []
+        offer.joined = _same_offer(offer, alike) or _only_original(offer, known)
+        if offer.joined:
+            offer.joined.sources |= offer.sources
+            continue
+        if known.weightier_at(offer) or known.is_converted(offer):
+            repeats.append(offer)
+        elif any(_is_priced_twice(offer, other) for other in alike):
+            doubts[offer.lead] = Doubt.OTHER_PRICE
+        known.add(offer)
+    return doubts | dict(_repeat_doubts(offers, repeats))
+
+
+def _same_offer(offer: _Offer, alike: list[_Offer]) -> _Offer | None:
+    """The one offer that has this amount, and all or most of the shorter name."""
+    scored = []
+    for other in alike:
+        within, overall = _likeness(offer, other)
+        is_weaker = offer.weight < other.weight or not offer.is_sure
+        has_amount = bool(offer.amounts & {_amount(other)} or other.amounts & {_amount(offer)})
+        has_amount = has_amount and bool(offer.price and other.price)
+        is_close = within == 1 or (is_weaker and within >= (_MOSTLY if offer.is_sure else 0.5))
+        is_named = overall == 1 and _is_same_by_name(offer, other)
+        if (has_amount and is_close) or is_named:
+            scored.append(((has_amount, within, overall), other))
+    scored.sort(key=lambda pair: pair[0], reverse=True)
+    is_tied = len(scored) > 1 and scored[0][0] == scored[1][0] < (True, 1, 1) and offer.is_sure
+    return scored[0][1] if scored and not is_tied else None
+
+
+def _is_same_by_name(offer: _Offer, other: _Offer) -> bool:
+    """A branch's list may have its own price. A teaser's, or a mention of a page's offer, not."""
+    is_mention = offer.weight < other.weight is Weight.OWN_PAGE and not offer.lead.part_of
+    return is_mention or (offer.weight <= Weight.TEASER and offer.weight < other.weight)
+
+
+def _only_original(offer: _Offer, known: _Known) -> _Offer | None:
+    """For a translation, the amount alone may single an offer out."""
+    if offer.weight is not Weight.TRANSLATION:
+        return None
+    same = [other for other in known.weightier_at(offer) if offer.amounts <= other.amounts]
+    return same[0] if len(same) == 1 else None
+
+
+def _is_priced_twice(offer: _Offer, other: _Offer) -> bool:
+    """Whether a lesser page has what may be this offer at another, perhaps older, price."""
+    within, overall = _likeness(offer, other)
+    is_lesser = offer.weight < other.weight and other.is_sure
+    return bool(offer.price and other.price) and is_lesser and within == 1 and overall >= _NEARLY
+
+
+def _repeat_doubts(offers: list[_Offer], repeats: list[_Offer]) -> Iterator[tuple[Subject, str]]:
+    """An amount that a weightier page has too is a repeat, if most of its own page's are."""
+    offers = [offer for offer in offers if offer.price]
+    on_page = Counter(offer.lead.url for offer in offers)
+    joined = Counter(offer.lead.url for offer in offers if offer.joined)
+    repeated = Counter(offer.lead.url for offer in repeats)
+    for offer in repeats:
+        url = offer.lead.url
+        is_mostly = joined[url] + repeated[url] >= _MOSTLY * on_page[url]
+        if offer.weight is Weight.TRANSLATION:
+            yield offer.lead, Doubt.TRANSLATION
+        elif is_mostly and (offer.weight is Weight.TEASER or 3 * joined[url] >= on_page[url]):
+            yield offer.lead, Doubt.REPEAT
+
+
+def without_towns(claims: Sequence[Claim]) -> list[Claim]:
+    """A service that a page for each town offers at one price is one service, less the town."""
+    towns: dict[tuple[str, object], set[Subject]] = defaultdict(set)
+    for claim in claims:
+        subject = claim.subject
+        is_service = subject.type is EntityType.SERVICE and not subject.sku
+        if is_service and claim.field == "price" and (name := _less_town(subject.name)):
+            towns[name, getattr(claim.value, "amount", None)].add(subject)
+    renamed: dict[Subject, Subject] = {}
+    for (name, _), subjects in towns.items():
+        if len({subject.url for subject in subjects}) >= _MIN_TOWNS:
+            url = min(subject.url for subject in subjects)
+            renamed |= dict.fromkeys(subjects, Subject(type=EntityType.SERVICE, name=name, url=url))
+    return [_renamed(c, renamed[c.subject]) if c.subject in renamed else c for c in claims]
+
+
+def _less_town(name: str) -> str:
+    for found in every_lexicon().pattern("offer.in_place").finditer(fold(name)):
+        if found.start() and name[found.end() :].lstrip()[:1].isupper():
+            return name[: found.start()].strip()
+    return ""
+
+
+def _renamed(claim: Claim, subject: Subject) -> Claim:
+    return claim.replace(
+        subject=subject, value=subject.name if claim.field == "name" else claim.value
+    )
