@@ -130,15 +130,20 @@ class _Rule:
     def disputes(self, claim: Claim, best: Claim) -> bool:
         if not FIELDS[best.field].disputable or not contradict(claim.value, best.value):
             return False
+        is_older = self.checked_at[claim.url] < self.checked_at[best.url]
+        if best.method is Method.CATALOGUE and is_older:
+            return False  # the page has not been read since the catalogue changed
         if isinstance(claim.value, Money) and isinstance(best.value, Money):
             is_variants = claim.value.amount in self.other_amounts or (
                 claim.subject.listed and picks_variant(claim.subject.url)
             )
             is_translated = claim.subject.language != best.subject.language
-            return not (is_variants or is_translated) and locale_of(claim.url) == locale_of(
-                best.url
-            )
+            return not (is_variants or is_translated) and _market(claim) == locale_of(best.url)
         return True
+
+
+def _market(claim: Claim) -> str:
+    return locale_of(claim.subject.url if claim.method is Method.CATALOGUE else claim.url)
 
 
 def _adds_terms(claim: Claim, marked: Money) -> bool:

@@ -67,7 +67,7 @@ def test_the_markups_currency_says_what_the_dollar_is():
 
 def test_the_visible_price_beats_stale_markup():
     price = bell("<p class='price'>€18.00</p>" + BUY, marked()).fact("price")
-    assert (str(price.value), price.evidence[0].quote) == ("18.00 EUR", "€18.00")
+    assert (str(price.value), price.evidence[0].quote) == ("18.00 EUR", "Brass Bell\n€18.00")
     assert [rival.evidence.quote for rival in price.rivals] == ['"price": "20.00"']
 
 

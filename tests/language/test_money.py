@@ -23,7 +23,10 @@ def test_a_model_number_is_no_price():
 
 def test_the_dollar_depends_on_the_country():
     assert amounts("$5", "NZ") == [(5, "NZD")]
-    assert amounts("$5") == [(5, "USD")]
+    assert amounts("$5", "DE") == amounts("US$5") == [(5, "USD")]
+    assert [found.money.to_json() for found in find_money("$5")] == [
+        {"amount": "5.00", "sign": "$"}
+    ]
 
 
 LOCALES = (
@@ -50,16 +53,17 @@ def test_what_a_locale_writes_is_read_back(smallest_units, locale, in_own_digits
         ("CHF 1’200.–", "", "1200", "CHF"),
         ("29€99", "", "29.99", "EUR"),
         ("Menu 2 €15", "", "15", "EUR"),
-        ("$10 100 users", "", "10", "USD"),
+        ("$10 100 users", "US", "10", "USD"),
         ("$14.99 CAD", "", "14.99", "CAD"),
         ("$980.000", "COP", "980000", "COP"),
-        ("$0.002", "", "0.002", "USD"),
+        ("$0.002", "US", "0.002", "USD"),
         ("KWD 1.250", "", "1.25", "KWD"),
         ("KWD 1,000.250", "", "1000.25", "KWD"),
         ("12'50€", "", "12.50", "EUR"),
         ("12 € 50", "", "12.50", "EUR"),
         ("€ 5 100 g", "", "5", "EUR"),
-        ("$1 000", "", "1000", "USD"),
+        ("3万5000円", "", "35000", "JPY"),
+        ("$1 000", "US", "1000", "USD"),
         ("$3.499", "US", "3.499", "USD"),
         ("1 299 kr", "SE", "1299", "SEK"),
     ],
@@ -73,7 +77,7 @@ def test_what_only_looks_like_a_price(text):
     assert amounts(text) == []
 
 
-@pytest.mark.parametrize("text", ["3万5000円", "12, 50 €", "$12,34,5", "Rp 1,5 juta", "R$ 2 mil"])
+@pytest.mark.parametrize("text", ["12, 50 €", "$12,34,5", "Rp 1,5 juta", "R$ 2 mil"])
 def test_part_of_a_number_is_no_price(text):
     assert amounts(text) == []
 
