@@ -1,9 +1,8 @@
 """Agent compatibility: whether agents are let in, shown the way, and able to act."""
 
-from protego import Protego
-
 from ...core.page import PageType
 from ...core.readiness import Example, Snippet
+from ...core.robots import RobotsRules
 from ...core.urls import origin_of
 from ..llms_txt import starter_llms_txt
 from .check import Check, CheckOutcome, could_not_check, listed, not_applicable, scored, share
@@ -25,12 +24,13 @@ _PAGES_TRIED = 50
 
 
 def _robots(site: Inspection) -> CheckOutcome:
-    rules, place = Protego.parse(site.survey.robots_txt), f"{origin_of(site.url)}/robots.txt"
+    place = f"{origin_of(site.url)}/robots.txt"
+    rules = {agent: RobotsRules(site.survey.robots_txt, agent) for agent in ANSWERING_AGENTS}
     urls = [page.url for page in site.page_list.read[:_PAGES_TRIED]]
     barred = {
         agent: count
         for agent in ANSWERING_AGENTS
-        if (count := sum(not rules.can_fetch(url, agent) for url in urls))
+        if (count := sum(not rules[agent].allows(url) for url in urls))
     }
     faults = [
         Example(url=place, note=f"{agent} is barred from {count} of {len(urls)} main pages")

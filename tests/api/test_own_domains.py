@@ -120,7 +120,7 @@ def test_caddy_serves_two_sites_on_two_domains(tmp_path, serve):
 
         for name, domain in (("Larch", LARCH), ("Birch", BIRCH)):
             index = request("GET", domain, "/llms.txt").text
-            assert index.startswith(f"# {name} Cycles") and f"https://{domain}/mcp" in index
+            assert index.startswith(f"# {name} Cycles") and f"https://{domain}/ai/" in index
             pages = request("POST", domain, "/mcp", json=SEARCH).json()["result"]
             assert f"{name} Cycles" in json.dumps(pages) and not pages.get("isError")
             assert request("GET", domain, "/sign-in").status_code == 404

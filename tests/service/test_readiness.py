@@ -199,6 +199,12 @@ def test_the_route_needs_a_key_and_the_list_shows_the_score(layer, serve):
     assert f" {score:g} " in command(layer, "list").stdout
 
 
+def test_robots_txt_is_matched_by_product_token(layer, serve):
+    rules = "User-agent: Claude\nDisallow: /\n\nUser-agent: googlebot/2.1\nDisallow: /\n"
+    found = checks(scored(layer, serve({"/robots.txt": Reply(rules, type="text/plain")})))
+    assert [e.note.split()[0] for e in found["robots"].evidence.examples] == ["Googlebot"]
+
+
 def markup(snippet):
     return json.loads(snippet.text.partition(">")[2].removesuffix("</script>"))
 
