@@ -3,24 +3,27 @@
 import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from ..core.claims import EntityType
 from ..core.clock import rfc3339
 from ..core.entities import Entity
+from ..core.page import PageType
 from ..core.shape import Json, compact_json, known
+from ..language.text import match_key
 from .items import CUSTOMER_POLICIES, LISTS, company, item, short_form, trimmed
-from .publication import Publication
+from .publication import BYTES_PER_TOKEN, Publication
 
 SCHEMA_VERSION = 1
-BYTES_PER_TOKEN = 3
-"""Cautious: English prose has about four, but JSON, URLs and other scripts have fewer."""
 
 _PAGE_ORDER = ("home", "pricing", "contact", "about", "faq", "service", "other")
 _READING_MATTER = ("docs", "article")
 """Pages that are worth their room only on a site that offers nothing."""
 _WEIGHTS = {"products": 4, "services": 2, "policies": 2, "faqs": 2, "pages": 1}
 _COMPANY_SHARE = 0.3
+_MAX_PAGES = 20
+_ABOUT_ONE_THING = (PageType.PRODUCT, PageType.ARTICLE)
 
 
 @dataclass
@@ -50,6 +53,7 @@ def context(site: Publication) -> Json:
         "company": profile,
     }
 
+    full_text = {"url": links.to("llms-full.txt"), "tokens": site.full_text_tokens}
     is_disputed = any(fact.rivals for entity in site.knowledge.entities for fact in entity.facts)
 
     def whole(chosen: dict[str, list[Json]]) -> Json:
@@ -57,6 +61,8 @@ def context(site: Publication) -> Json:
         omitted += [(k, lists[k].total - len(chosen[k]), lists[k].url) for k in lists]
         tail = {
             "actions": [{"name": action.name, "tier": action.tier} for action in site.actions],
+            "ask": site.how_to_ask,
+            "fullText": full_text,
             "omitted": [{"kind": k, "count": n, "url": url} for k, n, url in omitted if n],
             "links": {
                 "search": links.to("search"),
@@ -75,7 +81,8 @@ def context(site: Publication) -> Json:
 def _lists(site: Publication) -> dict[str, _List]:
     def entities(kind: str) -> _List:
         found = sorted(site.knowledge.of_type(LISTS[kind]), key=_rank)
-        waiting = (short_form(kind, item(entity, site.knowledge)) for entity in found)
+        asked = _worth_room(found, site)
+        waiting = (short_form(kind, item(entity, site.knowledge)) for entity in asked)
         return _List(waiting, len(found), site.links.to(f"{kind}.json"))
 
     has_offers = site.knowledge.of_type(EntityType.PRODUCT, EntityType.SERVICE)
@@ -86,7 +93,7 @@ def _lists(site: Publication) -> dict[str, _List]:
         if page.type == page_type
     )
     return {kind: entities(kind) for kind in LISTS} | {
-        "pages": _List(pages, len(site.pages.read), site.links.to("pages"))
+        "pages": _List(islice(pages, _MAX_PAGES), len(site.pages.read), site.links.to("pages"))
     }
 
 
@@ -97,7 +104,22 @@ def _rank(entity: Entity) -> int:
         return (
             CUSTOMER_POLICIES.index(kind) if kind in CUSTOMER_POLICIES else len(CUSTOMER_POLICIES)
         )
+    if entity.type is EntityType.FAQ:  # the owner's own answers, then those on trade
+        return 0 if not entity.url else 1 if entity.text("topic") else 2
     return not (entity.fact("price") or entity.fact("priceNote"))
+
+
+def _worth_room(entities: list[Entity], site: Publication) -> Iterator[Entity]:
+    """Without the privacy rules, repeated questions, and those that only their page explains."""
+    narrow = {page.url for page in site.pages.read if page.type in _ABOUT_ONE_THING}
+    asked: set[str] = set()
+    for entity in entities:
+        if entity.type is EntityType.FAQ:
+            if entity.url.partition("#")[0] in narrow or match_key(entity.name) in asked:
+                continue
+            asked.add(match_key(entity.name))
+        if entity.text("kind") not in ("privacy", "cookies"):
+            yield entity
 
 
 def _fill(lists: dict[str, _List], room: int) -> dict[str, list[Json]]:

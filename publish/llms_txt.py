@@ -51,7 +51,11 @@ def llms_full_txt(site: Publication, pages: Iterable[tuple[PageRecord, str]]) ->
     """Every page's Markdown, a piece at a time, because a site may be of any size."""
     yield _introduction(site)
     for page, markdown in pages:
-        yield f"\n---\n\nSource: {page.url}\n\n{markdown}"
+        yield full_text_entry(page, markdown)
+
+
+def full_text_entry(page: PageRecord, markdown: str) -> str:
+    return f"\n---\n\nSource: {page.url}\n\n{markdown}"
 
 
 def starter_llms_txt(revision: Revision, knowledge: Knowledge, pages: Sequence[PageRecord]) -> str:
@@ -89,7 +93,9 @@ def _data_links(site: Publication) -> Iterator[str]:
         if count := site.revision.counts.get(entity_type):
             yield _entry(f"{name}.json", to(f"{name}.json"), f"{count} in all")
     if site.actions:
-        yield _entry("actions.json", to("actions.json"), "Search, questions and other actions")
+        yield _entry("actions.json", to("actions.json"), site.how_to_ask or "Other actions")
+    size = f"Every page in one file: about {site.full_text_tokens} tokens"
+    yield _entry("llms-full.txt", to("llms-full.txt"), size)
     yield _entry("pages", to("pages"), "Every page that was read, also those not listed below")
 
 

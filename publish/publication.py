@@ -6,11 +6,14 @@ from typing import TypeVar
 from urllib.parse import quote, urlencode
 
 from ..core.actions import OfferedAction
+from ..core.answers import ASK_WITH_PHRASINGS
 from ..core.entities import Knowledge
 from ..core.page import PageList, PageRecord
 from ..core.shape import Json
 from ..core.site import Revision
 
+BYTES_PER_TOKEN = 3
+"""Cautious: English prose has about four, but JSON, URLs and other scripts have fewer."""
 PAGE_SIZE = 200
 T = TypeVar("T")
 
@@ -42,6 +45,17 @@ class Publication:
     pages: PageList
     actions: tuple[OfferedAction, ...]
     token_budget: int
+    full_text_bytes: Callable[[], int]
+    """About how long llms-full.txt is. It reads pages, so only a file that needs it asks."""
+
+    @property
+    def full_text_tokens(self) -> int:
+        return self.full_text_bytes() // BYTES_PER_TOKEN
+
+    @property
+    def how_to_ask(self) -> str:
+        offered = any(action.name == "answer_question" for action in self.actions)
+        return f"Ask anything else with answer_question. {ASK_WITH_PHRASINGS}" if offered else ""
 
 
 def paged(

@@ -30,17 +30,16 @@ def call_tool(call: Call, name: str, arguments: Json) -> Shape:
 
 
 def action_tool(name: str, tier: Tier) -> types.Tool:
+    """It has no output schema, which would more than double what a model must read first."""
     action, is_public = ACTIONS[name], tier is Tier.PUBLIC
     return types.Tool(
         name=name,
         title=name.replace("_", " ").capitalize(),
         description=action.description + ("" if is_public else f" It needs the tier `{tier}`."),
         input_schema=action.input_schema,
-        output_schema=action.output_schema,
         annotations=types.ToolAnnotations(
             read_only_hint=not action.writes,
             destructive_hint=False,
-            idempotent_hint=not action.writes,
             open_world_hint=action.writes,
         ),
     )

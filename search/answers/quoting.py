@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import islice
 
 from ...core.answers import Citation
 from ...core.claims import Method
@@ -46,9 +47,9 @@ def quoted(passage: Passage, question: Question, corpus: Corpus) -> DraftAnswer 
         lines = [*_needed_heading(passage, question), *passage.lines]
         return from_quotes(Citation(url=chunk.url, quote=line) for line in lines)
     entity, line = corpus.knowledge.by_key[chunk.entity], passage.sentences[0].line
-    if not line:
+    stated, fact = next(islice(card_lines(entity).items(), max(0, line - 1), None), ("", None))
+    if not fact or not line or text not in stated:
         return None
-    fact = list(card_lines(entity).values())[line - 1]
     if fact.field in ("price", "otherPrices", "listPrice"):
         return price_of(entity, chunk.title, question)
     if fact.field not in (*STATEMENTS, *_DETAILS, "limits"):

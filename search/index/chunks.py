@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from ...core.claims import EntityType
 from ...core.entities import Entity, Fact, Knowledge
 from ...core.page import PageType, Section
-from ...core.values import FIELDS, Holds, Limit, value_text
+from ...core.values import FIELDS, Holds, Limit, Variant, value_text
 from ...language.text import sentences, squash
 
 MIN_LENGTH = 700
@@ -65,8 +65,17 @@ def cards_of(knowledge: Knowledge) -> list[Chunk]:
 
 def card(entity: Entity, knowledge: Knowledge) -> Chunk:
     name = squash(full_name(entity, knowledge))
-    text = "\n".join([name, *card_lines(entity)])[:MAX_LENGTH]
+    text = "\n".join([name, *card_lines(entity)])
+    if len(text) > MAX_LENGTH:  # the variants that are cut off must still be found
+        options = _options(entity)[: MAX_LENGTH // 3]
+        text = f"{text[: MAX_LENGTH - len(options) - 1]}\n{options}".rstrip()
     return Chunk(name, entity.url, text, entity.type, entity.key)
+
+
+def _options(entity: Entity) -> str:
+    variants = [f.value for f in entity.facts_of("variants") if isinstance(f.value, Variant)]
+    values = (value for each in variants for value in each.options.values() or [each.name])
+    return squash(", ".join(dict.fromkeys(values)))
 
 
 def card_lines(entity: Entity) -> dict[str, Fact]:

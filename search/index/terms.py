@@ -113,7 +113,11 @@ def stopwords(language: str) -> frozenset[str]:
 
 def phrase(text: str, language: str) -> str:
     """The terms in order, with digits apart from letters: BP-200, bp200 and BP 200 are equal."""
-    return " ".join(filter(None, map(_phrases_in(language).__getitem__, _runs(text))))
+    found = (
+        (_remembered_terms_of if len(run) <= _LONGEST_REMEMBERED else _terms_of)(run, language)
+        for run in _runs(text)
+    )
+    return " ".join(filter(None, found))
 
 
 def padded(text: str, language: str) -> str:
@@ -121,20 +125,10 @@ def padded(text: str, language: str) -> str:
     return f" {phrase(text, language)} "
 
 
-class _Phrases(dict[str, str]):
-    """The terms of each run between spaces, remembered because a site repeats its words."""
-
-    def __init__(self, language: str) -> None:
-        self._language = language
-
-    def __missing__(self, run: str) -> str:
-        pieces = _PIECE.findall(" ".join(_words_in(run)))
-        found = " ".join(_STEMMERS.stem(pieces, self._language))
-        if len(self) >= _MAX_REMEMBERED:
-            self.clear()
-        if len(run) <= _LONGEST_REMEMBERED:
-            self[run] = found
-        return found
+def _terms_of(run: str, language: str) -> str:
+    pieces = _PIECE.findall(" ".join(_words_in(run)))
+    return " ".join(_STEMMERS.stem(pieces, language))
 
 
-_phrases_in = lru_cache(maxsize=8)(_Phrases)
+_remembered_terms_of = lru_cache(maxsize=_MAX_REMEMBERED)(_terms_of)
+"""A site repeats its words."""

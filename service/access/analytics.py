@@ -12,7 +12,7 @@ from ...core.clock import now
 from ...core.digest import digest
 from ...core.errors import InvalidInput
 from ...core.site import Site
-from ...publish.context import BYTES_PER_TOKEN
+from ...publish.publication import BYTES_PER_TOKEN
 from ...search.index.terms import query_terms
 from ..common.runtime import Runtime
 from ..common.sites import managed_site

@@ -9,7 +9,7 @@ from ...core.printable import printable
 from ...core.shape import Shape, compact_json
 from ...core.site import Site
 from ...publish.files import JSON_FILES
-from ...publish.llms_txt import llms_full_txt, llms_txt
+from ...publish.llms_txt import full_text_entry, llms_full_txt, llms_txt
 from ...publish.publication import Links, Publication
 from ..actions.registry import offered_actions
 from ..common.runtime import Runtime
@@ -28,6 +28,7 @@ FILE_DESCRIPTIONS = {
     "llms.txt": "An index of the site's pages.",
     "llms-full.txt": "Every page as Markdown. It is long: prefer the action `read_page`.",
 }
+_MEASURED_PAGES = 50
 FILE_NAMES = tuple(FILE_DESCRIPTIONS)
 
 
@@ -43,7 +44,16 @@ def publication_of(runtime: Runtime, snapshot: Snapshot, base_url: str) -> Publi
         pages=snapshot.pages,
         actions=offered_actions(runtime, snapshot),
         token_budget=runtime.settings.token_budget,
+        full_text_bytes=lambda: _full_text_bytes(snapshot),
     )
+
+
+def _full_text_bytes(snapshot: Snapshot) -> int:
+    """Of a large site, from pages spread evenly over it."""
+    pages = snapshot.pages.read
+    sample = pages[:: len(pages) // _MEASURED_PAGES + 1]
+    size = sum(len(full_text_entry(page, snapshot.markdown(page)).encode()) for page in sample)
+    return size * len(pages) // max(1, len(sample))
 
 
 def file_text(snapshot: Snapshot, site: Publication, name: str, offset: int = 0) -> Iterator[str]:

@@ -5,7 +5,7 @@ import pytest
 from agentlayer.publish.context import context
 from agentlayer.publish.evidence import conflict
 from agentlayer.publish.items import distinct_limits
-from agentlayer.service.publishing.files import publication_of
+from agentlayer.service.publishing.files import file_text, publication_of
 
 
 @pytest.fixture(scope="module")
@@ -41,6 +41,17 @@ def test_an_faq_that_contradicts_the_policy_is_a_conflict(site):
         ["limits"],
     )
     assert {"changes", "conflicts"} <= index["links"].keys()
+
+
+def test_it_says_how_to_ask_and_what_reading_everything_costs(demo, site):
+    index = context(site)
+    snapshot = demo.runtime.snapshot(demo.runtime.store.sites.find("site"))
+    full, short = (
+        "".join(file_text(snapshot, site, name)) for name in ("llms-full.txt", "llms.txt")
+    )
+    assert index["fullText"]["tokens"] == pytest.approx(len(full.encode()) / 3, rel=0.05)
+    assert "`phrasings`" in index["ask"] and "phrasings" in short
+    assert "privacy" not in [policy["kind"] for policy in index["policies"]]
 
 
 def test_a_limit_restated_in_more_words_is_given_once():

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 
 from agentlayer.core.claims import EntityType
 from agentlayer.core.shape import compact_json
-from agentlayer.publish.context import BYTES_PER_TOKEN, context
+from agentlayer.publish.context import context
 from agentlayer.publish.files import JSON_FILES
 from agentlayer.publish.llms_txt import llms_txt
+from agentlayer.publish.publication import BYTES_PER_TOKEN
 from agentlayer.service.publishing.files import publication_of
 
 
