@@ -193,6 +193,8 @@ class SiteDetails(SiteSummary):
     created_at: datetime
     public_url: str = ""
     paused: bool = False
+    withdrawn: bool = False
+    """The site has withdrawn its consent, so nothing of it is served."""
     export_problem: str = ""
     """Why the export that is kept fresh could not be written."""
     progress: Progress | None = None

@@ -26,7 +26,7 @@ class Alert:
 
 
 def run_alert(name: str, changes: Sequence[Change], warning: str = "") -> Alert:
-    """Everything that one run has to tell. Give the gravest changes first."""
+    """One alert for a run's changes and its warning. `changes` must have the gravest first."""
     count = f"{len(changes)} change{'' if len(changes) == 1 else 's'}" if changes else ""
     news = " and ".join(filter(None, [count, warning and "a warning"]))
     lines = [f"Warning: {warning}", ""] if warning else []

@@ -41,6 +41,7 @@ def spaced(name: str) -> str:
 
 
 def in_words(field: str, value: object) -> str:
+    """A field's value, given as JSON, in a few words."""
     kind = FIELDS[field].type if field in FIELDS else str
     if isinstance(value, list):
         value = ", ".join(in_words(field, item) for item in value) or "closed"
@@ -58,7 +59,7 @@ def in_words(field: str, value: object) -> str:
 
 
 def atom(site: Site, name: str, url: str, changes: Sequence[Change]) -> str:
-    """Give the newest change first."""
+    """The feed as XML. `changes` must have the newest first."""
     feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
     _add(feed, "id", UUID(site.id).urn)
     _add(feed, "title", f"Changes on {name}")

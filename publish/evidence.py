@@ -1,4 +1,4 @@
-"""Facts with the quotes behind them. The shapes are spelt out, so that storage can change."""
+"""Facts with their quotes. The JSON is built by hand, so stored types can change freely."""
 
 from ..core.clock import rfc3339
 from ..core.entities import Entity, Evidence, Fact
@@ -7,6 +7,7 @@ from ..core.values import Value, value_json
 
 
 def with_evidence(entity: Entity) -> Json:
+    """The entity with every fact and the quotes that back it."""
     head = {"key": entity.key, "type": entity.type, "name": entity.name, "url": entity.url}
     return known(head) | {"facts": [_fact(fact) for fact in entity.facts]}
 
@@ -19,16 +20,16 @@ def conflict(entity: Entity, fact: Fact) -> Json:
 
 def _fact(fact: Fact) -> Json:
     # A value is given even where it is empty, as a closed day's hours are.
-    told = known({"field": fact.field, "part": fact.part}) | {
+    shown = known({"field": fact.field, "part": fact.part}) | {
         "value": value_json(fact.value),
         "evidence": [_source(evidence) for evidence in fact.evidence],
         "lastSeen": rfc3339(fact.last_seen),
     }
     if fact.rivals:
-        told["disputedBy"] = _rival_claims(fact)
+        shown["disputedBy"] = _rival_claims(fact)
     if fact.stated:
-        told["siteValue"] = value_json(fact.stated.value)
-    return told
+        shown["siteValue"] = value_json(fact.stated.value)
+    return shown
 
 
 def _rival_claims(fact: Fact) -> list[Json]:

@@ -14,7 +14,7 @@ from ..language.text import match_key, shorten
 CUSTOMER_POLICIES = ("returns", "shipping", "warranty", "cancellation", "payment")
 """The policies that buyers ask about, most asked first. Others are given by their limits alone."""
 _OFFER = ("key", "name", "partOf", "price", "listPrice", "priceNote", "availability", "disputed")
-_KEPT = {
+_SHORT_FIELDS = {
     "products": _OFFER,
     "services": _OFFER,
     "policies": ("kind", "keyPoints", "limits", "disputed", "url"),
@@ -32,7 +32,8 @@ LISTS = {
 
 
 def short_form(kind: str, item: Json) -> Json:
-    short = {field: item.get(field) for field in _KEPT[kind]}
+    """An item cut down to the fields that context.json gives. `kind` is a key of `LISTS`."""
+    short = {field: item.get(field) for field in _SHORT_FIELDS[kind]}
     if kind == "policies":
         # A limit of no known kind means nothing without its quote.
         limits = [x for x in distinct_limits(item.get("limits", [])) if x["kind"] != "other"]
@@ -45,7 +46,7 @@ def short_form(kind: str, item: Json) -> Json:
 
 
 def distinct_limits(limits: list[Json]) -> list[Json]:
-    """Without those that only restate another in more words. The plainest come first."""
+    """Drop each limit that repeats another's figure with a wordier condition. Shortest first."""
     kept: dict[tuple[object, ...], list[str]] = {}
     distinct = []
     for limit in sorted(limits, key=lambda x: (x["kind"] == "other", len(x.get("condition", "")))):
@@ -70,6 +71,7 @@ def trimmed(value: Any) -> Any:
 
 
 def fields_of(entity: Entity) -> Json:
+    """An entity's facts as published JSON, by field. `disputed` names the contradicted fields."""
     fields: Json = {}
     for fact in entity.facts:
         match FIELDS[fact.field].holds:

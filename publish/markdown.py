@@ -1,4 +1,4 @@
-"""Markdown for agents: a page's twin, and any published JSON as an outline."""
+"""Markdown for agents: a page's text, and any published JSON as an outline."""
 
 from collections.abc import Iterator, Sequence
 

@@ -17,10 +17,10 @@ _MAX_PATH_BYTES = 200
 @dataclass(frozen=True)
 class StaticLinks(Links):
     files: Collection[str]
-    twins: Mapping[str, str]
+    page_files: Mapping[str, str]
     """The path of each page's Markdown, by the page's URL."""
     live: Links | None
-    """The server for what files cannot do. Without one, such links are empty."""
+    """Links to a running server, for search, actions and MCP. Without it they are empty."""
 
     def to(self, name: str, **query: object) -> str:
         file = PAGE_LIST if name == "pages" else name
@@ -29,7 +29,7 @@ class StaticLinks(Links):
         return f"{self.base_url}/{part_name(file, query.get('offset', 0))}"
 
     def markdown(self, page: PageRecord) -> str:
-        return f"{self.base_url}/{quote(self.twins[page.url])}"
+        return f"{self.base_url}/{quote(self.page_files[page.url])}"
 
     @property
     def mcp(self) -> str:
@@ -41,8 +41,12 @@ def part_name(file: str, offset: object) -> str:
     return file.replace(".json", f"-{offset}.json") if offset else file
 
 
-def twin_paths(pages: Iterable[PageRecord], base_url: str) -> dict[str, str]:
-    """A page's own path plus `.md`, as llmstxt.org proposes, if any file system can hold that."""
+def markdown_paths(pages: Iterable[PageRecord], base_url: str) -> dict[str, str]:
+    """Where each page's Markdown goes, by the page's URL.
+
+    That is its own path plus `.md`, as llmstxt.org proposes, or a file under `pages/` if some
+    file system could not hold that name.
+    """
     paths: dict[str, str] = {}
     taken: set[str] = set()
     base = path_segments(base_url)

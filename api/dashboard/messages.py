@@ -9,7 +9,6 @@ _FLAGS = {
     "use --ignore-robots": "turn off “Obey robots.txt” in Settings",
     "Choose another with --slug": "Choose another",
     "--accept-removals": "“Accept the removals”",
-    "--max-pages": "“Most pages to read”",
 }
 _FAULTY_FIELD = re.compile(r"(?:^|(?<=; ))(?:config\.)?([a-z][\w.]*)(?=: )")
 _CODE = re.compile("`([^`]+)`")

@@ -66,7 +66,7 @@ def picture_of(slug: str, knowledge: Knowledge, centre: Entity | None) -> Pictur
 
 
 def _neighbours(knowledge: Knowledge, centre: Entity) -> dict[EntityType, list[Entity]]:
-    """The organisation stands for the whole site."""
+    """The entities related to `centre`, by type. For the organisation, that is all of them."""
     is_whole_site = centre.type is EntityType.ORGANISATION
     groups: dict[EntityType, list[Entity]] = defaultdict(list)
     for entity in knowledge.entities if is_whole_site else neighbours(knowledge, centre):
@@ -89,7 +89,7 @@ def _label(slug: str, entity: Entity, columns: int) -> Label:
 
 
 def _width(character: str) -> float:
-    """Roughly, in small Latin letters."""
+    """A character's rough width, where a lower-case Latin letter is 1."""
     if east_asian_width(character) in "WF":
         return 2
     return 1.3 if character.isupper() else 1

@@ -5,7 +5,10 @@ from pathlib import Path
 from markupsafe import Markup
 
 from ...core.claims import EntityType
+from ...core.entities import Entity
+from ...core.values import Limit
 from ...publish.changes import headline
+from ...publish.items import fields_of
 from ...service.operations.report import Report
 from .templating import assets, environment
 
@@ -24,6 +27,7 @@ def report_html(report: Report) -> str:
             mark=Markup(_MARK),
             style=Markup("\n".join(assets()[name].decode() for name in _STYLE_SHEETS)),
             headline=headline,
+            limits_of=_limits_of,
             company=knowledge.organisation,
             places=knowledge.of_type(EntityType.LOCATION),
             offers=sorted(offers, key=lambda offer: not offer.fact("price")),
@@ -31,6 +35,12 @@ def report_html(report: Report) -> str:
             faqs=knowledge.of_type(EntityType.FAQ),
         )
     )
+
+
+def _limits_of(policy: Entity) -> list[Limit]:
+    """Those that agents are given, except any whose kind is unknown."""
+    limits = fields_of(policy).get("limits", ())
+    return [Limit.model_validate(limit) for limit in limits if limit["kind"] != "other"]
 
 
 def is_report(path: Path) -> bool:

@@ -61,7 +61,8 @@ def _llms_txt(site: Inspection) -> CheckOutcome:
         return scored(
             0.25 if own else 0,
             "llms.txt links to no page of the site." if own else "The site has no llms.txt.",
-            "Publish /llms.txt. A short one is ready to paste; an export has a fuller one.",
+            "Publish /llms.txt. A short one is ready to paste. "
+            "Agent Layer can export a fuller one.",
             snippets=[lambda: Snippet(url=place, text=starter_llms_txt(*sources))],
         )
     broken = [Example(url=url, note="broken") for url in own.broken_links]
@@ -82,7 +83,7 @@ def _markdown(site: Inspection) -> CheckOutcome:
         0,
         "No page links to a Markdown version, and none is sent when asked for.",
         "Serve a Markdown version of each page, and link to it from llms.txt or with "
-        '`<link rel="alternate" type="text/markdown">`. An export has them all.',
+        '`<link rel="alternate" type="text/markdown">`. Agent Layer can export them.',
     )
 
 

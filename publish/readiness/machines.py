@@ -85,7 +85,7 @@ def _offer_markup(site: Inspection) -> CheckOutcome:
     lacking = [(offer, parts) for offer in map(site.sure, offers) if (parts := missing(offer))]
     return share(
         [
-            Example(url=offer.url, note=f"markup lacks its {listed(parts)}")
+            Example(url=offer.url, note=f"its markup lacks the {listed(parts)}")
             for offer, parts in lacking
         ],
         len(offers),

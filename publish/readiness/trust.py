@@ -1,11 +1,16 @@
 """Trust signals: whether an agent can rely on the site, and say who stands behind it."""
 
+from collections import defaultdict
+from urllib.parse import unquote
+
 from ...core.claims import Method
 from ...core.entities import Entity, Fact, Rival
 from ...core.page import PageType
 from ...core.readiness import Example
-from ...core.urls import host_of, is_local, path_of
+from ...core.urls import host_of, is_local, origin_of
 from ...core.values import FIELDS, value_text
+from ...extract.page.names import page_name
+from ...language.lexicon import every_lexicon
 from .check import Check, CheckOutcome, could_not_check, listed, not_applicable, scored, share
 from .inspection import Inspection, Kind, stated
 
@@ -61,15 +66,25 @@ def _contradictions(site: Inspection) -> CheckOutcome:
     facts = [(e, fact) for e in site.knowledge.entities for fact in stated(e, *fields)]
     if not facts:
         return not_applicable("No price, stock level, hours or limit was found.")
-    policy_pages = {page.url for page in site.page_list.read if page.type is PageType.POLICY}
+    policy_kinds = _kinds_of_policy_pages(site)
     disputed = []
     for entity, fact in facts:
-        rivals = [rival for rival in fact.rivals if _contradicts(rival, fact, policy_pages)]
+        own_pages = policy_kinds.get(entity.text("kind"), set())
+        rivals = [rival for rival in fact.rivals if _contradicts(rival, fact, own_pages)]
         disputed += [_dispute(entity, fact, rival) for rival in rivals[:1]]
     # One wrong return window misleads as much on a large site as on a small one.
     score = 3 / (3 + len(disputed))
     text = f"Contradicted: {len(disputed)} of {len(facts)} prices, stock levels, hours and limits."
     return scored(score, text, "Make these pages and their markup agree.", disputed)
+
+
+def _kinds_of_policy_pages(site: Inspection) -> dict[str | None, set[str]]:
+    """The URLs of the policy pages, by the kind of policy that their address or title names."""
+    kinds: dict[str | None, set[str]] = defaultdict(set)
+    for page in site.page_list.read:
+        for name in (page_name(page.url), page.title) if page.type is PageType.POLICY else ():
+            kinds[every_lexicon().label("policy.kind", name)].add(page.url)
+    return kinds
 
 
 def _contradicts(rival: Rival, fact: Fact, policy_pages: set[str]) -> bool:
@@ -81,14 +96,14 @@ def _contradicts(rival: Rival, fact: Fact, policy_pages: set[str]) -> bool:
         is_markup = theirs.method is Method.MARKUP
         return all((ours.method is Method.MARKUP) != is_markup for ours in on_that_page)
     if fact.field == "limits":
-        # Each product's page may set its own limit. A policy page speaks for all.
+        # Each product's page may set its own limit. Only the policy's own page speaks for all.
         return not policy_pages.isdisjoint(e.url for e in (theirs, *fact.evidence))
     return True
 
 
 def _dispute(entity: Entity, fact: Fact, rival: Rival) -> Example:
     elsewhere = fact.evidence[0].url
-    where = "on the same page" if elsewhere == rival.evidence.url else f"at {path_of(elsewhere)}"
+    where = "on the same page" if elsewhere == rival.evidence.url else f"at {_readable(elsewhere)}"
     note = f"{entity.name}: {value_text(rival.value)}, against {value_text(fact.value)} {where}"
     return Example(url=rival.evidence.url, note=note)
 
@@ -98,11 +113,18 @@ def _broken_links(site: Inspection) -> CheckOutcome:
     if not broken and site.is_provisional:
         return could_not_check(f"Links that were not followed: {len(site.unread)}.")
     faults = [
-        Example(url=link.found_on or site.url, note=f"links to {link.url}") for link in broken
+        Example(url=link.found_on or site.url, note=f"links to {_readable(link.url)}")
+        for link in broken
     ]
     total = len(site.page_list.read) + len(broken)
     fix = "Mend or remove the links on these pages."
     return share(faults, total, "links that were followed lead to a page", fix)
+
+
+def _readable(url: str) -> str:
+    """A URL of the site without its origin, and with letters in place of their escapes."""
+    rest = url.removeprefix(origin_of(url))
+    return decoded if (decoded := unquote(rest)).isprintable() else rest
 
 
 def _https(site: Inspection) -> CheckOutcome:

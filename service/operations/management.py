@@ -191,6 +191,7 @@ def _details(runtime: Runtime, caller: Caller, site: Site) -> SiteDetails:
         created_at=site.created_at,
         public_url=site.public_url,
         paused=site.paused,
+        withdrawn=site.is_withdrawn,
         export_problem=site.export.problem if site.export else "",
         progress=state.progress if state.is_held else None,
         last_error=state.last_error,

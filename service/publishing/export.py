@@ -14,12 +14,12 @@ from ...core.site import Visibility
 from ...core.urls import origin_of, typed_url
 from ...publish.files import JSON_FILES, pages_read
 from ...publish.product_feed import FEED_PATH, google_feed
-from ...publish.publication import PAGE_SIZE, Links, Publication
-from ...publish.static_links import PAGE_LIST, StaticLinks, part_name, twin_paths
+from ...publish.publication import PAGE_SIZE, Publication
+from ...publish.static_links import PAGE_LIST, StaticLinks, markdown_paths, part_name
 from ..common.runtime import Runtime
 from ..common.snapshot import Snapshot
 from .export_folder import Text, write_files
-from .files import FILE_NAMES, file_text, publication_of
+from .files import FILE_NAMES, file_text, links_of, publication_of
 
 
 class Export(Shape):
@@ -45,10 +45,10 @@ def export_site(
 def _files(runtime: Runtime, snapshot: Snapshot, base: str) -> Iterator[tuple[str, Text]]:
     public_url, slug = snapshot.site.public_url or runtime.settings.public_url, snapshot.site.slug
     reachable = public_url and snapshot.site.visibility is Visibility.PUBLIC
-    live = Links(public_url, slug) if reachable else None
-    twins = twin_paths(snapshot.pages.read, base)
+    live = links_of(snapshot.site, public_url) if reachable else None
+    page_files = markdown_paths(snapshot.pages.read, base)
     served = publication_of(runtime, snapshot, public_url or base)
-    links = StaticLinks(base, slug, (*FILE_NAMES, PAGE_LIST), twins, live)
+    links = StaticLinks(base, slug, (*FILE_NAMES, PAGE_LIST), page_files, live)
     site = replace(served, links=links, actions=served.actions if live else ())
     for name in ("llms.txt", "llms-full.txt"):
         yield name, partial(file_text, snapshot, site, name)
@@ -58,7 +58,7 @@ def _files(runtime: Runtime, snapshot: Snapshot, base: str) -> Iterator[tuple[st
     if snapshot.knowledge.of_type(EntityType.PRODUCT):
         yield FEED_PATH, partial(google_feed, site)
     for page in snapshot.pages.read:
-        yield twins[page.url], lambda page=page: [snapshot.markdown(page)]
+        yield page_files[page.url], lambda page=page: [snapshot.markdown(page)]
 
 
 def _parts(

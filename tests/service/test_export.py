@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from agentlayer.core.clock import now
 from agentlayer.core.errors import Clash, Unavailable
 from agentlayer.core.page import PageRecord
-from agentlayer.publish.static_links import twin_paths
+from agentlayer.publish.static_links import markdown_paths
 from agentlayer.service.publishing.export import export_site
 from support.command import command
 from support.html import json_ld, page
@@ -103,15 +103,15 @@ SEGMENTS = [
 
 
 @given(st.sets(st.lists(st.sampled_from(SEGMENTS), max_size=3).map("/".join), max_size=12))
-def test_twins_stay_in_the_folder_and_never_collide(paths):
+def test_markdown_files_stay_in_the_folder_and_never_collide(paths):
     blank = {"type": "other", "body_digest": "", "reading_digest": "", "links_digest": ""}
     blank["checked_at"] = now()
     pages = [PageRecord(url=f"https://shop.example/{path}", **blank) for path in sorted(paths)]
-    twins = list(twin_paths(pages, "https://shop.example").values())
-    assert len({twin.casefold() for twin in twins}) == len(pages)
-    for twin in twins:
-        assert not {"", ".."} & set(twin.split("/"))
-        assert not any(other.startswith(f"{twin}/") for other in twins)
+    page_files = list(markdown_paths(pages, "https://shop.example").values())
+    assert len({file.casefold() for file in page_files}) == len(pages)
+    for file in page_files:
+        assert not {"", ".."} & set(file.split("/"))
+        assert not any(other.startswith(f"{file}/") for other in page_files)
 
 
 @pytest.mark.parametrize("as_first_released", [False, True])
