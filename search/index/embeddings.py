@@ -31,7 +31,14 @@ class Embeddings:
         chunks = [index.chunk(number) for number in range(1, index.size + 1)]
         self._embedder, self._kinds = embedder, np.array([chunk.kind for chunk in chunks])
         self._path = folder / f"{digest(embedder.name)[:12]}.vectors"
-        self._vectors = self._stored([f"{chunk.title}\n{chunk.text}" for chunk in chunks])
+        texts = [f"{chunk.title}\n{chunk.text}" for chunk in chunks]
+        try:
+            self._vectors = self._stored(texts)
+        except sqlite3.OperationalError as error:
+            raise Unavailable(f"The vectors cannot be stored: {error}.") from error
+        except sqlite3.DatabaseError:  # the file is damaged
+            self._path.unlink(missing_ok=True)
+            self._vectors = self._stored(texts)
 
     def similarity(self, queries: list[str]) -> np.ndarray:
         """Of each chunk to the queries, in standard deviations, as models differ in scale."""

@@ -1,91 +1,35 @@
-"""A site's FTS5 file. It is derived data, which any node can build again."""
+"""Searching a site's FTS5 file."""
 
 import json
 import math
-import os
 import sqlite3
 import threading
-import time
 import weakref
-from collections.abc import Collection, Iterable
-from contextlib import closing, suppress
-from pathlib import Path
-from uuid import uuid4
+from collections.abc import Callable, Collection, Iterable
 
 from .chunks import Chunk
-from .terms import phrase
+from .files import IndexFile, Parts
 
-FORMAT = 9
-"""Part of the file's name. Raise it when tables, chunks or terms change."""
-
-# Terms are cut beforehand, so the `ascii` tokenizer has only to split at spaces.
-_TABLES = """
-CREATE TABLE chunks (
-    id INTEGER PRIMARY KEY, title, url, text, kind, entity, page_type, outline, borrowed
-);
-CREATE INDEX chunks_by_kind ON chunks (kind);
-CREATE VIRTUAL TABLE terms USING fts5(title, text, content='', tokenize='ascii');
-CREATE VIRTUAL TABLE temp.counted USING fts5vocab(main, terms, 'row');
-CREATE TABLE vocabulary (term TEXT PRIMARY KEY, chunks) WITHOUT ROWID;
-"""
 _MAX_RELATED = 8
-_LONGEST_BUILD_SECONDS = 3600
-
-
-def cached_index(folder: Path, content: str, chunks: Iterable[Chunk], language: str) -> "Index":
-    """`content` names the chunks, which are read only if no index of them is in the folder."""
-    path = folder / f"{FORMAT}-{content}.index"
-    try:
-        os.utime(path)
-    except FileNotFoundError:
-        _build(path, chunks, language)
-        _remove_old(folder)
-    return Index(path, language)
-
-
-def _remove_old(folder: Path) -> None:
-    """The index before the newest stays, for readers that have not seen the pointer move."""
-    with suppress(OSError):  # another process is doing the same
-        by_use = sorted(folder.glob("*.index"), key=lambda path: path.stat().st_mtime)
-        abandoned = time.time() - _LONGEST_BUILD_SECONDS
-        drafts = [path for path in folder.glob("*.draft") if path.stat().st_mtime < abandoned]
-        for path in by_use[:-2] + drafts:
-            path.unlink()
-
-
-def _build(path: Path, chunks: Iterable[Chunk], language: str) -> None:
-    """The file appears whole or not at all, so several processes may build it at once."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(f".{uuid4().hex}.draft")
-    try:
-        with closing(sqlite3.connect(draft)) as database:
-            database.executescript("PRAGMA journal_mode=OFF;" + _TABLES)
-            for number, chunk in enumerate(chunks, 1):
-                row = (number, *chunk[:-2], json.dumps(chunk.outline), json.dumps(chunk.borrowed))
-                database.execute("INSERT INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
-                cut = (phrase(part, language) for part in (chunk.title, chunk.text))
-                database.execute(
-                    "INSERT INTO terms (rowid, title, text) VALUES (?, ?, ?)", (number, *cut)
-                )
-            database.execute("INSERT INTO vocabulary SELECT term, doc FROM temp.counted")
-            database.commit()
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 class Index:
     """Chunks are numbered from 1. A form is one term, or several in order: see `phrase`."""
 
-    def __init__(self, path: Path, language: str) -> None:
-        self.language = language
+    def __init__(self, file: IndexFile, parts: Callable[[], Parts]) -> None:
+        """If the file is missing or proves damaged, it is built from `parts`."""
+        self.language, self._file, self._parts = file.language, file, parts
         self._lock = threading.Lock()
+        file.ensure(parts)
+        self._open()
+        self.size: int = self._rows("SELECT coalesce(max(number), 0) FROM places")[0][0]
+
+    def _open(self) -> None:
         self._database = sqlite3.connect(
-            f"{path.as_uri()}?mode=ro&immutable=1", uri=True, check_same_thread=False
+            f"{self._file.path.as_uri()}?mode=ro&immutable=1", uri=True, check_same_thread=False
         )
         # A connection refers to itself, so it would stay open until a full garbage collection.
-        weakref.finalize(self, self._database.close)
-        self.size: int = self._rows("SELECT coalesce(max(id), 0) FROM chunks")[0][0]
+        self._close = weakref.finalize(self, self._database.close)
 
     def matches(self, forms: Iterable[str], limit: int, kinds: Collection[str] = ()) -> list[int]:
         """The chunks with any of the forms, best first by BM25."""
@@ -99,11 +43,11 @@ class Index:
         if not forms:
             return []
         wanted = " OR ".join(f'"{form}"' for form in forms)
-        places = ", ".join("?" * len(kinds))
-        of_kind = f"AND +rowid IN (SELECT id FROM chunks WHERE kind IN ({places}))" if kinds else ""
+        marks = ", ".join("?" * len(kinds))
+        of_kind = f"AND kind IN ({marks})" if kinds else ""
         rows = self._rows(
-            f"SELECT rowid FROM terms WHERE terms MATCH ? {of_kind}"
-            " ORDER BY bm25(terms, 2, 1), rowid LIMIT ?",
+            "SELECT number FROM terms CROSS JOIN places ON places.id = terms.rowid"
+            f" WHERE terms MATCH ? {of_kind} ORDER BY bm25(terms, 2, 1), number LIMIT ?",
             wanted,
             *kinds,
             limit,
@@ -111,7 +55,9 @@ class Index:
         return [number for (number,) in rows]
 
     def chunk(self, number: int) -> Chunk:
-        ((_, *fields, outline, borrowed),) = self._rows("SELECT * FROM chunks WHERE id = ?", number)
+        ((_, *fields, outline, borrowed),) = self._rows(
+            "SELECT chunks.* FROM places JOIN chunks USING (id) WHERE number = ?", number
+        )
         starts = tuple((line, tuple(trail)) for line, trail in json.loads(outline))
         return Chunk(*fields)._replace(outline=starts, borrowed=tuple(json.loads(borrowed)))
 
@@ -148,4 +94,19 @@ class Index:
 
     def _rows(self, statement: str, *values: object) -> list[tuple]:
         with self._lock:
+            try:
+                return self._database.execute(statement, values).fetchall()
+            except sqlite3.DatabaseError as error:
+                if not _is_damage(error):
+                    raise
+            self._file.build(self._parts())
+            self._close()
+            self._open()
             return self._database.execute(statement, values).fetchall()
+
+
+def _is_damage(error: sqlite3.DatabaseError) -> bool:
+    """Rather than a fault of the query. An emptied file is a valid database with no tables."""
+    name = getattr(error, "sqlite_errorname", "")
+    is_unreadable = name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_IOERR"))
+    return is_unreadable or str(error).startswith(("no such table", "vtable constructor failed"))

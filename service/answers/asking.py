@@ -8,7 +8,7 @@ from urllib.parse import urldefrag
 from ...core.actions import AVAILABILITY_NOTE
 from ...core.answers import Answer, Citation, MissReason, ReceiptCheck, SearchResults
 from ...core.clock import now
-from ...core.errors import NotFound, Unavailable
+from ...core.errors import InvalidInput, NotFound, Unavailable
 from ...core.settings import Settings
 from ...core.values import Statement
 from ...search.answers import llm
@@ -24,6 +24,8 @@ from ..providers.llm import LanguageModel, model_from
 
 MAX_MODEL_CALLS = 5
 """For one batch of receipts. Anyone may send one, and each call costs the operator money."""
+MAX_BATCH_LENGTH = 10_000
+"""Of all the questions and phrasings in one batch of receipts, since each is asked again."""
 _MAX_NOTICES = 3
 _log = logging.getLogger(__name__)
 Result = TypeVar("Result")
@@ -52,11 +54,18 @@ def explain(site: Snapshot, question: str, phrasings: Sequence[str] = ()) -> lis
 
 
 def check_receipts(site: Snapshot, settings: Settings, texts: list[str]) -> list[ReceiptCheck]:
+    receipts = {text: read_receipt(text) for text in texts}
+    asked = [text for r in receipts.values() if r for text in (r.question, *r.phrasings)]
+    if (length := sum(map(len, asked))) > MAX_BATCH_LENGTH:
+        raise InvalidInput(
+            f"receipts: their questions and phrasings come to {length:,} characters, and one call "
+            f"checks at most {MAX_BATCH_LENGTH:,}. Send fewer at a time."
+        )
     checks: dict[str, ReceiptCheck] = {}
     model, calls = _model(site, settings), 0
-    for text in dict.fromkeys(texts):
+    for text, receipt in receipts.items():
         check = checks[text] = ReceiptCheck(holds=True, checked_at=now())
-        if not (receipt := read_receipt(text)):
+        if not receipt:
             checks[text] = check.replace(holds=False, reason="unreadable")
             continue
         inquiry = _inquire(site, settings, receipt.question, receipt.phrasings)

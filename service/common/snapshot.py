@@ -3,8 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
-from itertools import chain
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote, urljoin
@@ -20,8 +19,9 @@ from ...core.shape import Shape, compact_json
 from ...core.site import Revision, Site
 from ...publish.markdown import page_markdown
 from ...search.index.chunks import Chunk, cards_of, page_chunks
-from ...search.index.fts import Index, cached_index
-from ...store.blobs import Blobs
+from ...search.index.files import IndexFile, Parts
+from ...search.index.fts import Index
+from ...store.blobs import Blobs, undated
 from ..providers.hosted import named_in
 
 if TYPE_CHECKING:
@@ -77,13 +77,22 @@ class Snapshot:
     @cached_property
     def index(self) -> Index:
         """Named by what goes into it, so a revision that only confirms the site shares it."""
-        cards = cards_of(self.knowledge)
+        revision = self.revision
+        sources = [undated(revision.knowledge_digest), undated(revision.pages_digest)]
+        content = digest(compact_json([*sources, revision.edits_digest, revision.name]))
+        file = IndexFile(self._cache, content, revision.language, revision.stamp)
+        file.ensure(self._index_parts)
+        # For repairs it gets a snapshot of its own: a cycle would keep this one in memory.
+        return Index(file, Snapshot(self.site, revision, self._blobs, self._cache)._index_parts)
+
+    def _index_parts(self) -> Parts:
+        parts = {digest(compact_json(c)): partial(list, [c]) for c in cards_of(self.knowledge)}
+        pages = {
+            digest(f"{page.url} {page.title} {self.text_digest(page)}"): partial(self._chunks, page)
+            for page in self.pages.read
+        }
         recurring = list(page_chunks(self.revision.name, self.pages.recurring))
-        readings = [self.text_digest(page) for page in self.pages.read]
-        language = self.revision.language
-        content = digest(compact_json([language, cards, readings, recurring]))
-        chunks = chain(cards, self._page_chunks(), recurring)
-        return cached_index(self._cache, content, chunks, language)
+        return {**parts, **pages, digest(compact_json(recurring)): lambda: recurring}
 
     def record(self) -> SiteRecord:
         """What the site itself says, beneath any corrections. It is large, so it is not kept."""
@@ -146,11 +155,10 @@ class Snapshot:
     def _recurring_with(self, page: PageRecord) -> tuple[Section, ...]:
         return self.pages.recurring if page.url == self.pages.read[0].url else ()
 
-    def _page_chunks(self) -> Iterator[Chunk]:
-        for page in self.pages.read:
-            sections = self._blobs.load(page.reading_digest, _Text).sections
-            sections = self._editor.sections(sections) if self._editor else sections
-            yield from page_chunks(page.title, sections, page.type)
+    def _chunks(self, page: PageRecord) -> Iterator[Chunk]:
+        sections = self._blobs.load(page.reading_digest, _Text).sections
+        sections = self._editor.sections(sections) if self._editor else sections
+        return page_chunks(page.title, sections, page.type)
 
 
 def _spelling(url: str) -> str:

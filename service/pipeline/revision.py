@@ -1,7 +1,6 @@
 """Turning a draft into a revision, and publishing it in one transaction."""
 
 import logging
-import sqlite3
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -77,7 +76,7 @@ def prepare(runtime: Runtime, snapshot: Snapshot, *, score: bool = True) -> None
         snapshot.prepare(runtime.settings)
         if score:
             record_score(runtime, snapshot)
-    except (Unavailable, OSError, sqlite3.Error) as error:
+    except Unavailable as error:
         log.warning("%s is published, but not yet indexed or scored. %s", snapshot.site.slug, error)
 
 

@@ -6,9 +6,9 @@ from agentlayer.core.entities import Entity, Evidence, Fact, Knowledge
 from agentlayer.core.values import Money
 from agentlayer.search.answers.answering import Inquiry
 from agentlayer.search.index.chunks import card
-from agentlayer.search.index.fts import cached_index
 from agentlayer.search.ranking.corpus import Corpus
 from support.html import json_ld, page, product
+from support.index import index_of
 
 
 @pytest.mark.parametrize(
@@ -142,7 +142,7 @@ def test_every_lexicon_asks_and_replies(tmp_path, language, question, said):
     fact = Fact(field="price", value=price, evidence=evidence, last_seen=now())
     lamp = Entity(key="product/lumo", type="product", name="Lumo", url="", facts=(fact,))
     knowledge = Knowledge(entities=(lamp,))
-    index = cached_index(tmp_path, "lamp", [card(lamp, knowledge)], language)
+    index = index_of(tmp_path, [card(lamp, knowledge)], language=language)
     assert Inquiry(Corpus(index, knowledge), question).answer.text == said
 
 

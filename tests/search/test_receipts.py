@@ -117,3 +117,14 @@ def test_a_citation_says_when_its_page_was_last_confirmed(layer, site):
     site.routes["/about"] = Reply(status=403)
     layer.analyse(site.url)
     assert before["lastSeen"] and layer.ask(QUESTIONS["tubing"])["citations"] == [before]
+
+
+def test_a_batch_of_long_receipts_is_refused_before_any_is_checked(demo):
+    def check(length):
+        questions = (f"{n} {'pump ' * 200}"[:length] for n in range(50))
+        receipts = [str(Receipt(question, bytes(8), bytes(8))) for question in questions]
+        return demo.client.post("/ai/site/actions/check_receipts", json={"receipts": receipts})
+
+    assert len(check(20).json()["results"]) == 50
+    refusal = check(400)
+    assert refusal.status_code == 422 and "Send fewer" in refusal.json()["detail"]
