@@ -32,12 +32,20 @@ def meaning(field: str, value: Value) -> object:
 
 def contradict(one: Value, other: Value) -> bool:
     """For values that do not agree. Prices on different terms are both true."""
+    if isinstance(one, Limit) and isinstance(other, Limit):
+        return not _is_looser(one, other)
     if not isinstance(one, Money) or not isinstance(other, Money):
         return True
     terms = ("currency", "per", "unit", "tax", "condition")
     pairs = ((getattr(one, term), getattr(other, term)) for term in terms)
     differ = any(ours and theirs and ours != theirs for ours, theirs in pairs)
     return not (differ or _covers(one, other) or _covers(other, one))
+
+
+def _is_looser(one: Limit, other: Limit) -> bool:
+    """Whether two limits differ only as "within 5 days" does from "3-5 working days"."""
+    units = {limit.unit.removeprefix("business_") for limit in (one, other)}
+    return len(units) == 1 and one.value == other.value
 
 
 def _covers(spread: Money, price: Money) -> bool:

@@ -6,6 +6,7 @@ from ..core.claims import ORGANISATION, Claim, EntityType, Subject
 from ..core.entities import Entity, Knowledge, Relation, RelationType, Suggestion
 from .doubts import sort_by_doubt, suggestions_for
 from .identity import KeyRegister, identities, lead_order
+from .limits import with_limits_settled
 from .merge import CheckedAt, merge_claims
 from .places import with_places_settled
 from .resolution import resolve, without_towns
@@ -27,7 +28,7 @@ def build_knowledge(
     Entities are listed in the order of their first claims, so give the weightiest pages first.
     """
     by_subject: dict[Subject, list[Claim]] = {}
-    for claim in _with_categories(without_towns(list(with_places_settled(claims)))):
+    for claim in _with_categories(without_towns(with_limits_settled(with_places_settled(claims)))):
         by_subject.setdefault(claim.subject, []).append(claim)
     groups, doubts = resolve(by_subject)
     for subject, doubt in doubts.items():

@@ -66,6 +66,8 @@ def _read_range(match: re.Match[str], lexicon: Lexicon, language: str) -> str:
     first, last = match["first"], match["last"]
     if match["weak"] and not all(names_clock_time(end, lexicon) for end in (first, last)):
         return ""  # "9/12" and "9 and 5" are no ranges
+    if last.isdecimal() and lexicon.pattern("hours.counted").match(match.string, match.end() + 1):
+        return ""  # "5-10 minutes"
     if match["weak"] and match["weak"].isalpha() and not match["between"]:
         return ""
     opens, closes = _read_time(first, lexicon), _read_time(last, lexicon)

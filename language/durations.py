@@ -41,9 +41,16 @@ def find_durations(text: str, lexicon: Lexicon, language: str = "") -> Iterator[
             yield Quantity(1, unit, None, article, match.end())
 
 
+def find_nights(text: str, lexicon: Lexicon) -> Iterator[Quantity]:
+    """Such as "3 nights" and "two-night"."""
+    if lexicon.may_mention("duration.night", text):
+        for match in _nights_pattern(lexicon).finditer(fold(text)):
+            yield _quantity(match, "nights", lexicon)
+
+
 def names_time_unit(text: str, lexicon: Lexicon, language: str) -> bool:
     is_local = any(map(fold(text).__contains__, time_unit_names(language)))
-    return is_local or lexicon.may_mention("duration.unit", text)
+    return is_local or lexicon.may_mention(("duration.unit", "duration.night"), text)
 
 
 def find_percentages(text: str, lexicon: Lexicon) -> Iterator[Quantity]:
@@ -102,3 +109,8 @@ def _one_unit_pattern(lexicon: Lexicon) -> re.Pattern[str]:
 def _percent_pattern(lexicon: Lexicon) -> re.Pattern[str]:
     percent = lexicon.expression("duration.percent")
     return re.compile(rf"{_amounts(lexicon)}\s?(?:{_PERCENT_SIGN}|{percent})")
+
+
+@cache
+def _nights_pattern(lexicon: Lexicon) -> re.Pattern[str]:
+    return re.compile(rf"{_amounts(lexicon)}[ -]?{lexicon.expression('duration.night')}")

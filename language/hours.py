@@ -188,7 +188,10 @@ class _Reader:
         if one.days:  # a line that begins with times takes none from the next
             opens_line = bool(before) and not before[-1].days and self.share_line(before[-1], one)
             are_taken = len(before) == 2 and bool(before[0].days) and self.go_together(*before)
-            return self.share_line(one, other) or not opens_line or are_taken
+            # "Closed Sunday" on the next line closes Sunday, not these days.
+            has_own_days = bool(after) and not other.times and self.share_line(other, after[0])
+            is_free = (not opens_line or are_taken) and not has_own_days
+            return self.share_line(one, other) or is_free
         if before and before[-1].days and self.share_line(before[-1], one):
             # Those days lost their times to words in between, unless the line puts times first.
             return not before[0].days and self.share_line(before[0], other)

@@ -1,12 +1,14 @@
 """The organisation's addresses on the visible page."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
 from ...core.claims import Claim, EntityType, Method, Subject
 from ...core.document import BlockKind, Region
+from ...core.doubts import Doubt
 from ...core.page import PageType
 from ...language.locale_names import country_codes
 from ...language.text import fold
@@ -14,6 +16,7 @@ from ..page.claim_writer import ClaimWriter
 from ..reading import class_names
 from .localities import Locality, find_locality, has_sure_postcode
 from .page import CompanyLine, CompanyPage
+from .phone_numbers import find_phones
 from .streets import STREET_WORDS, find_streets, street_name
 
 _SHORT_LINE = 70
@@ -41,13 +44,16 @@ _MAP_LINK = re.compile(r"google\.[a-z.]+/maps|maps\.(?:google|app\.goo|apple)|go
 class Address(NamedTuple):
     street: str
     line: CompanyLine
+    place: Subject
     locality: Locality | None = None
     country: str = ""
     """As the page writes it."""
+    doubt: str = ""
 
 
-def location(street: str, page: CompanyPage) -> Subject:
-    return Subject(type=EntityType.LOCATION, name=street_name(street, page.street_words))
+def location(page: CompanyPage, street: str, postal_code: str = "", city: str = "") -> Subject:
+    name = street_name(street, page.street_words)
+    return Subject(type=EntityType.LOCATION, name=name, postal_code=postal_code, city=city)
 
 
 def find_addresses(page: CompanyPage) -> list[Address]:
@@ -57,7 +63,38 @@ def find_addresses(page: CompanyPage) -> list[Address]:
         if not on_line and not (found and _continues(page, found[-1], line)):
             on_line = list(_by_postcode(page, line)) or list(_by_label(page, line))
         found += on_line
-    return [address for address in found if page.speaks_for_us(address.line)]
+    return [
+        address._replace(doubt=_doubt(page, address))
+        for address in found
+        if page.speaks_for_us(address.line)
+        and not page.lexicon.mentions("company.placeholder", address.street)
+    ]
+
+
+def count_places(addresses: Iterable[Address]) -> int:
+    """One street counts once for each town that is given with it."""
+    towns: dict[str, set[str]] = defaultdict(set)
+    for address in addresses:
+        towns[address.place.name].add(address.place.city.casefold())
+    return sum(max(1, len(named - {""})) for named in towns.values())
+
+
+def _doubt(page: CompanyPage, address: Address) -> str:
+    line = address.line
+    is_set_apart = len(line.text) <= _SHORT_LINE or page.in_frame(line.block)
+    if not (address.locality or is_set_apart or page.document.type is PageType.CONTACT):
+        return Doubt.PART_ADDRESS
+    country = country_codes(page.language).get(fold(address.country), "")
+    country = country or (address.locality.country if address.locality else "")
+    return Doubt.CONTACT if _is_unconnected(page, country) else page.contact_doubt(line)
+
+
+def _is_unconnected(page: CompanyPage, country: str) -> bool:
+    """Whether a country is neither the site's nor a phone's here, as in a theme's sample."""
+    home = page.context.country
+    if not (country and home and page.context.template) or country == home:
+        return False
+    return all(p.country != country for line in page.lines for p in find_phones(line.text, home))
 
 
 def _candidates(page: CompanyPage) -> Iterator[CompanyLine]:
@@ -80,19 +117,24 @@ def _has_sign(page: CompanyPage, line: CompanyLine) -> bool:
 
 
 def address_claims(page: CompanyPage, addresses: list[Address]) -> Iterator[Claim]:
-    for street, line, locality, country in addresses:
-        if page.lexicon.mentions("company.placeholder", street):
-            continue
-        method = Method.LABELLED if page.is_own else Method.PROSE
-        place = ClaimWriter(page.document.url, location(street, page), method)
+    method = Method.LABELLED if page.is_own else Method.PROSE
+    for street, line, subject, locality, country, doubt in addresses:
+        place = ClaimWriter(page.document.url, subject, method, doubt)
+        lines = [line, *page.after(line, _LINES_BELOW)]
         yield from place.says("street", street, line.quote(street))
         if locality:
-            yield from place.says("postalCode", locality.postal_code)
-            yield from place.says("city", locality.city)
+            code, city, region = locality.postal_code, locality.city, locality.region
+            yield from place.says("postalCode", code, _line_with(code, lines))
+            yield from place.says("city", city, _line_with(city, lines))
+            yield from place.says("region", region, _line_with(code, lines))
+            yield from place.says("country", locality.country, _line_with(code, lines))
         if country:
-            yield from place.says("country", country_codes(page.language)[fold(country)], country)
-        elif locality:
-            yield from place.says("country", locality.country, locality.postal_code)
+            code = country_codes(page.language)[fold(country)]
+            yield from place.says("country", code, _line_with(country, lines))
+
+
+def _line_with(part: str, lines: list[CompanyLine]) -> str:
+    return next((line.quote(part) for line in lines if part in line.text), part)
 
 
 def _continues(page: CompanyPage, address: Address, line: CompanyLine) -> bool:
@@ -158,6 +200,8 @@ def _by_label(page: CompanyPage, line: CompanyLine) -> Iterator[Address]:
     is_address = len(words) > 1 or (is_listed and (start or _is_marked(page, line)))
     if is_address and not re.search(r"@|\d:\d\d|://", text) and not _is_other_number(page, text):
         place = find_locality(text, page.street_words)
+        if not start and not words and not (place and not _YEAR.fullmatch(place.postal_code)):
+            return  # a link to a map may say anything
         end = len(text)
         if place and place.start > 10:
             end = place.start
@@ -177,12 +221,22 @@ def _completed(page: CompanyPage, line: CompanyLine, start: int, end: int) -> Ad
     is_sure = place and (place.country or page.street_words.mentions("street.postcode", rest))
     if place and place.start > (_LOCALITY_REACH if is_sure else _LOCALITY_REACH // 3):
         place = None
+    if place and _is_house_number(page, rest, place):
+        place = None
     pieces = (piece.strip(" .") for piece in _PIECE.findall(rest[place.end if place else 0 :])[:3])
     countries = country_codes(page.language)
     country = next((piece for piece in pieces if fold(piece) in countries), "")
     if place and place.country:
         country = ""  # "Georgia" and "Jersey" are also states
-    return Address(line.text[start:end].strip(" ,-–"), line, place, country)
+    street = line.text[start:end].strip(" ,-–")
+    subject = location(page, street, *(place[:2] if place else ()))
+    return Address(street, line, subject, place, country)
+
+
+def _is_house_number(page: CompanyPage, text: str, place: Locality) -> bool:
+    """Whether what looks like a postcode begins the next address, as in "11380 Farm Road"."""
+    streets = () if place.country else find_streets(text.replace("\n", ","), page.street_words)
+    return any(text[s.start : s.end].startswith(f"{place.postal_code} ") for s in streets)
 
 
 def _is_no_heading(line: CompanyLine) -> bool:

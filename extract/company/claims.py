@@ -8,16 +8,18 @@ from ...core.page import PageType
 from ...language.text import match_key, sentences
 from ..page.view import PageView
 from .addresses import address_claims, find_addresses
+from .branches import branch_claims, find_branches
 from .emails import email_claims
 from .facts import fact_claims
 from .leftovers import is_leftover
 from .links import link_claims
 from .markup import markup_claims
 from .names import best_name
+from .notices import notice_claims
 from .opening_hours import hours_claims
 from .page import CompanyPage
-from .phones import phone_claims
-from .statements import negative_claims, notice_claims
+from .phones import own_phones, phone_claims
+from .refusals import negative_claims
 
 _AGREED = 2
 """The weight of a name that is stated as one, or that two parts of a page agree on."""
@@ -46,7 +48,7 @@ def identity_claims(page: CompanyPage) -> Iterator[Claim]:
 
 def company_claims(view: PageView) -> Iterator[Claim]:
     page = view.shared(CompanyPage)
-    if is_leftover(page):
+    if view.shared(is_leftover):
         return
     yield from identity_claims(page)
     if page.is_own:
@@ -55,8 +57,10 @@ def company_claims(view: PageView) -> Iterator[Claim]:
     yield from negative_claims(page)
     yield from notice_claims(page)
     yield from email_claims(page)
-    yield from phone_claims(page)
-    addresses = find_addresses(page)
+    phones, addresses = own_phones(page), find_addresses(page)
+    branches = find_branches(page, addresses)
+    yield from phone_claims(page, phones)
     yield from address_claims(page, addresses)
-    yield from hours_claims(page, addresses)
+    yield from branch_claims(page, branches, phones)
+    yield from hours_claims(page, addresses, branches)
     yield from link_claims(page)

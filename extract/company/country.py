@@ -17,25 +17,56 @@ from .phone_numbers import find_phones
 _GENERIC_SUFFIXES = {"AI", "CC", "CO", "FM", "GG", "IO", "LY", "ME", "SH", "SO", "TO", "TV", "WS"}
 _DEFAULT_LOCALES = ("en-us", "en-gb", "es-es")
 """What software declares until someone changes it."""
-_WEIGHTS = {"suffix": 6, "markup": 5, "phone": 4, "postcode": 3, "currency": 2, "locale": 1.5}
+_WEIGHTS = {
+    "suffix": 6,
+    "markup": 5,
+    "phone": 4,
+    "postcode": 3,
+    "mail": 3,
+    "currency": 2,
+    "region": 1.5,
+    "locale": 1.5,
+}
+_MAIL_SUFFIX = re.compile(r"@[\w.-]+\.([a-z]{2})\b(?![.-]\w)")
+_REGIONS = {
+    "US": "Alabama|Arizona|Arkansas|California|Colorado|Connecticut|Delaware|Florida|Idaho|Illinois"
+    "|Indiana|Iowa|Kansas|Kentucky|Louisiana|Maine|Maryland|Massachusetts|Michigan|Minnesota"
+    "|Mississippi|Missouri|Montana|Nebraska|Nevada|New Hampshire|New Jersey|New Mexico|New York"
+    "|Carolina|Dakota|Ohio|Oklahoma|Oregon|Pennsylvania|Rhode Island|Tennessee|Texas|Utah|Vermont"
+    "|Virginia|Washington|Wisconsin|Wyoming|(?:continental|contiguous) (?:US|U\\.S|United States)",
+    "CA": "Ontario|Qu[eé]bec|Alberta|British Columbia|Manitoba|Saskatchewan|Nova Scotia"
+    "|New Brunswick|Newfoundland|HST",
+    "AU": "New South Wales|NSW|Queensland|Tasmania|(?:South|Western) Australia|ABN",
+    "NZ": "Auckland|Christchurch|Aotearoa",
+}
+"""Names that place an English site among the countries that write "$"."""
+_REGION = re.compile(r"\b(?:" + "|".join(f"(?P<{c}>{n})" for c, n in _REGIONS.items()) + r")\b")
+_MIN_REGIONS = 2
 _LONGEST_LINE = 400
+_SAMPLE = 20_000
 
 
 def country_of(home_url: str, language: str, documents: list[Document]) -> str:
     countries = set(country_codes("en").values())
     signs: dict[str, Counter[str]] = {kind: Counter() for kind in _WEIGHTS}
-    suffix = host_of(home_url).rpartition(".")[2].upper().replace("UK", "GB")
-    if suffix not in _GENERIC_SUFFIXES:
+    if suffix := _country_of_suffix(host_of(home_url).rpartition(".")[2]):
         signs["suffix"][suffix] += 1
     for document in documents:
         for kind, country in _signs(document, language):
             signs[kind][country] += 1
+    if signs["region"].total() < _MIN_REGIONS:
+        del signs["region"]
     # Each kind of sign has one vote, shared among the countries that it points to.
     votes: dict[str, float] = {likely_locale(language)[2]: 1} if language != "en" else {}
     for kind, counts in signs.items():
         for country, count in counts.items():
             votes[country] = votes.get(country, 0) + _WEIGHTS[kind] * count / counts.total()
     return max(sorted(countries & votes.keys()), key=lambda country: votes[country], default="")
+
+
+def _country_of_suffix(suffix: str) -> str:
+    code = suffix.upper().replace("UK", "GB")
+    return "" if code in _GENERIC_SUFFIXES else code
 
 
 def _signs(document: Document, language: str) -> Iterator[tuple[str, str]]:
@@ -49,9 +80,14 @@ def _signs(document: Document, language: str) -> Iterator[tuple[str, str]]:
     currency = document.meta.get("og:price:currency") or document.meta.get("product:price:currency")
     if currency and currency != "USD" and currency in get_territory_currencies(currency[:2]):
         yield "currency", currency[:2]
+    if language == "en":
+        whole = " ".join([document.title, *(block.text for block in document.blocks)])
+        yield from (("region", name.lastgroup or "") for name in _REGION.finditer(whole[:_SAMPLE]))
     texts = [b.text for b in document.blocks if len(b.text) < _LONGEST_LINE]
-    texts += [link.url for link in document.links if link.url.startswith("tel:")]
+    texts += [link.url for link in document.links if link.url.startswith(("tel:", "mailto:"))]
     for text in texts:
+        suffixes = map(_country_of_suffix, _MAIL_SUFFIX.findall(text) if "@" in text else ())
+        yield from (("mail", country) for country in suffixes if country)
         if re.search(r"£ ?\d", text):
             yield "currency", "GB"
         if re.search(r"\d", text):

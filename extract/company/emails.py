@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from ...core.claims import Claim
+from ...core.document import CODE_TAGS
+from ...core.doubts import Doubt
 from ...core.page import PageType
 from ...core.urls import host_of
 from ...language.lexicon import Lexicon
 from ...language.text import fold, match_key
+from ..page.view import PageView
 from .page import CompanyLine, CompanyPage
+from .phone_numbers import find_phones, is_made_up
 
 _EMAIL = re.compile(r"[a-z\d][\w.+'-]{0,63}@(?:[^\W_][\w-]{0,62}\.){1,5}[a-z]{2,12}")
 _BRACKETED = re.compile(r"[\[({<] ?(?:[^\W\d]{1,12}|\.) ?[\])}>] ?\w")
@@ -20,7 +24,6 @@ _FREE_MAIL = re.compile(
     r"(gmail|googlemail|yahoo|hotmail|outlook|live|msn|aol|icloud|me|gmx|web|t-online|freenet"
     r"|proton(mail)?|orange|wanadoo|free|libero|sapo|ziggo|btinternet|yandex|mail|qq|163)\."
 )
-_CLOUDFLARE = re.compile(r"(?:[\da-f]{2}){7,100}")
 _COMMON_NAMES = ("info", "contact", "sales", "support", "hello", "office", "mail", "admin")
 
 
@@ -44,8 +47,8 @@ def is_placeholder(address: str, page: CompanyPage) -> bool:
     return name in examples or domain.partition(".")[0] in examples
 
 
-@lru_cache(maxsize=1)
-def find_emails(page: CompanyPage) -> list[FoundEmail]:
+def find_emails(view: PageView) -> list[FoundEmail]:
+    page = view.shared(CompanyPage)
     shown = [
         FoundEmail(address, written, line)
         for line in page.lines
@@ -65,10 +68,26 @@ def _runs_on(address: str, known: set[str]) -> bool:
 
 
 def email_claims(page: CompanyPage) -> Iterator[Claim]:
-    for address, quote, line in find_emails(page):
-        if not is_placeholder(address, page) and _is_ours(address, line, page):
+    for address, quote, line in page.view.shared(find_emails):
+        if is_placeholder(address, page) or (line and _is_in_a_sample(address, line, page)):
+            continue
+        if _is_ours(address, line, page):
             around = line.quote(quote) if line else quote
-            yield from page.source().says("emails", address, around, address)
+            is_sure = _bears_our_name(address, page) or (line is None and page.is_own)
+            doubt = "" if is_sure else page.contact_doubt(line) if line else Doubt.CONTACT
+            yield from page.source().doubting(doubt).says("emails", address, around, address)
+
+
+def _is_in_a_sample(address: str, line: CompanyLine, page: CompanyPage) -> bool:
+    """Whether it stands in code, or beside the invented phone number of a theme."""
+    if not is_anothers(address, page):
+        return False
+    code = (s for s in line.block.spans if page.document.nodes[s.node].tag in CODE_TAGS)
+    near = (other.text for other in (*page.before(line, 2), line, *page.after(line, 2)))
+    phones = (phone for text in near for phone in find_phones(text, page.context.country))
+    return any("@" in line.block.text[s.start : s.end] for s in code) or any(
+        is_made_up(phone.number) for phone in phones
+    )
 
 
 def is_anothers(address: str, page: CompanyPage) -> bool:
@@ -129,8 +148,3 @@ def _in_links(page: CompanyPage) -> Iterator[tuple[str, str]]:
         if link.url.startswith("mailto:"):
             for target in link.url.removeprefix("mailto:").partition("?")[0].split(","):
                 yield unquote(target), target
-    for node in page.document.nodes:
-        # Cloudflare's e-mail protection: hex bytes, each XORed with the first.
-        if (coded := node.attributes.get("data-cfemail")) and _CLOUDFLARE.fullmatch(coded):
-            key, *rest = bytes.fromhex(coded)
-            yield "".join(chr(byte ^ key) for byte in rest), coded

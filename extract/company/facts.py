@@ -42,6 +42,8 @@ def _labelled(page: CompanyPage, line: CompanyLine) -> Iterator[Claim]:
         value = year[0]
     if name == "VAT number" and _EUROPEAN_VAT.search(value):
         return  # read by its form
+    if page.lexicon.mentions("company.placeholder", value):
+        return
     if name and (name not in _NUMERIC or re.search(r"\d", value)):
         yield from page.source().says("facts", value, text, name)
     elif page.document.type is PageType.ABOUT and not page.in_frame(line.block):

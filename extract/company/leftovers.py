@@ -1,12 +1,11 @@
 """Pages that are on a site but not of its business: a theme's demo, or another firm's text."""
 
-from functools import lru_cache
-
 from ...core.document import BlockKind
 from ...core.page import PageType
 from ...core.urls import path_segments
 from ...language.detection import language_by_common_words
 from ...language.text import match_key
+from ..page.view import PageView
 from .emails import find_emails, is_anothers, is_placeholder
 from .page import CompanyPage
 
@@ -15,12 +14,13 @@ _SHORTEST_NAME = 5
 _PROSE = (BlockKind.PARAGRAPH, BlockKind.ITEM)
 
 
-@lru_cache(maxsize=1)
-def is_leftover(page: CompanyPage) -> bool:
-    """Only the rest of a site can show that one page does not belong."""
+def is_leftover(view: PageView) -> bool:
+    """Always false for a page read alone: only the rest of a site shows what does not belong."""
+    page = view.shared(CompanyPage)
     if not page.context.template or page.document.type is PageType.HOME:
         return False
-    emails = [e.address for e in find_emails(page) if e.line and not page.in_frame(e.line.block)]
+    found = view.shared(find_emails)
+    emails = [e.address for e in found if e.line and not page.in_frame(e.line.block)]
     if emails and all(is_placeholder(address, page) for address in emails):
         return True  # it has invented its other contacts too
     is_foreign = bool(emails) and all(is_anothers(address, page) for address in emails)

@@ -35,6 +35,7 @@ _SHORTENED = r"[^\W\d_a-z][^\W\d_]{1,2}\."
 _TOWN = rf"(?:{_SHORTENED}|{_TOWN_WORD})(?:(?:{_TOWN_JOINT}){_TOWN_WORD}){{0,3}}"
 _CODE = r"\d{4} ?[A-Z]{2}|\d{4,5}-\d{3}|\d\d-\d{3}|\d{3} \d\d|\d{4,5}"
 _CODE_THEN_TOWN = re.compile(rf"(?<![\w.-])(?:[A-Z]{{1,2}}-)?({_CODE})[ ,–-]{{1,3}}({_TOWN})")
+_REGION = re.compile(r"(?!CEP)[A-Z]{2,3}\b")
 _BOX_NUMBER = re.compile(r"\.? ?\d+")
 _LATE_CODE = r"\d{5}(?:-\d{4})?|\d{3} ?\d{3}|\d{4}"
 _TOWN_THEN_CODE = re.compile(rf"({_TOWN})(?:,? {_TOWN})?[ ,–-]{{1,3}}({_LATE_CODE})\b(?![ .-]?\d)")
@@ -47,6 +48,8 @@ class Locality(NamedTuple):
     start: int
     end: int
     code_first: bool = False
+    region: str = ""
+    """The code of a state or province."""
 
 
 def has_sure_postcode(text: str) -> bool:
@@ -68,15 +71,13 @@ def find_locality(text: str, lexicon: Lexicon) -> Locality | None:
     if match := _TOWN_THEN_CODE.search(text):
         found.append(Locality(match[2], match[1], "", *match.span()))
     first = min(found, key=lambda locality: locality.start, default=None)
-    for country, postcode in POSTCODES.items():
-        code = postcode.search(text)
+    codes = [(code, land) for land, form in POSTCODES.items() if (code := form.search(text))]
+    for code, country in sorted(codes, key=lambda found: found[0].start()):
         # One that stands lines below a town with a long postcode is another address's.
-        if code and not (
-            first and len(first.postal_code) > 4 and "\n" in text[first.end : code.start()]
-        ):
-            return Locality(
-                code[1], _town_before(text[: code.start()], lexicon), country, *code.span()
-            )
+        if not (first and len(first.postal_code) > 4 and "\n" in text[first.end : code.start()]):
+            town, region = _town_before(text[: code.start()], lexicon), _REGION.match(code[0])
+            state = region[0] if region else ""
+            return Locality(code[1], town, country, *code.span(), region=state)
     return first
 
 

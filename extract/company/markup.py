@@ -15,8 +15,7 @@ from .localities import find_locality
 from .marked_hours import marked_hours
 from .names import businesses
 from .page import CompanyPage
-from .phone_numbers import find_phones, phone_key
-from .phones import is_made_up
+from .phone_numbers import find_phones, is_made_up, phone_key
 from .streets import find_streets
 
 
@@ -24,20 +23,22 @@ def markup_claims(page: CompanyPage) -> Iterator[Claim]:
     source = page.source(Method.MARKUP)
     items = businesses(page.document)
     branches = [b for item in items for key in ("location", "department") for b in item.linked(key)]
-    places = {item.text("name") for item in (*items, *branches) if item.linked("address")}
-    streets = {claim.subject for item in (*items, *branches) for claim in _addresses(page, item)}
+    holders = [(item, list(_addresses(page, item))) for item in (*items, *branches)]
+    names = {item.text("name") for item, addresses in holders if addresses}
+    streets = {claim.subject.name for _, addresses in holders for claim in addresses}
     for item in items:
         yield from _profile(page, source, item)
-    for item in (*items, *branches):
-        contacts, addresses = list(_contacts(page, source, item)), list(_addresses(page, item))
+    for item, addresses in holders:
+        contacts = list(_contacts(page, source, item))
         yield from contacts + addresses
-        is_branch = len(places) > 1 and len(streets) > 1
-        if is_branch and len(own := {claim.subject for claim in addresses}) == 1:
-            branch = ClaimWriter(source.url, own.pop(), source.method)
-            yield from branch.says("name", item.text("name"))
-            yield from (c.replace(subject=branch.subject) for c in contacts if c.field == "phones")
-            yield from marked_hours(page, branch, item)
-        elif item in items or (addresses and len(streets) == 1):
+        if len(places := {claim.subject for claim in addresses}) == 1:
+            place = ClaimWriter(source.url, places.pop(), source.method)
+            yield from marked_hours(page, place, item)
+            if len(names) > 1 and len(streets) > 1:
+                yield from place.says("name", item.text("name"))
+                phones = (claim for claim in contacts if claim.field == "phones")
+                yield from (claim.replace(subject=place.subject) for claim in phones)
+        elif item in items:
             yield from marked_hours(page, source, item)
 
 
@@ -63,30 +64,36 @@ def _contacts(page: CompanyPage, source: ClaimWriter, item: Item) -> Iterator[Cl
                 yield from source.says("emails", email, written, email)
         for written in holder.texts("telephone"):
             for phone in find_phones(written, page.context.country):
-                if not is_fax and not is_made_up(phone.number):
+                is_mistyped = not phone.country and _shows_valid_phone(page)
+                if not is_fax and not is_mistyped and not is_made_up(phone.number):
                     yield from source.says("phones", phone.number, written, phone_key(phone.number))
+
+
+def _shows_valid_phone(page: CompanyPage) -> bool:
+    shown = (find_phones(line.text, page.context.country) for line in page.lines)
+    return any(phone.country for phones in shown for phone in phones)
 
 
 def _addresses(page: CompanyPage, item: Item) -> Iterator[Claim]:
     for address in item.linked("address"):
-        if place := _place(page, address.text("streetAddress")):
-            country = address.text("addressCountry")
-            yield from place.says("street", address.text("streetAddress"))
-            yield from place.says("postalCode", address.text("postalCode"))
-            yield from place.says("city", address.text("addressLocality"))
+        parts = map(address.text, ("streetAddress", "postalCode", "addressLocality"))
+        country = address.text("addressCountry")
+        if claims := list(_address(page, *parts)):
+            place = ClaimWriter(page.document.url, claims[0].subject, Method.MARKUP)
+            yield from claims
             yield from place.says("region", address.text("addressRegion"))
             yield from place.says("country", country_code(country, page.language), country)
     for text in item.texts("address"):
         for street in find_streets(text, page.street_words):
-            if place := _place(page, written := text[street.start : street.end]):
-                yield from place.says("street", written)
-                if locality := find_locality(text[street.end :], page.street_words):
-                    yield from place.says("postalCode", locality.postal_code)
-                    yield from place.says("city", locality.city)
+            town = find_locality(text[street.end :], page.street_words)
+            yield from _address(page, text[street.start : street.end], *(town[:2] if town else ()))
 
 
-def _place(page: CompanyPage, street: str) -> ClaimWriter | None:
-    is_real = match_key(street) and not page.lexicon.mentions("company.placeholder", street)
-    return (
-        ClaimWriter(page.document.url, location(street, page), Method.MARKUP) if is_real else None
-    )
+def _address(page: CompanyPage, street: str, code: str = "", city: str = "") -> Iterator[Claim]:
+    """Nothing for a placeholder, or where the street is only the town's name."""
+    is_street = match_key(street) not in ("", match_key(city))
+    if is_street and not page.lexicon.mentions("company.placeholder", street):
+        place = ClaimWriter(page.document.url, location(page, street, code, city), Method.MARKUP)
+        yield from place.says("street", street)
+        yield from place.says("postalCode", code)
+        yield from place.says("city", city)

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from ...core.claims import ORGANISATION, Method
 from ...core.document import Block, BlockKind, Region
+from ...core.doubts import Doubt
 from ...core.page import PageType
+from ...core.urls import path_segments
 from ...language.detection import likely_locale
 from ...language.lexicon import Lexicon, lexicon_of
 from ...language.text import match_key
@@ -23,6 +25,7 @@ _OWN_PAGES = (PageType.HOME, PageType.CONTACT, PageType.ABOUT)
 _LINES_OF_CONTEXT = 5
 _LINES_OF_A_CREDIT = 9
 """How far below "Supervisory authority:" its name, address and numbers may go."""
+_WORDS_OF_A_LABEL = 7
 _FRAME_DEPTH = 8
 _LONGEST_QUOTE = 200
 _SHORT_LINE = 90
@@ -42,9 +45,10 @@ class CompanyLine(NamedTuple):
 
 class CompanyPage:
     def __init__(self, view: PageView) -> None:
+        self.view = view
         self.document = document = view.document
         self.context, self.language, self.lexicon = view.context, view.language, view.lexicon
-        self.is_own = document.type in _OWN_PAGES
+        self.is_own = document.type in _OWN_PAGES or _is_local_home(view)
         self._ours: dict[int, bool] = {}
         # What recurs across the site is read on the organisation's own pages alone.
         blocks = (b for b in document.blocks if self.is_own or not b.template)
@@ -58,7 +62,7 @@ class CompanyPage:
 
     @cached_property
     def brands(self) -> set[str]:
-        """The essence of each name that the page gives the organisation."""
+        """The match key of each name that the page gives the organisation."""
         names = map(match_key, known_names(self.document, self.context, self.lexicon))
         return {name for name in names if len(name) > 2}
 
@@ -99,6 +103,18 @@ class CompanyPage:
         if line.number not in self._ours:
             self._ours[line.number] = self._is_ours(line)
         return self._ours[line.number]
+
+    def contact_doubt(self, line: CompanyLine) -> str:
+        """For a contact that `speaks_for_us`: a doubt, unless its place or its words make sure."""
+        if self.is_own or self.in_frame(line.block) or not self.context.template:
+            return ""
+        lead_in = list(self._lead_in(line, _LINES_OF_CONTEXT))
+        # A sentence speaks for itself, while a bare contact has the lines above it.
+        is_sentence = len(re.findall(r"[^\W\d]{2,}", line.text)) > _WORDS_OF_A_LABEL
+        stands_alone = is_sentence and self.document.type is not PageType.POLICY
+        text = line.text if stands_alone else "\n".join(lead_in)
+        is_ours = self.lexicon.mentions("company.us", text) or self.names_us(text)
+        return "" if is_ours else Doubt.CONTACT
 
     def names_us(self, text: str) -> bool:
         squeezed = match_key(text)
@@ -182,6 +198,15 @@ class CompanyPage:
             yield earlier.text[-2 * _SHORT_LINE :]
             if len(earlier.text) > _SHORT_LINE or earlier.block.kind is BlockKind.HEADING:
                 break
+
+
+def _is_local_home(view: PageView) -> bool:
+    """Whether a page is a translation's home, such as /en/, or a branch's: /locations/york."""
+    segments = [s for s in path_segments(view.document.url) if not s.startswith("index.")]
+    if view.document.type is not PageType.OTHER or not segments:
+        return False
+    is_branch = len(segments) > 1 and view.lexicon.consists_of("company.branches", segments[-2])
+    return is_branch or (len(segments) == 1 and segments[0] == view.language)
 
 
 def _split(block: Block) -> list[str]:

@@ -26,6 +26,13 @@ _NO_PHONE = re.compile(  # dates, spans of years, and lists of sizes
 _NORTH_AMERICAN = re.compile(
     r"(?:1[ .-]{0,3})?\(?[2-9]\d\d[ ).\-–/]{1,3}[2-9]\d\d[ .\-–]{1,3}\d{4}"
 )
+_MADE_UP = re.compile(
+    r"^\+0|1234567|2345678|0000000|(?:^\+1|^)\d{3}555(?:01\d\d|5555|1234)$|(\d)\1{7}"
+)
+_IN_LETTERS = re.compile(
+    r"(?<![\w-])(?:1[ .-]?)?\(?8([03-8])\1[).-] ?(?=[\d-]*[A-Z]{3})(?:[A-Z\d]-?){7}"
+)
+"""A North American toll-free number that spells a word, as 1-800-NEW-BIKE does."""
 _MAX_GROUPS = 40
 _MAX_DIGITS = 15
 
@@ -37,6 +44,10 @@ class Phone(NamedTuple):
     """Empty unless the number is one that its country has assigned."""
     start: int = 0
     end: int = 0
+
+
+def is_made_up(number: str) -> bool:
+    return bool(_MADE_UP.search(number))
 
 
 def phone_key(number: str) -> str:
@@ -71,7 +82,16 @@ def read_phone(written: str, country: str) -> Phone | None:
 
 def has_digit_run(text: str) -> bool:
     """Whether there are digits enough for a phone number. A quick test."""
+    text = _spelt_in_digits(text)
     return bool(_SEVEN_DIGITS.search(text)) and any(_runs(fold(text)))
+
+
+def _spelt_in_digits(text: str) -> str:
+    if "8" not in text:
+        return text
+    return _IN_LETTERS.sub(
+        lambda found: phonenumbers.convert_alpha_characters_in_number(found[0]), text
+    )
 
 
 def _runs(folded: str) -> Iterator[re.Match[str]]:
@@ -84,7 +104,7 @@ def find_phones(text: str, country: str) -> tuple[Phone, ...]:
     """Everything that could be a phone number. What stands around it must decide."""
     if not has_digit_run(text):
         return ()
-    folded = fold(text)
+    folded = fold(_spelt_in_digits(text))
     return tuple(phone for run in _runs(folded) for phone in _in_run(folded, *run.span(), country))
 
 
@@ -105,6 +125,8 @@ def _in_run(text: str, start: int, end: int, country: str) -> list[Phone]:
             if phone and phone.country and "/" not in piece[7:]:
                 found.append(phone._replace(start=first, end=last))
                 break
+    if text[start] == "+" and found and found[0].start > start:
+        found = []  # the tail of a mistyped international number
     return found or ([whole._replace(start=start, end=end)] if whole else [])
 
 

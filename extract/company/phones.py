@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import takewhile
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from ...core.claims import Claim
@@ -10,16 +11,25 @@ from ...core.page import PageType
 from ...language.text import fold
 from ..reading import class_names
 from .page import CompanyLine, CompanyPage
-from .phone_numbers import Phone, find_phones, has_digit_run, phone_key, read_phone
+from .phone_numbers import Phone, find_phones, has_digit_run, is_made_up, phone_key, read_phone
 
 _LABEL_REACH = 40
 _MAX_COLUMNS = 3
 _LETTER_LABEL = re.compile(r"(?<![\w.'])(?:\(([ptmfc])\)|([ptmfc]) ?[:.|)]|^([ptmf]) )\W*$")
 _LABEL_AFTER = re.compile(r" ?[(\[]([^\d()]{1,35})[)\]]|[ -]{1,3}([^\W\d]{1,12}) ?(?:$|[|•·,;/])")
-_MADE_UP = re.compile(r"1234567|2345678|0000000|(?:^\+1|^)\d{3}555(?:01\d\d|5555|1234)$|(\d)\1{7}")
+_ANY_LENGTH = ("DE", "AT")
+"""Countries where almost any digits are a valid number, so only a leading 0 shows one."""
 _WHATSAPP = re.compile(
     r"https://(?:wa\.me/|api\.whatsapp\.com/send/?\?phone=)(?:%2B|\+)?(\d{9,15})"
 )
+
+
+class ShownPhone(NamedTuple):
+    phone: Phone
+    quote: str
+    line: CompanyLine | None = None
+    """None for a link that shows other words."""
+    doubt: str = ""
 
 
 def labelled_phones(page: CompanyPage, line: CompanyLine) -> Iterator[tuple[Phone, str]]:
@@ -99,14 +109,16 @@ def _under_fax_heading(page: CompanyPage, line: CompanyLine) -> bool:
     return False
 
 
-def is_made_up(number: str) -> bool:
-    return bool(_MADE_UP.search(number))
+def phone_claims(page: CompanyPage, phones: list[ShownPhone]) -> Iterator[Claim]:
+    for phone, quote, _, doubt in phones:
+        source = page.source().doubting(doubt)
+        yield from source.says("phones", phone.number, quote, phone_key(phone.number))
 
 
-def phone_claims(page: CompanyPage) -> Iterator[Claim]:
+def own_phones(page: CompanyPage) -> list[ShownPhone]:
     linked = dict(_linked(page))
     dialled = {phone_key(phone.number) for phone in linked}
-    ours: list[tuple[Phone, str]] = []
+    ours: list[ShownPhone] = []
     shown: set[str] = set()
     reads_links = page.is_own or not page.context.template
     for line in page.lines:
@@ -116,15 +128,18 @@ def phone_claims(page: CompanyPage) -> Iterator[Claim]:
             shown.add(key := phone_key(phone.number))
             label = label or ("phone" if key in dialled else "")
             if _is_phone(page, line, phone, label) and page.speaks_for_us(line):
-                ours.append((phone, line.quote(line.text[phone.start : phone.end])))
+                quote = line.quote(line.text[phone.start : phone.end])
+                ours.append(ShownPhone(phone, quote, line, page.contact_doubt(line)))
     if reads_links:
         unseen = ((p, quote) for p, quote in linked.items() if phone_key(p.number) not in shown)
-        ours += [(p, quote) for p, quote in unseen if p.country or not ours]
-    assigned = {phone_key(phone.number) for phone, _ in ours if phone.country}
-    for phone, quote in ours:
-        key = phone_key(phone.number)
-        if not is_made_up(phone.number) and (phone.country or key not in assigned):
-            yield from page.source().says("phones", phone.number, quote, key)
+        ours += [ShownPhone(p, quote) for p, quote in unseen if p.country or not ours]
+    assigned = {phone_key(found.phone.number) for found in ours if found.phone.country}
+    return [
+        found
+        for found in ours
+        if not is_made_up(found.phone.number)
+        and (found.phone.country or phone_key(found.phone.number) not in assigned)
+    ]
 
 
 def _is_phone(page: CompanyPage, line: CompanyLine, phone: Phone, label: str) -> bool:
@@ -137,6 +152,8 @@ def _is_phone(page: CompanyPage, line: CompanyLine, phone: Phone, label: str) ->
     if is_catalogue and not page.in_frame(line.block):
         return False  # part numbers look the same
     is_dressed = not written.isdecimal() or fold(written).startswith("0")
+    if phone.country in _ANY_LENGTH and not fold(written).lstrip("( ").startswith("0"):
+        return False
     return bool(phone.country) and is_dressed and not re.fullmatch(r"\d{5}-\d{4}|\d+\.\d+", written)
 
 

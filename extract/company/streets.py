@@ -33,7 +33,9 @@ def find_streets(text: str, lexicon: Lexicon) -> Iterator[Street]:
     folded, (streets, unit) = fold(text), _grammar(lexicon)
     position = 0
     while match := streets.search(folded, position):
-        if _is_proper(text[match.start() : match.end()], match.lastgroup or ""):
+        if not _begins_with_other_number(match[0], lexicon) and _is_proper(
+            text[match.start() : match.end()], match.lastgroup or ""
+        ):
             more = unit.match(folded, match.end())
             position = more.end() if more else match.end()
             yield Street(match.start(), position, match.end())
@@ -45,10 +47,20 @@ def street_name(street: str, lexicon: Lexicon) -> str:
     """The same for "14 Mill St., Unit 2" and "14 Mill Street"."""
     core = next((street[s.start : s.core_end] for s in find_streets(street, lexicon)), street)
     text = fold(core.partition(",")[0] if len(core) > 60 else core).replace("ß", "ss")
-    text = re.sub(rf"{_NUMBER_SIGN}(?= ?\d)", " ", re.sub(r"\bp\.? ?o\.? ?box", "po box", text))
+    text = re.sub(
+        rf"(?<![^\W\d]){_NUMBER_SIGN}(?= ?\d)", " ", re.sub(r"\bp\.? ?o\.? ?box", "po box", text)
+    )
     text = re.sub(r"[ -]?str(?:asse)?\b(?=\.? ?\d)", "strasse", text)
     words = re.findall(r"[^\W_]+", text)
     return " ".join(lexicon.label("street.short", w, whole=True) or w for w in words).title()
+
+
+def _begins_with_other_number(street: str, lexicon: Lexicon) -> bool:
+    """True of "2 Hour Highway", and of "50 – 12 High Street", where 50 ends a phone number."""
+    if ends := re.match(r"(\d+) [-–] (\d+)", street):
+        return int(ends[1]) >= int(ends[2])
+    counted = re.match(r"\d+ (\w+)", street)
+    return counted is not None and lexicon.consists_of("duration.unit.hours", counted[1])
 
 
 def _is_proper(written: str, form: str) -> bool:
@@ -88,5 +100,5 @@ def _grammar(lexicon: Lexicon) -> tuple[re.Pattern[str], re.Pattern[str]]:
     streets = "|".join(f"(?P<{form}>{pattern})" for form, pattern in forms.items())
     code = r"#? ?[a-z]{0,2}-?\d[\w-]{0,7}|[a-z]\b"
     part = rf"{unit}\.? ?(?:{code})|# ?\w[\w-]{{0,6}}|\d\d?(?:st|nd|rd|th) {unit}"
-    street = re.compile(rf"(?<![\w$€£])(?<!\d[.,:-])(?:{streets})")
+    street = re.compile(rf"(?<![\w$€£])(?<!\d[.,:])(?<!\w-)(?:{streets})")
     return street, re.compile(rf"\.?[ ,|]{{1,3}}(?:{part})")

@@ -12,6 +12,7 @@ from ..company.leftovers import is_leftover
 from ..company.page import CompanyPage
 from ..page.claim_writer import ClaimWriter
 from ..page.names import type_by_path
+from ..page.policy_pages import policy_kind
 from ..page.schema_org import Item, top_items
 from ..page.view import PageView
 from .pairs import Pair, pairs_of
@@ -43,7 +44,7 @@ def topic_claim(
 def marked_faqs(view: PageView) -> Iterator[Claim]:
     document = view.document
     page = view.shared(CompanyPage)
-    if is_leftover(page):
+    if view.shared(is_leftover):
         return
     lexicon = page.lexicon
     for item in (inner for top in top_items(document) for inner in _with_parts(top, MAX_DEPTH)):
@@ -55,7 +56,7 @@ def marked_faqs(view: PageView) -> Iterator[Claim]:
                 written = html.unescape(written)
                 if text := _plain(written):
                     faq = faq_source(document.url, question, Method.MARKUP)
-                    yield from faq.says("question", question)
+                    yield from faq.says("question", faq.subject.name, question)
                     yield from faq.says("answer", text, _quote(written))
                     yield from topic_claim(faq, lexicon, question)
 
@@ -81,12 +82,14 @@ def _quote(written: str) -> str:
 def shown_faqs(view: PageView) -> Iterator[Claim]:
     document = view.document
     page = view.shared(CompanyPage)
-    if is_leftover(page):
+    if view.shared(is_leftover):
         return
     lexicon = page.lexicon
     # Not `document.type`: plug-ins mark any page that has one question as an FAQ page.
     is_faq_page = type_by_path(document.url) is PageType.FAQ
     is_faq_page = is_faq_page or lexicon.mentions("faq.headings", document.heading)
+    if policy_kind(document, lexicon) in ("privacy", "cookies"):
+        return  # generators word their clauses as questions
     pairs = list(pairs_of(document, lexicon, is_faq_page))
     sections = [_section(pair, lexicon) if is_faq_page else "" for pair in pairs]
     has_sections = len(set(sections)) > 1
@@ -96,7 +99,7 @@ def shown_faqs(view: PageView) -> Iterator[Claim]:
         faq = faq_source(document.url, question, Method.LABELLED)
         if faq.subject.name not in seen:  # pages repeat a list for small screens
             seen.add(faq.subject.name)
-            yield from faq.says("question", question)
+            yield from faq.says("question", faq.subject.name, question)
             yield from faq.says("answer", "\n".join(pair.answer), pair.answer[0])
             yield from topic_claim(faq, lexicon, question, section if has_sections else "")
 

@@ -19,7 +19,8 @@ _MARK = re.compile("[?？؟]")
 _ASKS = re.compile(r"[?？؟][\"”’»*]?(?: ?\([^()]{1,80}\))?[\W_]{0,4}$")
 _FIRST_SENTENCE = re.compile(r"[^.!?？؟]{8,200}[?？؟]")
 _NUMBER = re.compile(
-    r"(?:[QFP(]? ?\d{1,3} ?[.):–-](?!\d)|(?:[QFP]|Question|Frage) ?[.:)](?= )|\d\d(?= [A-Z])) *"
+    r"(?:[QFP(]? ?\d{1,3} ?[.):–-](?!\d)|(?:[QFP]|Question|Frage) ?[.:)](?= )|\d\d(?= [A-Z])"
+    r"|Q\d{0,2}(?= ?[A-Z¿][^\W\d_A-Z]| [A-Z] | ?[\u3040-\u9fff])|Q[.:：．]|[+▸▶►▼›»•❓]) *"
 )
 _BOLD_STYLE = re.compile(r"font-weight: ?(?:bold|[6-9]00)", re.IGNORECASE)
 _FORM_TAGS = ("legend", "option")
@@ -51,6 +52,7 @@ class FaqQuestion:
 
 
 def without_number(question: str) -> str:
+    """Also without a "Q" or an arrow before it."""
     number = _NUMBER.match(question)
     return question[number.end() :] or question if number else question
 

@@ -19,14 +19,14 @@ _SHORTEST, _LONGEST = 20, 320
 
 
 def key_points(
-    document: Document, lexicon: Lexicon, language: str, country: str, kind: str
+    document: Document, lexicon: Lexicon, language: str, place: str, kind: str
 ) -> Iterator[tuple[str, str]]:
     """Each sentence, with a name for it that a change of its figures leaves alone."""
     prose = (b for b in document.content() if b.kind in (BlockKind.PARAGRAPH, BlockKind.ITEM))
     ranked: dict[str, tuple[int, str]] = {}
     for sentence in sorted({sentence for block in prose for sentence in sentences(block.text)}):
         if _SHORTEST <= len(sentence) <= _LONGEST and not sentence.endswith((":", "?")):
-            figures = figures_in(sentence, lexicon, language, country)
+            figures = figures_in(sentence, lexicon, language, place)
             signs = (
                 (4, bool(figures)),
                 (3, lexicon.mentions("company.negative.refusal", sentence)),
@@ -46,7 +46,7 @@ def policy_claims(view: PageView) -> Iterator[Claim]:
     document, context = view.document, view.context
     page = view.shared(CompanyPage)
     language, lexicon = page.language, page.lexicon
-    if is_leftover(page) or is_archived(document, context, lexicon):
+    if view.shared(is_leftover) or is_archived(document, context, lexicon):
         return
     own = policy_kind(document, lexicon) or ""
 
@@ -58,9 +58,10 @@ def policy_claims(view: PageView) -> Iterator[Claim]:
     if own:
         yield from source(own).says("name", document.heading)
         yield from source(own).says("kind", own, document.heading)
-        for point, name in key_points(document, lexicon, language, context.country, own):
+        for point, name in key_points(document, lexicon, language, context.place, own):
             yield from source(own).says("keyPoints", point, part=name)
     for found in LimitReader(document, context, lexicon, language, own).terms():
+        policy = source(found.policy).doubting(found.doubt)
         if found.policy != own:
-            yield from source(found.policy).says("kind", found.policy, found.quote)
-        yield from source(found.policy).says("limits", found.limit, found.quote, found.part)
+            yield from policy.says("kind", found.policy, found.quote)
+        yield from policy.says("limits", found.limit, found.quote, found.part)

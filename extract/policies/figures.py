@@ -3,13 +3,20 @@
 import re
 from functools import lru_cache
 
-from ...language.durations import Quantity, find_durations, find_percentages, names_time_unit
+from ...language.durations import (
+    Quantity,
+    find_durations,
+    find_nights,
+    find_percentages,
+    names_time_unit,
+)
 from ...language.lexicon import Lexicon
 from ...language.money import find_money
 from ...language.text import fold, squash
 
 MASK = "…"
 _ASIDE = re.compile(r"\([^()]{60,400}\)")
+_TIME = ("hours", "nights", "days", "business_days", "weeks", "months", "years")
 _DIGIT = re.compile(r"\d")
 
 
@@ -25,19 +32,18 @@ def may_hold_figures(text: str, lexicon: Lexicon, language: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def figures_in(
-    sentence: str, lexicon: Lexicon, language: str, country: str
-) -> tuple[Quantity, ...]:
+def figures_in(sentence: str, lexicon: Lexicon, language: str, place: str) -> tuple[Quantity, ...]:
     found = [*find_durations(sentence, lexicon, language), *find_percentages(sentence, lexicon)]
-    for money, start, end in find_money(sentence, country):
+    found += find_nights(sentence, lexicon)
+    for money, start, end in find_money(sentence, place):
         amount = int(money.amount) if money.amount % 1 == 0 else float(money.amount)
-        found.append(Quantity(amount, money.currency, None, start, end))
+        found.append(Quantity(amount, money.denomination, None, start, end))
     figures: list[Quantity] = []
     for figure in sorted(found, key=lambda figure: figure.start):
         last = figures[-1] if figures else None
         gap = fold(sentence[last.end : figure.start]).strip() if last else ""
         is_range = gap in ("-", "–") or (
-            gap not in lexicon.words("limit.clause")
+            (gap not in lexicon.words("limit.clause") or _follows_between(sentence, last, lexicon))
             and lexicon.pattern("duration.range").fullmatch(gap)
         )
         if last and is_range and last.unit == figure.unit and last.value < figure.value:
@@ -48,9 +54,14 @@ def figures_in(
     return tuple(figures)
 
 
+def _follows_between(sentence: str, figure: Quantity | None, lexicon: Lexicon) -> bool:
+    before = sentence[: figure.start].split()[-1:] if figure else []
+    return any(lexicon.consists_of("hours.between", word) for word in before)
+
+
 def sort_of(figure: Quantity) -> str:
     """time, percent or money."""
-    return "percent" if figure.unit == "percent" else "money" if figure.unit.isupper() else "time"
+    return "percent" if figure.unit == "percent" else "time" if figure.unit in _TIME else "money"
 
 
 def without_asides(sentence: str, figure: Quantity) -> str:

@@ -7,6 +7,7 @@ from ...language.durations import Quantity
 from ...language.lexicon import Lexicon
 from ...language.text import fold
 from .figures import sort_of, without_asides
+from .tiers import Tier, ahead_end, is_paid_back
 
 COMPARABLE = frozenset(
     {"window", "refund_time", "report_window", "delivery_time", "dispatch_time", "fee"}
@@ -23,6 +24,9 @@ _ONLY_IN_POLICIES = ("retention", "liability")
 _BADGE_WORDS = 4
 _REACH, _REACH_IN_POLICY = 70, 220
 _REACH_OF_A_CLAUSE = 100
+_REACH_OF_A_NAME = 20
+_TERSE_WORDS = 8
+_NEAR_WORDS = 8
 
 
 class LimitKind(NamedTuple):
@@ -32,6 +36,8 @@ class LimitKind(NamedTuple):
 
 
 OTHER = LimitKind("", "other")
+NOTICE = LimitKind("cancellation", "notice")
+SURCHARGE = LimitKind("payment", "surcharge")
 
 MEANINGS = {
     "time": {
@@ -41,8 +47,8 @@ MEANINGS = {
         "dispatch": LimitKind("shipping", "dispatch_time"),
         "delivery": LimitKind("shipping", "delivery_time"),
         "warranty": LimitKind("warranty", "duration"),
-        "cancel": LimitKind("cancellation", "notice"),
-        "notice": LimitKind("cancellation", "notice"),
+        "cancel": NOTICE,
+        "notice": NOTICE,
         "term": LimitKind("terms", "minimum_term"),
         "trial": LimitKind("terms", "trial"),
         "invoice": LimitKind("payment", "payment_due"),
@@ -86,47 +92,123 @@ class Setting(NamedTuple):
     """The question or heading above, where it may say what a figure is about."""
     sets_terms: bool = False
     """The page is an FAQ or a price list, where a business states terms among other things."""
+    is_for_customers: bool = False
+    """The page is no manual or product description, whose rules are not the business's."""
+    is_cancelling: bool = False
+    """The sentence, its paragraph or what leads up to it speaks of cancelling."""
+    is_answer: bool = False
+    """The sentence is one of the first two below a question."""
     column: str = ""
     """The head of the table's column that holds the figure."""
 
 
 def meaning_of(sentence: str, figure: Quantity, setting: Setting) -> LimitKind | None:
-    """None for a figure that limits nothing. In a policy, one of no known kind is `OTHER`."""
+    """None for a figure that limits nothing. A term of no known kind is `OTHER`."""
     lexicon, sort = setting.lexicon, sort_of(figure)
     text = fold(without_asides(sentence, figure))
     before, after = (re.sub(" +", " ", s) for s in (text[: figure.start], text[figure.end :]))
     is_clause_number = not before and re.match(r"\d+\.\d+ [A-Z]", sentence)
-    if is_clause_number or _is_no_limit(before, after, sort, lexicon):
+    if is_clause_number or _is_no_limit(before, after, figure, lexicon):
         return None
-    if _is_time_of_day(before, figure, lexicon):
-        return None
+    if figure.unit == "nights":
+        is_least = lexicon.mentions("limit.least", f"{before[-_REACH:]} {after[:_REACH_OF_A_NAME]}")
+        is_least = is_least and not lexicon.mentions("limit.cue.discount", sentence)
+        return MEANINGS["time"]["term"] if is_least else None
+    if sort != "time" and surcharge_name(sentence, figure, lexicon) and not setting.is_cancelling:
+        return SURCHARGE
     if sort == "money" and lexicon.mentions("limit.order_value", setting.column):
         return FREE_THRESHOLD if lexicon.mentions("limit.free", setting.column) else None
     own_cue = _nearest_cue(before, after, sort, setting)
     if setting.policy in ("privacy", "cookies"):
-        is_kept = own_cue in ("retain", "valid")
-        if sort != "time" or len(sentence.split()) < 5:  # a row of a table of cookies
-            return None
-        return LimitKind("", "retention") if is_kept else OTHER
-    if sort == "money" and _is_price(after, lexicon):
-        return None
+        is_kept = sort == "time" and own_cue in ("retain", "valid") and len(sentence.split()) > 4
+        is_cookie = lexicon.mentions("limit.legal", f"{sentence} {setting.heading}")
+        return LimitKind("", "retention") if is_kept and not is_cookie else None
+    if sort == "time" and own_cue in ("", "notice") and _is_for_booking(sentence, figure, setting):
+        return LimitKind("terms", "booking_notice")
+    if own_cue == "report" and setting.is_cancelling and not lexicon.mentions("limit.fault", text):
+        own_cue = "cancel"  # "to cancel, let us know within a day"
     cue = own_cue or _heading_cue(sort, setting)
     if sort == "money" and cue in ("delivery", "minimum") and _is_threshold(before, after, setting):
         return FREE_THRESHOLD
     if sort == "money" and _ends_with(before, "limit.bound", lexicon):
         return None if cue != "minimum" else MEANINGS[sort][cue]
-    meaning = MEANINGS[sort].get(cue)
-    if (
-        meaning
-        and meaning != OTHER
+    meaning = MEANINGS[sort].get(cue, OTHER)
+    is_known = (
+        meaning != OTHER
         and not _is_ruled_out(meaning, before, after, sort, setting)
-        and (own_cue or meaning.kind != "delivery_time" or _is_a_wait(sentence, figure, setting))
+        and (own_cue or _speaks_of_heading(meaning, sentence, figure, setting))
         and _is_borne_out(meaning, before, after, bool(own_cue), sort, setting)
-    ):
-        return meaning
-    is_term = setting.sets_terms and sort != "money"
-    is_term = is_term and lexicon.mentions("limit.contract", sentence)
-    return OTHER if (setting.policy or is_term) and len(sentence.split()) > 2 else None
+    )
+    return meaning if is_known else OTHER if _is_term(sentence, before, sort, setting) else None
+
+
+def _is_term(sentence: str, before: str, sort: str, setting: Setting) -> bool:
+    """Whether a figure of no known kind still binds the business or its customers."""
+    lexicon = setting.lexicon
+    if len(sentence.split()) <= 2 or lexicon.mentions("limit.legal", sentence):
+        return False
+    is_contract = sort != "money" and lexicon.mentions("limit.contract", sentence)
+    is_deadline = sort == "time" and _ends_with(before, "limit.deadline", lexicon, words=1)
+    is_duty = is_deadline and setting.is_for_customers and lexicon.mentions("limit.duty", sentence)
+    return bool(setting.policy) or (setting.sets_terms and is_contract) or is_duty
+
+
+def meaning_in_tier(sentence: str, figure: Quantity, tier: Tier, setting: Setting) -> LimitKind:
+    """For a tier's time, or one of its shares."""
+    if figure is tier.time:
+        return NOTICE
+    lexicon = setting.lexicon
+    is_refund = is_paid_back(sentence, figure, lexicon)
+    if not lexicon.mentions("limit.cue.refund", sentence):  # a bare cell of a table
+        is_refund = lexicon.mentions("limit.cue.refund", setting.column)
+    return LimitKind("cancellation", "refund" if is_refund else "fee")
+
+
+def speaks_of_cancelling(text: str, lexicon: Lexicon) -> bool:
+    """Not of "noise cancelling", or of a plan that one can "cancel anytime"."""
+    return lexicon.mentions("limit.cue.cancel", text) and lexicon.mentions(
+        "limit.cue.cancel", lexicon.pattern("limit.cue.other").sub("", fold(text))
+    )
+
+
+def is_far_from_cue(sentence: str, figure: Quantity, meaning: LimitKind, setting: Setting) -> bool:
+    """Whether many words part a figure from every word that gives its kind, as does no heading."""
+    text, sort = fold(sentence), sort_of(figure)
+    cues = [f"limit.cue.{cue}" for cue, kind in MEANINGS[sort].items() if kind == meaning]
+    if not cues or any(setting.lexicon.mentions(cue, setting.heading) for cue in cues):
+        return False
+    words = (word for cue in cues for word in setting.lexicon.pattern(cue).finditer(text))
+    gaps = (text[min(w.end(), figure.end) : max(w.start(), figure.start)] for w in words)
+    return min((len(gap.split()) for gap in gaps), default=0) > _NEAR_WORDS
+
+
+def surcharge_name(sentence: str, figure: Quantity, lexicon: Lexicon) -> str:
+    """Such as "cleaning fee", if those words are the nearest to an amount, else ""."""
+    if not lexicon.may_mention("limit.cue.surcharge", sentence):
+        return ""
+    text = fold(sentence)
+    for name in lexicon.pattern("limit.cue.surcharge").finditer(text):
+        is_before = name.end() <= figure.start
+        gap = text[name.end() : figure.start] if is_before else text[figure.end : name.start()]
+        reach = _REACH_OF_A_NAME * (2 if is_before else 1)
+        is_parted = re.search(r"[\d;.,]" if is_before else r"[\d;.,|(+:]", gap)
+        joins = (lexicon.mentions(f"limit.{topic}", gap) for topic in ("clause", "with", "bound"))
+        lead = text[: name.start()]
+        is_included = any(_ends_with(lead, f"limit.{t}", lexicon) for t in ("with", "without"))
+        if len(gap) <= reach and not (is_parted or is_included or any(joins)):
+            return sentence[name.start() : name.end()]
+    return ""
+
+
+def _is_for_booking(sentence: str, figure: Quantity, setting: Setting) -> bool:
+    """As in "Groups must book 3 days in advance"."""
+    lexicon = setting.lexicon
+    return (
+        setting.is_for_customers
+        and not setting.is_cancelling
+        and lexicon.mentions("limit.ordering", sentence)
+        and bool(ahead_end(sentence, figure, lexicon))
+    )
 
 
 def _is_ruled_out(meaning: LimitKind, before: str, after: str, sort: str, setting: Setting) -> bool:
@@ -150,12 +232,22 @@ def _is_ruled_out(meaning: LimitKind, before: str, after: str, sort: str, settin
     return kind == "retention" and setting.policy in PAGE_CUES  # parcels are kept too
 
 
-def _is_a_wait(sentence: str, figure: Quantity, setting: Setting) -> bool:
-    """A shipping page also says how long parcels are held, and when to complain."""
-    is_bare = not sentence.endswith(".") or len(sentence.split()) <= _BADGE_WORDS
+def _speaks_of_heading(
+    meaning: LimitKind, sentence: str, figure: Quantity, setting: Setting
+) -> bool:
+    """Whether a sentence with no cue of its own has the kind that its heading or page suggests.
+
+    A shipping page also says how long parcels are held, and a returns page how long credit lasts.
+    """
+    if sort_of(figure) != "time":
+        return True
     is_labelled = sentence[: figure.start].rstrip().endswith((":", "-", "–", "|", "("))
-    is_plain = is_bare or is_labelled or figure.min is not None or setting.heading.endswith("?")
-    return is_plain or setting.lexicon.mentions("limit.arrival", sentence)
+    if is_labelled or setting.is_answer or len(sentence.split()) <= _BADGE_WORDS + 1:
+        return True
+    if meaning.kind == "delivery_time":
+        is_bare = not sentence.endswith(".") or figure.min is not None
+        return is_bare or setting.lexicon.mentions("limit.arrival", sentence)
+    return len(sentence.split()) <= _TERSE_WORDS or meaning.kind not in COMPARABLE | {"notice"}
 
 
 def _is_borne_out(
@@ -175,24 +267,27 @@ def _is_borne_out(
         return is_cued
     if meaning.kind == "duration" and not is_cued:
         return not lexicon.mentions("limit.lasts", words)
-    if meaning.kind == "notice" and lexicon.mentions(
-        "limit.ordering", f"{words} {setting.heading}"
-    ):
-        return is_at_home or lexicon.mentions("limit.cue.cancel", f"{words} {setting.heading}")
+    if meaning.kind == "notice":
+        return setting.is_cancelling
     if meaning.kind in ("response_time", "report_window"):
         return bool(setting.policy) or _ends_with(before, "limit.within", lexicon, words=2)
     if meaning.kind == "window" and not setting.policy:
         is_badge = len(words.split()) <= _BADGE_WORDS
-        return is_badge or lexicon.mentions("limit.trade", f"{words} {setting.heading}")
+        is_asked = setting.heading.endswith("?") and lexicon.mentions(
+            "limit.cue.return", setting.heading
+        )
+        is_asked = is_asked and not lexicon.mentions("limit.return_to", words)
+        return is_badge or is_asked or lexicon.mentions("limit.trade", f"{words} {setting.heading}")
     return bool(setting.policy) or meaning.kind not in _ONLY_IN_POLICIES
 
 
-def _is_no_limit(before: str, after: str, sort: str, lexicon: Lexicon) -> bool:
-    if sort == "money":
-        return False
-    if _ends_with(before, "limit.not_before", lexicon):
+def _is_no_limit(before: str, after: str, figure: Quantity, lexicon: Lexicon) -> bool:
+    """True of a price, an age, a time of day and a boast."""
+    if (sort := sort_of(figure)) == "money":
+        return _is_price(after, lexicon)
+    if _ends_with(before, "limit.not_before", lexicon) or _is_time_of_day(before, figure, lexicon):
         return True
-    idiom = lexicon.pattern("limit.not_after").match(after.lstrip(" -"))
+    idiom = lexicon.pattern("limit.not_after").match(after.lstrip(" -'"))
     # "100% guaranteed" is a boast, and "30-day guarantee" a limit.
     names_limit = (
         sort == "time"
@@ -263,8 +358,8 @@ def _heading_cue(sort: str, setting: Setting) -> str:
 
 def _is_price(after: str, lexicon: Lexicon) -> bool:
     """As in "£20 + £3 delivery" and "£20 and free delivery"."""
-    joint, free = (lexicon.expression(f"limit.{topic}") for topic in ("clause", "free"))
-    return bool(re.match(rf" \+| (?:{joint}|&) {free}", after))
+    joint, also, free = (lexicon.expression(f"limit.{t}") for t in ("clause", "with", "free"))
+    return bool(re.match(rf" \+| (?:{joint}|{also}|[&·|•]) {free}", after))
 
 
 def _is_threshold(before: str, after: str, setting: Setting) -> bool:

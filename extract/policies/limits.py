@@ -3,9 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from ...core.document import Block, BlockKind, Document, Region, SiteContext
+from ...core.doubts import Doubt
 from ...core.page import PageType
 from ...core.values import Limit
 from ...language.durations import Quantity
@@ -16,7 +18,18 @@ from ..page.names import page_name, type_by_name
 from ..reading.user_generated import is_user_generated
 from .conditions import clause_of, condition_of
 from .figures import figures_in, masked, may_hold_figures, without_asides
-from .kinds import COMPARABLE, Setting, meaning_of
+from .kinds import (
+    COMPARABLE,
+    SURCHARGE,
+    LimitKind,
+    Setting,
+    is_far_from_cue,
+    meaning_in_tier,
+    meaning_of,
+    speaks_of_cancelling,
+    surcharge_name,
+)
+from .tiers import Tier, tiers_of
 
 _MAX_FIGURES = 12
 """A sentence with more is a table of data."""
@@ -24,10 +37,23 @@ _LONGEST_QUOTE = 380
 _LONGEST_LABEL = 50
 _LONGEST_WORDING = 120
 _LONGEST_CAPTION = 120
+_HOURS_IN = {"days": 24, "business_days": 24, "weeks": 168, "months": 730, "years": 8760}
 _NUMBERING = re.compile(r"^[§\d.)\s]+")
-_OFFER_PAGES = (PageType.PRODUCT, PageType.SERVICE)
-_OFFER_KINDS = ("duration", "delivery_time", "dispatch_time", "fee")
-"""Kinds that, on an offer's page, may hold for that offer alone."""
+_OFFER_KINDS = ("duration", "delivery_time", "dispatch_time", "fee", "deposit")
+_KINDS_OF_ONE_OFFER = {
+    PageType.PRODUCT: _OFFER_KINDS,
+    PageType.SERVICE: _OFFER_KINDS,
+    PageType.OTHER: ("duration", "deposit"),
+}
+"""Kinds that, on such a page, may hold only for what that page is about."""
+_BY_CONDITION = (*COMPARABLE, "refund")
+_MAIN_KINDS = COMPARABLE | {"notice", "minimum_term", "trial", "deposit"}
+_COLUMN_KINDS = ("limit.charge", "limit.free", "limit.order_value")
+"""Heads of columns that say what a figure is, and not when it applies."""
+_NO_TERMS = (PageType.PRODUCT, PageType.LISTING, PageType.DOCS)
+_SIGNS = ("limit.cue", "limit.duty", "limit.least", "limit.ordering")
+_PAYING = ("deposit", "invoice")
+_OUTCOMES = ("cue.cancel", "cue.refund")
 _GENERAL_PAGES = (PageType.FAQ, PageType.CONTACT, PageType.PRICING)
 _GENERAL_KINDS = ("response_time", "interest", "report_window", "payment_due")
 """Kinds that other pages repeat in passing, each time in other words."""
@@ -37,15 +63,23 @@ class Term(NamedTuple):
     policy: str
     limit: Limit
     quote: str
-    which: str
-    """What tells the limit from others of its kind. It never holds the value."""
     wording: str
     """Its clause, with the figures masked."""
     heading: str
+    is_tier: bool
+    """It is part of a tier of cancellation that gives both a time and a share."""
+    doubt: str
+    mark: str = ""
+    """What tells it from another value that its page gives under the same condition."""
 
     @property
     def part(self) -> str:
-        return limit_part(self.limit.kind, self.which)
+        """What tells the limit from others of its policy. It never holds the value."""
+        kind, condition = self.limit.kind, self.limit.condition
+        which = [] if kind in _BY_CONDITION else [self.wording]
+        which += [condition] if kind in (*_BY_CONDITION, "deposit") else []
+        which += [self.mark] if self.mark not in which else []
+        return limit_part(kind, " ".join(filter(None, which)))
 
 
 def limit_part(kind: str, which: str) -> str:
@@ -57,11 +91,12 @@ class LimitReader:
     def __init__(
         self, document: Document, context: SiteContext, lexicon: Lexicon, language: str, policy: str
     ) -> None:
-        self.document, self.country = document, context.country
+        self.document, self.place = document, context.place
         self.lexicon, self.language, self.policy = lexicon, language, policy
 
     def terms(self) -> list[Term]:
-        if self.document.type is PageType.ARTICLE:
+        named = type_by_name(page_name(self.document.url))  # a blog's index is a listing
+        if PageType.ARTICLE in (self.document.type, named):
             return []
         blocks = (
             block
@@ -69,65 +104,133 @@ class LimitReader:
             if block.kind not in (BlockKind.CODE, BlockKind.QUESTION)
             and may_hold_figures(block.text, self.lexicon, self.language)
         )
+        terms = _with_one_notice([term for block in blocks for term in self._in_block(block)])
         facts: dict[tuple[str, str], list[Term]] = defaultdict(list)
-        for block in blocks:
-            for term in self._in_block(block):
-                facts[term.policy, term.part].append(term)
+        for term in terms:
+            facts[term.policy, term.part].append(term)
         return [term for same in facts.values() for term in _told_apart(same)]
 
     def _in_block(self, block: Block) -> Iterator[Term]:
+        page_type, lexicon = self.document.type, self.lexicon
         is_own = block.region is Region.MAIN and not block.template
         policy = self.policy if is_own else ""
         above = block.trail[-1] if block.trail and block.region is Region.MAIN else ""
         is_caption = len(above.split()) <= 4 and len(block.text) <= _LONGEST_CAPTION
         heading = above if policy or above.endswith("?") or is_caption else ""
-        sets_terms = above.endswith("?") or self.document.type in (PageType.FAQ, PageType.PRICING)
-        cues = (self.lexicon.mentions("limit.cue", text) for text in (heading, block.text))
-        if not (policy or sets_terms or any(cues)) or is_user_generated(self.document, block):
+        sets_terms = above.endswith("?") or page_type in (PageType.FAQ, PageType.PRICING)
+        is_cued = lexicon.mentions("limit.cue", heading) or lexicon.may_mention(_SIGNS, block.text)
+        is_cued = is_cued or bool(block.rows and self._lead_ins.get(id(block)))
+        if not (policy or sets_terms or is_cued) or is_user_generated(self.document, block):
             return
-        setting = Setting(self.lexicon, policy, _NUMBERING.sub("", heading), sets_terms)
         heads = [cell for cell in block.rows[0] if cell] if block.rows else []
-        for sentence in sentences(block.text):
+        lead_in = " ".join([above, self._lead_ins.get(id(block), ""), *heads])
+        is_cancelling = policy == "cancellation" or speaks_of_cancelling(lead_in, lexicon)
+        setting = Setting(
+            lexicon, policy, _NUMBERING.sub("", heading), sets_terms, page_type not in _NO_TERMS
+        )
+        earlier = ""
+        for number, sentence in enumerate(sentences(block.text)):
+            cancels = is_cancelling or speaks_of_cancelling(f"{earlier} {sentence}", lexicon)
+            earlier = sentence if not block.rows else ""
             is_layout = not policy and bool(block.rows) and len(sentence) > _LONGEST_CAPTION
             if not sentence.endswith("?") and not is_layout:
-                yield from self._in_sentence(sentence, setting, is_own, heads)
+                is_answer = heading.endswith("?") and number < 2
+                local = setting._replace(is_cancelling=cancels, is_answer=is_answer)
+                yield from self._in_sentence(sentence, local, block, heads)
+
+    @cached_property
+    def _lead_ins(self) -> dict[int, str]:
+        """For each item of a list, and each table, the sentence that leads up to it."""
+        lead_ins, opening = {}, ""
+        for block in self.document.blocks:
+            if block.kind in (BlockKind.ITEM, BlockKind.TABLE) or opening.endswith(":"):
+                lead_ins[id(block)] = opening
+            if block.kind is not BlockKind.ITEM:
+                opening = "".join(sentences(block.text[-_LONGEST_QUOTE:])[-1:])
+        return lead_ins
 
     def _in_sentence(
-        self, sentence: str, setting: Setting, is_own: bool, heads: list[str]
+        self, sentence: str, setting: Setting, block: Block, heads: list[str]
     ) -> Iterator[Term]:
-        figures = figures_in(sentence, self.lexicon, self.language, self.country)
-        for figure in figures if len(figures) <= _MAX_FIGURES else ():
-            column = _column_head(sentence, figure, heads)
-            if not (meaning := meaning_of(sentence, figure, setting._replace(column=column))):
+        figures = figures_in(sentence, self.lexicon, self.language, self.place)
+        if len(figures) > _MAX_FIGURES:
+            return
+        is_own = block.region is Region.MAIN and not block.template
+        tiers = self._tiers(sentence, figures) if setting.is_cancelling else []
+        for figure in figures:
+            local = setting._replace(column=_column_head(sentence, figure, heads))
+            tier = next((t for t in tiers if figure is t.time or figure in t.shares), None)
+            if tier:
+                meaning = meaning_in_tier(sentence, figure, tier, local)
+            elif not (meaning := meaning_of(sentence, figure, local)):
                 continue
-            start, end = clause_of(sentence, figure, figures, self.lexicon)
-            condition = self._label(sentence, figure, figures) or condition_of(
-                without_asides(sentence, figure)[start:end],
-                (figure.start - start, figure.end - start),
-                self.lexicon,
-                places=country_codes(self.language) if meaning.policy == "shipping" else None,
-            )
-            if not setting.policy and not self._belongs(meaning.kind, sentence, condition, is_own):
+            if tier and tier.shares:
+                condition = tier.when if figure in tier.shares else ""
+            else:
+                condition = self._condition(sentence, figure, figures, meaning, local.column)
+            if not setting.policy and not self._belongs(
+                meaning.kind, sentence, condition, is_own, setting
+            ):
                 continue
-            if is_own and self.document.type in _OFFER_PAGES and meaning.kind in _OFFER_KINDS:
+            if is_own and meaning.kind in _KINDS_OF_ONE_OFFER.get(self.document.type, ()):
                 condition = condition or self.document.heading
-            condition = shorten(condition, _LONGEST_WORDING)
-            start = max(start, sentence.rfind(" ", 0, max(0, figure.start - 70)) + 1)
-            wording = shorten(masked(sentence, figures, start, end).strip(" ."), _LONGEST_WORDING)
-            value, unit, least = figure[:3]
-            limit = Limit(kind=meaning.kind, value=value, unit=unit, min=least, condition=condition)
-            which = condition if meaning.kind in COMPARABLE else wording
-            policy = meaning.policy or setting.policy or "terms"
-            yield Term(policy, limit, _quote(sentence, figure.end), which, wording, setting.heading)
+            is_loose = not (setting.policy or tier) and meaning.kind in _MAIN_KINDS
+            is_loose = is_loose and is_far_from_cue(sentence, figure, meaning, local)
+            yield Term(
+                policy=meaning.policy or setting.policy or "terms",
+                limit=_limit(meaning, figure, shorten(condition, _LONGEST_WORDING)),
+                quote=_quote(sentence, figure.end),
+                wording=self._wording(sentence, figure, figures),
+                heading=setting.heading,
+                is_tier=tier is not None and bool(tier.shares),
+                doubt=Doubt.LIMIT if is_loose else "",
+            )
 
-    def _belongs(self, kind: str, sentence: str, condition: str, is_own: bool) -> bool:
+    def _wording(self, sentence: str, figure: Quantity, figures: tuple[Quantity, ...]) -> str:
+        start, end = clause_of(sentence, figure, figures, self.lexicon)
+        start = max(start, sentence.rfind(" ", 0, max(0, figure.start - 70)) + 1)
+        return shorten(masked(sentence, figures, start, end).strip(" ."), _LONGEST_WORDING)
+
+    def _tiers(self, sentence: str, figures: tuple[Quantity, ...]) -> list[Tier]:
+        """A page about cancelling also says when to pay, and how long a refund takes."""
+        is_paying = any(self.lexicon.mentions(f"limit.cue.{c}", sentence) for c in _PAYING)
+        is_outcome = any(self.lexicon.mentions(f"limit.{t}", sentence) for t in _OUTCOMES)
+        return [] if is_paying and not is_outcome else tiers_of(sentence, figures, self.lexicon)
+
+    def _condition(
+        self,
+        sentence: str,
+        figure: Quantity,
+        figures: tuple[Quantity, ...],
+        meaning: LimitKind,
+        column: str,
+    ) -> str:
+        if meaning == SURCHARGE:
+            return surcharge_name(sentence, figure, self.lexicon)
+        start, end = clause_of(sentence, figure, figures, self.lexicon)
+        words = self._label(sentence, figure, figures) or condition_of(
+            without_asides(sentence, figure)[start:end],
+            (figure.start - start, figure.end - start),
+            self.lexicon,
+            places=country_codes(self.language) if meaning.policy == "shipping" else None,
+        )
+        has_rivals = sum(other.unit == figure.unit for other in figures) > 1
+        tells_apart = has_rivals and not self.lexicon.may_mention(_COLUMN_KINDS, column)
+        return ", ".join(filter(None, [words, column if tells_apart else ""]))
+
+    def _belongs(
+        self, kind: str, sentence: str, condition: str, is_own: bool, setting: Setting
+    ) -> bool:
         """Whether a limit outside any policy is one of the business's terms."""
         if kind == "discount":  # not a badge on one product, or this week's sale
             is_sale = self.lexicon.mentions("limit.promotion", sentence)
             is_sale = is_sale or (is_own and self.document.type is PageType.LISTING)
             is_passing = is_sale and not self.lexicon.mentions("limit.contract", sentence)
             is_passing = is_passing or (is_own and self.document.type is PageType.PRODUCT)
-            return not is_passing and (len(sentence.split()) > 4 or bool(condition))
+            return not is_passing and (len(sentence.split()) > 3 or bool(condition))
+        is_tile = is_own and self.document.type is PageType.LISTING and not setting.sets_terms
+        if is_tile and kind in (*_OFFER_KINDS, "financing_term", "trial"):
+            return False  # it holds for one of the things listed
         named = type_by_name(page_name(self.document.url))  # any page may carry FAQ markup
         is_general = self.document.type is PageType.HOME or named in _GENERAL_PAGES
         return kind not in _GENERAL_KINDS or is_general or not is_own
@@ -149,6 +252,12 @@ class LimitReader:
         return label.strip() if says_more and is_condition else ""
 
 
+def _limit(meaning: LimitKind, figure: Quantity, condition: str) -> Limit:
+    value, unit, least = figure[:3]
+    unit = "days" if unit == "nights" else unit
+    return Limit(kind=meaning.kind, value=value, unit=unit, min=least, condition=condition)
+
+
 def _column_head(row: str, figure: Quantity, heads: list[str]) -> str:
     """Counted from the right, since a table's corner is often empty."""
     from_right = row.count(" | ", figure.end) + 1
@@ -156,13 +265,23 @@ def _column_head(row: str, figure: Quantity, heads: list[str]) -> str:
     return heads[-from_right] if is_head and " | " in row else ""
 
 
+def _with_one_notice(terms: list[Term]) -> list[Term]:
+    """Of the tiers' times, the longest is the notice. The others are their fees' conditions."""
+    timed = [term for term in terms if term.is_tier and term.limit.kind == "notice"]
+    if len(timed) < 2 and not any(term.limit.min for term in timed):
+        return terms
+    notices = [term for term in terms if term.limit.kind == "notice"]
+    longest = max(notices, key=lambda term: term.limit.value * _HOURS_IN.get(term.limit.unit, 1))
+    return [term for term in terms if term not in timed or term is longest]
+
+
 def _told_apart(terms: list[Term]) -> list[Term]:
     """A page seldom contradicts itself: its two values differ by their heading or wording."""
     values = sorted({(term.limit.unit, term.limit.value) for term in terms})
     if len(values) == 1:
         return terms
-    by_heading = len({term.heading for term in terms}) >= len(values)
-    by_wording = len({term.wording for term in terms}) >= len(values)
+    by_heading = _tell_apart([term.heading for term in terms], terms)
+    by_wording = _tell_apart([term.wording for term in terms], terms)
     apart = []
     ranks = {value: rank for rank, value in enumerate(values, 1)}
     for term in terms:
@@ -170,8 +289,15 @@ def _told_apart(terms: list[Term]) -> list[Term]:
         mark = term.heading if by_heading else term.wording if by_wording else f"#{rank}"
         condition = term.limit.condition or (term.heading if by_heading else "")
         limit = term.limit.replace(condition=condition)
-        apart.append(term._replace(limit=limit, which=f"{term.which} {mark}".strip()))
+        # The longest window stays the plain one, for other pages to confirm or dispute.
+        is_plain = term.limit.kind == "window" and rank == len(values)
+        apart.append(term if is_plain else term._replace(limit=limit, mark=mark))
     return apart
+
+
+def _tell_apart(marks: list[str], terms: list[Term]) -> bool:
+    """Whether each mark goes with one value alone."""
+    return len(set(marks)) == len({(m, t.limit.value) for m, t in zip(marks, terms, strict=True)})
 
 
 def _quote(sentence: str, figure_end: int) -> str:

@@ -33,10 +33,7 @@ def marked_policies(view: PageView) -> Iterator[Claim]:
         is_home = not view.context.country or view.context.country in countries
         claims = list(_limits(source, policy, "" if is_home else ", ".join(countries)))
         if is_shop_wide and (is_home or not countries):  # one product may be an exception
-            for name, sentences in (
-                ("returnPolicyCategory", _NO_WINDOW),
-                ("returnFees", _WHO_PAYS),
-            ):
+            for name, sentences in _KEY_POINTS.items():
                 point = sentences.get(term(policy.text(name)))
                 claims += source.says("keyPoints", point, policy.quote(name), name)
         if claims:

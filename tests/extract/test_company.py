@@ -128,3 +128,24 @@ def test_an_id_leads_into_another_script():
     shop = json_ld({"@type": "Store", "address": {"@id": "#at"}})
     event = json_ld({"@type": "Event", "location": {"@id": "#at", "streetAddress": "9 Kiln Lane"}})
     assert company(PROSE, head=shop + event)["locations"] == [{"street": "9 Kiln Lane"}]
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "is_notice"),
+    [
+        ("en", "The workshop is resting now, and reopens in April.", True),
+        ("en", "We are fully booked until the spring.", True),
+        ("en", "Due to flooding, orders are paused.", True),
+        ("de", "Vom 3.8. bis 21.8. bleibt der Laden geschlossen.", True),
+        ("fr", "L'atelier sera fermé du 3 au 21 août.", True),
+        ("it", "Il negozio riapre il 2 settembre.", True),
+        ("nl", "Wegens verbouwing zijn wij even dicht.", True),
+        ("en", "The workshop is closed on Sundays and Mondays.", False),
+        ("en", "If the road is closed in winter or December, ring us.", False),
+        ("en", "The mill closed in March 1987, and we moved in.", False),
+        ("en", "Our April sale has something for everyone.", False),
+    ],
+)
+def test_a_closure_in_the_home_page_s_text_is_a_notice(lang, text, is_notice):
+    found = company(f"<p>{text}</p>", lang, path="", title="Larch Cycles").get("notices", [])
+    assert [notice["text"] for notice in found] == [text] * is_notice

@@ -1,6 +1,6 @@
 import pytest
 
-from support.company import company
+from support.company import company, site
 from support.html import PROSE, json_ld
 
 
@@ -135,3 +135,68 @@ def test_a_toll_free_number_may_end_as_the_local_one_does():
 def test_a_town_ends_with_its_sentence():
     found = company("<p>Visit 4 Mill Street, 46004 Valencia. Guided Tours start there.</p>")
     assert found["locations"][0]["city"] == "Valencia"
+
+
+def test_two_towns_high_streets_are_two_branches_with_their_phones():
+    shop = "<h2>{0} shop</h2><p>Phone: {2}</p><h3>Address</h3><p>12 High Street, {0} {1}</p>"
+    body = shop.format("Leeds", "LS1 4DY", "0113 496 0101")
+    body += shop.format("York", "YO1 8RL", "01904 496002") + "<h2>Press</h2><p>Tel 01632 960123</p>"
+    assert [(p["name"], p["city"], p["phones"]) for p in company(body)["locations"]] == [
+        ("Leeds shop", "Leeds", ["+441134960101"]),
+        ("York shop", "York", ["+441904496002"]),
+    ]
+
+
+def test_an_address_keeps_its_state():
+    assert company("<p>410 Alder Ave, Salem, OR 97301</p>")["locations"][0]["region"] == "OR"
+
+
+def test_a_number_may_be_spelt_in_letters():
+    assert company("<p>Call 1-800-NEW-BIKE</p>")["phones"] == ["+18006392453"]
+
+
+def test_an_address_beside_a_theme_s_phone_is_the_theme_s():
+    assert "emails" not in company("<p>+ 0123456789</p><p>hello@pixelthemes.com</p>")
+
+
+@pytest.mark.parametrize(
+    ("text", "is_sure"),
+    [
+        ("To join the ride on the last Sunday, call us on 01632 960123.", True),
+        ("For tickets to the show call The Crown Inn on 01632 960123.", False),
+    ],
+)
+def test_a_number_on_an_inner_page_is_in_doubt_unless_its_sentence_is_about_us(text, is_sure):
+    known = site({"rides": f"<p>Ride with us.</p><p>{text}</p>"})
+    assert bool(known.organisation.fact("phones")) == is_sure
+    assert len(known.suggestions) == (not is_sure)
+
+
+def test_a_road_in_running_text_is_no_address():
+    text = "We deliver on our usual routes, along US-19, Drew Street and 9 Elm Road, Largo."
+    known = site({"areas": f"<p>{text}</p>"})
+    assert not known.of_type("location")
+    assert [found.entity.text("street") for found in known.suggestions] == ["9 Elm Road"]
+
+
+def test_a_lone_address_abroad_is_in_doubt():
+    body = "<p>9 Kiln Lane, Stroud GL5 2QT</p><p>30 Division Street, Denver, CO 80237</p>"
+    known = site({"contact": body})
+    assert [place.text("city") for place in known.of_type("location")] == ["Stroud"]
+    assert [found.entity.text("city") for found in known.suggestions] == ["Denver"]
+
+
+@pytest.mark.parametrize(
+    ("lang", "one", "other"),
+    [
+        ("it", "Corso Torino 21, 27029 Vigevano", "Corso Torino, n°21, 27029 Vigevano"),
+        ("nl", "Larikslaan 22, 3702 AR Zeist", "Larikslaan 22A, 3702 AR Zeist"),
+    ],
+)
+def test_a_sign_or_a_letter_makes_no_second_place(lang, one, other):
+    assert len(company(f"<p>{one}</p><p>{other}</p>", lang)["locations"]) == 1
+
+
+def test_the_next_house_number_is_no_postcode():
+    found = company("<p>41 Elm Road</p><p>11380 Farm Road</p>")
+    assert found["locations"] == [{"street": "41 Elm Road"}, {"street": "11380 Farm Road"}]

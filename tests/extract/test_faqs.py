@@ -120,3 +120,10 @@ def test_markup_and_a_numbered_panel_are_one_faq():
     head = json_ld({"@type": "WebPage", "hasPart": {"@type": "FAQPage", "mainEntity": [question]}})
     body = "<details><summary>1. Do you ship abroad?</summary>Yes, to Europe.</details>"
     assert answers(body, head=head) == {"Do you ship abroad?": "Yes, to Europe.\nAsk first."}
+
+
+@pytest.mark.parametrize("mark", ["<b>Q</b> ", "<b>Q</b>", "▸", "3. "])
+def test_a_mark_is_no_part_of_a_question(mark):
+    body = f"<details><summary>{mark}Do you stock ash?</summary><p>Yes, all year.</p></details>"
+    found = extracted(page("FAQ", body), "https://larch.example/faq")["faqs"]
+    assert [faq["question"] for faq in found] == ["Do you stock ash?"]

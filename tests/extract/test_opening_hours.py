@@ -1,6 +1,6 @@
 import pytest
 
-from support.company import company
+from support.company import company, site
 from support.html import PROSE, json_ld
 
 
@@ -102,3 +102,46 @@ def test_marked_hours_with_dates_are_a_note():
     shop = {"@type": "BikeStore", "openingHoursSpecification": rule | dates}
     found = company(PROSE, head=json_ld(shop))
     assert found["hoursNotes"] == ["2030-06-01/2030-08-31 Monday 09:00-13:00"]
+
+
+def test_hours_below_the_last_branch_are_those_of_all():
+    found = company(
+        "<h3>Stroud</h3><p>9 Kiln Lane, Stroud GL5 2QT</p><h3>Ely</h3><p>4 Quay Street, Ely CB7 4AB"
+        "<p>Opening hours</p><p>Mon-Tue 10-4</p>"
+    )
+    assert week(found) == "Mo 10:00-16:00; Tu 10:00-16:00"
+
+
+def test_each_branch_s_page_gives_that_branch_s_hours():
+    branch = "<p>9 Kiln Lane, {}</p><h2>Opening hours</h2><p>Mon-Tue {}</p>"
+    stroud, ely = branch.format("Stroud GL5 2QT", "9-5"), branch.format("Ely CB7 4AB", "10-4")
+    known = site({"locations/stroud": stroud, "locations/ely": ely})
+    opens = {p.text("city"): p.fact("hours").value for p in known.of_type("location")}
+    assert opens == {"Stroud": ("09:00-17:00",), "Ely": ("10:00-16:00",)}
+    assert not known.organisation.fact("hours")
+
+
+@pytest.mark.parametrize(
+    ("title", "is_sure"), [("Our opening hours", True), ("The coffee bar is open:", False)]
+)
+def test_an_inner_page_gives_hours_only_under_a_plain_title(title, is_sure):
+    known = site({"coffee": f"<h2>{title}</h2><p>Sat-Sun 10-4</p>"})
+    assert bool(known.organisation.fact("hours")) == is_sure
+    assert len(known.suggestions) == (not is_sure)
+
+
+def test_markup_gives_no_hours_for_a_day_by_appointment():
+    shown = "<h2>Hours</h2><p>Friday 8am-8pm</p><p>Saturday by appointment 9am-12pm</p>"
+    marked = json_ld({"@type": "Store", "openingHours": "Fr-Sa 08:00-20:00"})
+    assert week(company(shown, head=marked)) == "Fr 08:00-20:00"
+
+
+def test_closed_on_the_next_line_closes_its_own_days():
+    found = company("<h2>Hours</h2><p>Open late on Friday<br>Closed Sunday</p>")
+    assert week(found) == "Su"
+
+
+def test_markup_without_the_lunch_break_is_no_conflict():
+    marked = json_ld({"@type": "Store", "openingHours": "Fr 08:00-17:00"})
+    found = company("<h2>Hours</h2><p>Friday 8-12, 1-5</p><p>5-10 minutes away</p>", head=marked)
+    assert (week(found), found.get("disputed")) == ("Fr 08:00-12:00,13:00-17:00", None)

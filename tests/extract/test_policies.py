@@ -7,6 +7,7 @@ from agentlayer.extract.pipeline.interpret import interpret, interpret_alone
 from agentlayer.extract.pipeline.site_context import learn_context
 from agentlayer.extract.reading.packing import PackedDocument
 from agentlayer.extract.reading.parse import parse
+from support.company import site
 from support.html import extracted, json_ld, page
 
 HOME = "https://larch.example/"
@@ -48,7 +49,7 @@ def facts(body, field):
             "Shipping is £4.95 for orders under £50, and free on orders over £50.",
             ["shipping fee 4.95 GBP for orders under £50", "shipping free_threshold 50 GBP"],
         ),
-        ("en", "Spend $75 or more to get free shipping.", ["shipping free_threshold 75 USD"]),
+        ("en", "Spend US$75 or more to get free shipping.", ["shipping free_threshold 75 USD"]),
         ("en", "Delivery to Norway takes 8 days.", ["shipping delivery_time 8 days to Norway"]),
         ("en", "Most orders ship within 48 hours.", ["shipping dispatch_time 48 hours"]),
         (
@@ -56,7 +57,7 @@ def facts(body, field):
             "The warranty is 10 years for frames and 2 years for paint.",
             ["warranty duration 10 years for frames", "warranty duration 2 years for paint"],
         ),
-        ("en", "Please give us 24 hours' notice.", ["cancellation notice 24 hours"]),
+        ("en", "To cancel, please give us 24 hours' notice.", ["cancellation notice 24 hours"]),
         ("en", "Missed appointments are charged €40.", ["cancellation fee 40 EUR"]),
         ("en", "A 25% deposit secures your frame.", ["payment deposit 25 percent"]),
         ("en", "Gift cards are valid for twelve months.", ["terms validity 12 months"]),
@@ -102,7 +103,15 @@ def facts(body, field):
         ("en", "Noise cancelling for 40 hours.", []),
         ("en", "Summer sale with up to 30% off everything.", []),
         ("en", "Please arrive 1 hour early.", []),
-        ("en", "We need 72 hours notice for custom cakes.", []),
+        ("en", "Cakes must be ordered 72 hours ahead.", ["terms booking_notice 72 hours"]),
+        ("en", "We inspect the site with 14 days' notice.", []),
+        ("en", "Gift sets from £55 with free delivery.", []),
+        ("en", "Our warranty comes from a firm with 20 years' experience.", []),
+        ("en", "There is a two-night minimum.", ["terms minimum_term 2 days"]),
+        ("en", "It is $49 a month, and you can cancel anytime.", []),
+        ("en", "We stayed for 2 nights.", []),
+        ("de", "Endreinigung: 60 €, Zimmer ab 90 €", ["payment surcharge 60 EUR Endreinigung"]),
+        ("en", "You must finish the course within 6 months.", ["terms other 6 months"]),
         ("en", "Most riders return to the saddle within 2 weeks.", []),
         ("en", "Our delivery team has 20 years of experience.", []),
         ("en", "We answer delivery calls 7 days a week.", []),
@@ -235,3 +244,56 @@ def test_markup_gives_a_shop_s_return_terms():
     (policy,) = extracted(page("Frames", shop), HOME + "frames")["policies"]
     assert policy["keyPoints"] == ["Returns are accepted at any time."]
     assert limits(shop, "Frames", "frames") == ["returns fee 4.5 EUR return shipping"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<p>If you cancel:</p><ul><li>More than 30 days before arrival: free<li>8-30 days before "
+        "arrival: 75% is refunded<li>Less than 7 days before arrival: 90% is charged</ul>",
+        "<p>Cancel for free more than 30 days before arrival. We refund 75% if you cancel 8-30 days"
+        " before arrival. If you cancel less than 7 days before arrival, we charge 90%.</p>",
+    ],
+)
+def test_each_tier_of_cancellation_keeps_its_time(body):
+    assert sorted(found.lower() for found in limits(body)) == [
+        "cancellation fee 90 percent less than 7 days before arrival",
+        "cancellation notice 30 days",
+        "cancellation refund 75 percent 8-30 days before arrival",
+    ]
+
+
+def test_a_table_of_tiers_is_known_by_the_line_above_it():
+    body = (
+        "<p>See our cancellation terms below.</p><table><tr><th>Before arrival<th>Refunded"
+        "<tr><td>More than 1 month<td>80%<tr><td>Between 7 days and 30 days<td>25%</table>"
+    )
+    assert sorted(limits(body, "Rates", "rates")) == [
+        "cancellation notice 1 months",
+        "cancellation refund 25 percent Between 7 days and 30 days",
+        "cancellation refund 80 percent More than 1 month",
+    ]
+
+
+def test_a_question_about_returns_bears_out_a_window():
+    body = "<h2>Can I return a tool?</h2><p>You may return tools within 14 days.</p>"
+    assert limits(body, "FAQ", "faq") == ["returns window 14 days"]
+
+
+@pytest.mark.parametrize(("days", "is_disputed"), [(14, False), (30, False), (21, True)])
+def test_another_page_disputes_a_policy_only_with_a_figure_that_it_lacks(days, is_disputed):
+    policy = "<h2>By law</h2><p>Return it in 14 days.<h2>Our promise</h2><p>Return it in 30 days."
+    known = site({"returns": policy, "faq": f"<p>Return an order within {days} days.</p>"})
+    facts = known.by_key["policy/returns"].facts_of("limits")
+    assert sorted(fact.value.value for fact in facts) == [14, 30]
+    assert any(fact.rivals for fact in facts) == is_disputed
+
+
+def test_a_sentence_on_every_product_s_page_is_one_limit():
+    def body(name):
+        marked = json_ld({"@type": "Product", "name": name, "offers": {"price": 9}})
+        return f"{marked}<p>The {name} is new. It is dispatched within 3 days.</p>"
+
+    known = site({f"products/{name}": body(name) for name in ("bell", "lamp", "rack")})
+    (fact,) = known.by_key["policy/shipping"].facts_of("limits")
+    assert str(fact.value) == "dispatch_time 3 days"

@@ -25,6 +25,9 @@ FINNISH = (
         ("larch.com", "en", ROMANIAN, ("ro", "RO")),
         ("larch.io", "en-US", "Bicycles built by hand.", ("en", "")),
         ("larch.com", "en-US", "Visit us in Banff, AB T1L 1A2.", ("en", "CA")),
+        ("larch.com", "en-US", "Write to us at hello@larch.com.au", ("en", "AU")),
+        ("larch.com", "en-US", "Built in Ontario, for the roads of Ontario.", ("en", "CA")),
+        ("larch.com", "en-US", "Our New York model is for the town.", ("en", "")),
         ("larch.co", "es-ES", "Llámanos al +57 301 555 3201.", ("es", "CO")),
     ],
 )

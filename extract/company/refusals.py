@@ -1,22 +1,18 @@
-"""What the business says it does not do, and its notices to customers."""
+"""What the business says it does not do."""
 
 import re
 from collections.abc import Iterator
 
 from ...core.claims import Claim, Method
-from ...core.document import BlockKind, Region
+from ...core.document import BlockKind
 from ...core.page import PageType
 from ...core.values import Statement
-from ...language.hours import find_openings
 from ...language.text import match_key, sentences
 from ..page.policy_pages import is_archived, policy_kind
-from ..reading import class_names
 from ..reading.user_generated import is_user_generated
 from .page import CompanyLine, CompanyPage
 
 _LONGEST = 280
-_SHORTEST_NOTICE = 20
-_TOP_LINES = 15
 _TERSE_WORDS = 8
 _ANSWERING_PAGES = (PageType.FAQ, PageType.POLICY, PageType.SERVICE, PageType.PRICING)
 _NEGATIVE_SIGNS = ("company.negative.refusal", "company.negative.trade")
@@ -39,27 +35,9 @@ def negative_claims(page: CompanyPage) -> Iterator[Claim]:
             if _is_negative(page, line, sentence) and not is_user_generated(
                 page.document, line.block
             ):
-                yield from _statement(page, "doesNotOffer", sentence, Method.PROSE)
-
-
-def notice_claims(page: CompanyPage) -> Iterator[Claim]:
-    """A notice to all customers is on the home page, whichever others carry it too."""
-    if page.document.type is PageType.HOME or not page.context.template:
-        for line in page.lines:
-            if _SHORTEST_NOTICE <= len(line.text) <= _LONGEST and _is_notice(page, line):
-                yield from _statement(page, "notices", line.text, Method.LABELLED)
-
-
-def _is_notice(page: CompanyPage, line: CompanyLine) -> bool:
-    def mentions(topic: str) -> bool:
-        return page.lexicon.mentions(f"company.notice.{topic}", line.text)
-
-    in_banner = mentions("disruption") and _is_banner(page, line)
-    if mentions("anywhere"):
-        is_notice = in_banner or page.document.type is PageType.HOME
-    else:  # "Closed on Sundays" is no news
-        is_notice = in_banner and not find_openings(line.text, page.lexicon, page.language)
-    return is_notice and not mentions("unrelated")
+                statement = Statement(text=sentence, url=document.url)
+                source = page.source(Method.PROSE)
+                yield from source.says("doesNotOffer", statement, sentence, match_key(sentence))
 
 
 def _is_negative(page: CompanyPage, line: CompanyLine, sentence: str) -> bool:
@@ -87,21 +65,3 @@ def _is_negative(page: CompanyPage, line: CompanyLine, sentence: str) -> bool:
     is_terse = len(sentence.split()) <= _TERSE_WORDS
     is_outright = (is_asked or is_terse) and len(sentence[: refusal.start()].split()) <= 2
     return len(after) >= 2 and (is_outright or mentions("service", " ".join(after[:2])))
-
-
-def _is_banner(page: CompanyPage, line: CompanyLine) -> bool:
-    block = line.block
-    if block.region in (Region.NAVIGATION, Region.FOOTER) or block.kind is BlockKind.ITEM:
-        return False
-    is_sentence = len(line.text.split()) >= 4
-    on_top = block.region is Region.HEADER or (block.template and line.number < 4)
-    is_link_list = sum(page.document.nodes[span.node].tag == "a" for span in block.spans) > 2
-    is_hinted = (page.is_own or line.number < _TOP_LINES) and class_names.BANNER.search(
-        page.hints(block)
-    )
-    return is_sentence and not is_link_list and (on_top or bool(is_hinted))
-
-
-def _statement(page: CompanyPage, field: str, text: str, method: Method) -> Iterator[Claim]:
-    statement = Statement(text=text, url=page.document.url)
-    return page.source(method).says(field, statement, text, match_key(text))

@@ -1,0 +1,82 @@
+"""Tiers of cancellation: how long before a date, and what is then charged or paid back."""
+
+import re
+from typing import NamedTuple
+
+from ...language.durations import Quantity
+from ...language.lexicon import Lexicon
+from ...language.text import fold
+from .figures import sort_of
+
+_BOUNDS = ("limit.bound", "limit.beyond", "limit.deadline", "limit.within", "duration.range")
+_WORDS_TO_AHEAD = 2
+_REST_OF_PHRASE = re.compile(r"(?: [^\W\d]+){0,3}(?= ?(?:[,.:;|(–—]|- |$))")
+_REACH = 40
+
+
+class Tier(NamedTuple):
+    time: Quantity
+    when: str
+    """Such as "less than 14 days before arrival"."""
+    shares: tuple[Quantity, ...]
+    """The percentages and amounts that go with that time."""
+
+
+def tiers_of(sentence: str, figures: tuple[Quantity, ...], lexicon: Lexicon) -> list[Tier]:
+    """Of a sentence about cancelling. A share goes with the time that its clause gives."""
+    is_row = bool(re.search(r": | \| | [-–—] ", sentence))
+    opens_with_cue = lexicon.find(
+        "limit.cue.cancel", sentence[: figures[0].start] if figures else ""
+    )
+    shares = [figure for figure in figures if sort_of(figure) != "time"]
+    times = [
+        figure
+        for figure in figures
+        if sort_of(figure) == "time"
+        and figure.unit != "nights"
+        and (
+            ahead_end(sentence, figure, lexicon)
+            or (shares and (is_row or (opens_with_cue and figure is figures[0])))
+        )
+    ]
+    times_lead = bool(times and shares) and times[0].start < shares[0].start
+
+    def time_of(share: Quantity) -> Quantity:
+        if times_lead:
+            return [time for time in times if time.start < share.start][-1]
+        return next((time for time in times if time.start > share.start), times[-1])
+
+    return [
+        Tier(time, _when(sentence, time, lexicon), tuple(s for s in shares if time_of(s) is time))
+        for time in times
+    ]
+
+
+def ahead_end(sentence: str, time: Quantity, lexicon: Lexicon) -> int:
+    """Where the words end that count a time back from a date, such as "in advance". Else 0."""
+    text = fold(sentence)
+    ahead = lexicon.pattern("limit.ahead").search(text, time.end, time.end + _REACH)
+    gap = text[time.end : ahead.start()] if ahead else ""
+    is_near = len(gap.strip("'s ").split()) <= _WORDS_TO_AHEAD and not re.search(r"[\d,.;:|]", gap)
+    return ahead.end() if ahead and is_near else 0
+
+
+def is_paid_back(sentence: str, share: Quantity, lexicon: Lexicon) -> bool:
+    """Whether the nearest word for what happens to a share says "refunded", and not "charged"."""
+    text = fold(sentence)
+    distances = [
+        (max(share.start - word.end(), word.start() - share.end), topic == "limit.cue.refund")
+        for topic in ("limit.cue.refund", "limit.charge", "limit.kept")
+        for word in lexicon.pattern(topic).finditer(text)
+    ]
+    return min(distances, default=(0, False))[1]
+
+
+def _when(sentence: str, time: Quantity, lexicon: Lexicon) -> str:
+    text, start = fold(sentence), time.start
+    for topic in _BOUNDS:
+        words = lexicon.pattern(topic).finditer(text, max(0, time.start - _REACH))
+        start = min([start, *(word.start() for word in words if word.end() == time.start - 1)])
+    end = ahead_end(sentence, time, lexicon) or time.end
+    rest = _REST_OF_PHRASE.match(text, end)
+    return sentence[start : rest.end() if rest else end]

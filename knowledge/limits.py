@@ -1,0 +1,55 @@
+"""Which limits are the whole site's. One page cannot tell."""
+
+from collections import defaultdict
+
+from ..core.claims import Claim, Method
+from ..core.values import Limit
+from .agreement import meaning
+
+_MIN_PAGES = 3
+_MOST = 2 / 3
+
+
+def with_limits_settled(claims: list[Claim]) -> list[Claim]:
+    return _without_restatements(_with_shared_terms(claims))
+
+
+def _with_shared_terms(claims: list[Claim]) -> list[Claim]:
+    """A sentence that most offers' pages carry is one limit, not one for each offer."""
+    offer_pages = {claim.url for claim in claims if claim.subject.sole}
+    alike: dict[tuple[str, str, object], list[Claim]] = defaultdict(list)
+    for claim in claims:
+        if isinstance(claim.value, Limit) and claim.url in offer_pages:
+            alike[claim.quote, claim.value.kind, meaning(claim.field, claim.value)].append(claim)
+    general: dict[Claim, Claim] = {}
+    for (_, kind, _), group in alike.items():
+        is_on_most = len({c.url for c in group}) >= max(_MIN_PAGES, len(offer_pages) * _MOST)
+        if is_on_most and len({claim.value for claim in group}) > 1:  # each names its offer
+            for claim in group:
+                if isinstance(claim.value, Limit):
+                    general[claim] = claim.replace(
+                        value=claim.value.replace(condition=""), part=kind
+                    )
+    return [general.get(c, c) if c.field == "limits" else c for c in claims]
+
+
+def _without_restatements(claims: list[Claim]) -> list[Claim]:
+    """A banner's "30 days" disputes nothing if the policy's page gives it under some condition."""
+    stated = {
+        (claim.subject, claim.value.kind, meaning(claim.field, claim.value))
+        for claim in claims
+        if isinstance(claim.value, Limit)
+        and claim.method is Method.LABELLED
+        and claim.part != claim.value.kind
+    }
+    plain = {
+        (c.subject, c.part) for c in claims if c.field == "limits" and c.method is Method.LABELLED
+    }
+    return [
+        claim
+        for claim in claims
+        if claim.field != "limits"
+        or claim.method is Method.LABELLED
+        or (claim.subject, claim.part) not in plain
+        or (claim.subject, claim.part, meaning(claim.field, claim.value)) not in stated
+    ]
