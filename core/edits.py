@@ -38,6 +38,8 @@ class Edit(Shape):
     """The hours that are published, to give instead of a line that covers several days."""
     whole: bool = False
     """The sentence, row or section that holds the value goes with it."""
+    alone: bool = False
+    """It applies only where the words stand by themselves, as a heading or a label."""
     urls: tuple[str, ...] = ()
     """The pages on which it applies. With none, all."""
     within: str = ""
@@ -45,7 +47,7 @@ class Edit(Shape):
     after: str = ""
     """It applies only to the value that comes next after this name."""
     unless: tuple[str, ...] = ()
-    """Longer names that hold these words, and are published."""
+    """Published words, such as a longer name, inside which it does not apply."""
     currency: str = ""
 
 
@@ -58,7 +60,8 @@ class Edits(Shape):
     fields: tuple[tuple[str, str, int | None], ...] = ()
     """An entity's key, a hidden field and, if only one of its values is hidden, since which
     revision."""
-    country: str = ""
+    place: str = ""
+    """What tells the meaning of a currency's sign."""
     language: str = ""
     outdated: tuple[ReviewItem, ...] = ()
     """The corrections whose facts the site has changed since. Only the owner sees them."""

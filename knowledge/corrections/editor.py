@@ -3,12 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 
 from ...core.digest import digest
 from ...core.edits import CORRECTED, HIDDEN, Edit, Edits
 from ...core.page import PageList, PageRecord, Reading, Section
-from .matching import Span, Text
+from .matching import Span, Text, sign_of
 
 _LINK = re.compile(r"\[((?:\\.|[^\[\]\\\n])*)\]\((<[^>\n]*>|(?:\\.|[^\s()\\])*)\)")
 _MARKDOWN = re.compile(r"\]\((?:<[^>\n]*>|(?:\\.|[^\s()\\])*)\)|[\\*~`\[]")
@@ -26,12 +26,13 @@ class Editor:
     def __init__(self, edits: Edits) -> None:
         self.edits = edits
         self.withheld = frozenset(edits.pages)
-        self._everywhere = [edit for edit in edits.text if not edit.urls]
-        self._by_url: dict[str, list[Edit]] = defaultdict(list)
+        self._everywhere = [(sign_of(edit), edit) for edit in edits.text if not edit.urls]
+        self._by_url: dict[str, list[tuple[str, Edit]]] = defaultdict(list)
         for edit in edits.text:
             for url in edit.urls:
-                self._by_url[url].append(edit)
-        self._stamp = "".join(digest(edit.to_bytes()) for edit in self._everywhere)
+                self._by_url[url].append((sign_of(edit), edit))
+        shared = [*edits.pages, *(digest(edit.to_bytes()) for _, edit in self._everywhere)]
+        self._stamp = digest("".join(shared)) if shared else ""
 
     def for_hiding(self) -> "Editor":
         """One that leaves corrected values alone."""
@@ -39,9 +40,8 @@ class Editor:
 
     def stamp(self, url: str) -> str:
         """Names the edits that apply to a page. It is empty if there are none."""
-        own = "".join(digest(edit.to_bytes()) for edit in self._by_url.get(url, ()))
-        named = self._stamp + own + "".join(self.edits.pages)
-        return named and digest(named)
+        own = "".join(digest(edit.to_bytes()) for _, edit in self._by_url.get(url, ()))
+        return self._stamp + (own and digest(own))
 
     def finds(self, text: str, *urls: str) -> bool:
         return any(self._found(Text(text, self.edits), urls))
@@ -118,15 +118,14 @@ class Editor:
 
     def _unlinked(self, markdown: str, url: str) -> str:
         """A link keeps only its words if it leads to what is hidden or corrected."""
+        may_tell = self.finds("\n".join(target for _, target in _LINK.findall(markdown)), url)
 
         def kept(link: re.Match[str]) -> str:
             target = link[2].strip("<>")
             is_withheld = re.split("[?#]", target)[0] in self.withheld or target in self.withheld
-            return link[1] if is_withheld or self.finds(target, url) else link[0]
+            return link[1] if is_withheld or (may_tell and self.finds(target, url)) else link[0]
 
-        targets = "\n".join(target for _, target in _LINK.findall(markdown))
-        may_lead_there = self.withheld or self.finds(targets, url)
-        return _LINK.sub(kept, markdown) if may_lead_there else markdown
+        return _LINK.sub(kept, markdown) if may_tell or self.withheld else markdown
 
     def _edited(self, text: str, urls: Iterable[str], *, is_markdown: bool = False) -> str:
         """It has as many lines as before."""
@@ -138,8 +137,9 @@ class Editor:
 
     def _found(self, text: Text, urls: Iterable[str]) -> Iterator[tuple[Edit, Span]]:
         own = (edit for url in dict.fromkeys(urls) for edit in self._by_url.get(url, ()))
-        for edit in (*self._everywhere, *own) if text.letters else ():
-            yield from ((edit, span) for span in text.find(edit))
+        for sign, edit in chain(self._everywhere, own) if text.letters else ():
+            if sign in text.letters:
+                yield from ((edit, span) for span in text.find(edit))
 
 
 def _replacement(edit: Edit, span: Span) -> Splice:

@@ -6,6 +6,7 @@ from ...core.claims import EntityType, FieldValue, Method
 from ...core.corrections import Correction, CorrectionKind
 from ...core.entities import Entity, Evidence, Fact
 from ...core.values import FIELDS, IN_STOCK, Holds, Limit, Money, Value, Variant
+from ...extract.policies.kinds import COMPARABLE
 from ...language.text import match_key, name_key
 from ..agreement import meaning
 
@@ -58,7 +59,7 @@ def facts_beneath(entity: Entity, correction: Correction) -> list[Fact]:
     restated = (
         fact
         for fact, other in alike
-        if meaning("limits", other) == figure and limit.kind != "other" and not limit.condition
+        if meaning("limits", other) == figure and limit.kind in COMPARABLE and not limit.condition
     )
     return found + [fact for fact in restated if fact not in found]
 

@@ -163,7 +163,10 @@ def _sharing(applied: Applied, others: list[Entity]) -> Iterator[Entity]:
     is_shared = field in CONTACTS and (correction.values or correction.hides)
     if not is_shared and not (field == "hours" and len(others) == 1):
         return
-    beneath = facts_beneath(before, correction)
+    beneath = [
+        *facts_beneath(before, correction),
+        *((correction.hides and correction.stated) or ()),
+    ]
     gone = {_said(fact) for fact in beneath} - set(map(_said, after.facts_of(field)))
     if field == "hours":
         gone |= {_said(rival, fact.part) for fact in beneath for rival in fact.rivals}

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
@@ -14,8 +14,9 @@ from ...extract.offers import words
 from ...extract.policies.figures import figures_in
 from ...language.hours import find_openings
 from ...language.lexicon import lexicon_for
-from ...language.money import find_money, read_bare_amount
+from ...language.money import FoundMoney, find_money, read_bare_amount
 from ...language.text import fold, match_key, sentences
+from ...language.weekdays import find_days
 from ..agreement import meaning
 
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
@@ -51,7 +52,9 @@ class Text:
             return []
         found = [span for scope in scopes for span in self._values(edit, scope)]
         if edit.after:
-            found = self._next_after(scopes=self.words(edit.after), found=found)
+            found = self._next_after(self.words(edit.after), found)
+        if edit.alone:
+            found = [span for span in found if self._is_alone(span)]
         if found and edit.unless:
             longer = [span for name in edit.unless for span in self.words(name)]
             found = [span for span in found if not any(_holds(name, span) for name in longer)]
@@ -149,7 +152,7 @@ class Text:
         amount = Decimal(edit.text)
         if str(int(amount)) not in self.letters:
             return
-        found = list(find_money(text, edit.currency or self.site.country))
+        found = list(find_money(text, edit.currency or self.site.place))
         yield from (Span(start, end) for money, start, end in found if money.amount == amount)
         # A number with no sign may count anything, unless it is quoted or has cents.
         if edit.within or amount % 1:
@@ -169,12 +172,14 @@ class Text:
     def _limits(self, edit: Edit, text: str) -> Iterator[Span]:
         wanted = [meaning("limits", limit.value) for limit in edit.values]
         for line in _LINE.finditer(text):
-            for figure in figures_in(line[0], self.lexicon, self.site.language, self.site.country):
+            for figure in figures_in(line[0], self.lexicon, self.site.language, self.site.place):
                 said = Limit(kind="", value=figure.value, unit=figure.unit, min=figure.min)
                 if meaning("limits", said) in wanted:
                     yield Span(line.start() + figure.start, line.start() + figure.end)
 
     def _hours(self, edit: Edit, text: str) -> Iterator[Span]:
+        if not any(find_days(text, self.lexicon, self.site.language)):
+            return
         wrong = {(day.part, day.value) for day in edit.values}
         for days, times, start, end in find_openings(text, self.lexicon, self.site.language):
             if any((day, times) in wrong for day in days):
@@ -187,26 +192,58 @@ class Text:
             if meaning("availability", words.stock_word(line[0].strip(" *-#"))) == wanted:
                 yield Span(*line.span())
 
-    def _next_after(self, scopes: list[Span], found: list[Span]) -> list[Span]:
-        """For each name, the value in its sentence, or else on a line of its own just below."""
+    def _next_after(self, names: list[Span], found: list[Span]) -> list[Span]:
+        """For each name, the value in its sentence, or else in the price lines just below it."""
         found, chosen = sorted(found), []
-        for name in scopes:
+        for name in names if found else ():
             sentence, at = self.sentence_at(name), bisect_left(found, Span(name.end, 0))
-            following, preceding = found[at : at + 1], found[max(0, at - 1) : at]
-            beside = [span for span in following + preceding if _holds(sentence, span)]
-            chosen += beside[:1] or [span for span in following if self._is_label(span, name)]
+            beside = [
+                s for s in found[at : at + 1] + found[max(0, at - 1) : at] if _holds(sentence, s)
+            ]
+            below = self._price_lines(name)
+            chosen += beside[:1] or [
+                s for s in found[at : at + _LINES_TO_A_PRICE] if _holds(below, s)
+            ]
         return chosen
 
-    def _is_label(self, value: Span, name: Span) -> bool:
-        """Whether a value stands with no other words, and is the first price below a name."""
-        line = self.line_at(value)
-        between = self.text[name.end : line.start]
-        if len(re.findall(r"\n[^\n]*\w", between)) > _LINES_TO_A_PRICE:
-            return False
-        if any(find_money(between, self.site.country)):
-            return False
-        around = self.text[line.start : value.start] + self.text[value.end : line.end]
-        return words.is_terms(around)
+    def _price_lines(self, name: Span) -> Span:
+        """The first lines below a name that give only a price or its stock, with their terms."""
+        start = end = 0
+        lines = (
+            line for line in _LINE.finditer(self.text, self.line_at(name).end) if match_key(line[0])
+        )
+        for number, line in enumerate(lines):
+            priced = list(find_money(line[0], self.site.place))
+            rest = _without(line[0], priced)
+            is_stock = words.stock_word(rest.strip(" *-#"))
+            if is_stock or (words.is_terms(rest) and (priced or start)):
+                start, end = start or line.start(), line.end()
+            elif start or priced or number >= _LINES_TO_A_PRICE:
+                break
+        return Span(start, end)
+
+    def _is_alone(self, span: Span) -> bool:
+        line = self.line_at(span)
+        before = self.text[line.start : span.start].rpartition("|")[2]
+        around = f"{before} {self.text[span.end : line.end].partition('|')[0]}"
+        return words.is_terms(_without(around, find_money(around, self.site.place)).strip())
+
+
+def sign_of(edit: Edit) -> str:
+    """Letters that a text must hold for the edit to apply. It is a quick test."""
+    if edit.after:
+        return match_key(edit.after)
+    if edit.match is Match.AMOUNT:
+        return edit.text.partition(".")[0]
+    if edit.match is Match.PHONE:
+        return edit.text[-min(_LOCAL_DIGITS) :]
+    return match_key(edit.text) if edit.match is Match.WORDS else ""
+
+
+def _without(text: str, amounts: Iterable[FoundMoney]) -> str:
+    for _, start, end in sorted(amounts, key=lambda found: -found.start):
+        text = text[:start] + text[end:]
+    return text
 
 
 def as_on_page(quote: str, reading: Reading, pages: PageList) -> str:

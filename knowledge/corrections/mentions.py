@@ -15,6 +15,7 @@ from ...core.edits import Edit, Edits, Match
 from ...core.entities import Entity, Evidence, Fact, Knowledge
 from ...core.page import PageList, PageRecord, PageType, Reading
 from ...core.values import CompanyLink, Limit, Money, Value, Variant, value_text
+from ...extract.policies.kinds import COMPARABLE
 from ...language.money import find_money
 from ...language.text import match_key, sentences
 from ..agreement import meaning
@@ -25,6 +26,9 @@ from .matching import Text
 
 _DISTINCT_WORDS = 4
 """Shorter text may mean something else on another page."""
+_SHORT_WORD = 4
+_VISIBLE = (Method.LABELLED, Method.PROSE, Method.MODEL, Method.OWNER)
+"""The methods whose quotes are of a page's text, not of its markup."""
 _UNIQUE_FIELDS = ("sku", "gtin", "street", "postalCode", "socialProfiles", "links", "image")
 """Their values mean the same wherever they stand."""
 _OUR_OWN_WORDS = ("name", "question", "kind", "topic", "category", "country")
@@ -96,13 +100,25 @@ class Mentions:
 
     def _of_name(self, entity: Entity, name: str, facts: Sequence[Fact]) -> Iterator[Edit]:
         letters = match_key(name)
-        longer = [other for other, own in self._names.items() if letters in own]
-        if not letters or any(self._names[other] == letters for other in longer):
-            return  # something that is published has the same name
-        # A lone word, such as "Standard", may mean something else on other pages.
-        is_distinct = len(name.split()) > 1 or self.own_pages(entity)
-        urls = () if is_distinct else _urls(facts) or (entity.url,)
-        yield Edit(match=Match.WORDS, text=name, whole=True, urls=urls, unless=tuple(longer))
+        longer = {other: own for other, own in self._names.items() if letters in own}
+        unless = tuple(other for other, own in longer.items() if own != letters)
+        edit = Edit(match=Match.WORDS, text=name, whole=True, unless=unless)
+        urls = set(_urls(facts)) | {entity.url}
+        if letters in longer.values():  # something that is published has the same name
+            namesakes = (e for e in self._visible.entities if match_key(e.name) == letters)
+            urls -= {url for other in namesakes for url in (other.url, *_urls(other.facts))}
+        elif not self._is_common_word(entity, name):
+            urls = {""}
+        if letters and urls:
+            scope = tuple(sorted(filter(None, urls)))
+            yield edit.replace(urls=scope, alone=bool(scope) and " " not in name)
+
+    def _is_common_word(self, entity: Entity, name: str) -> bool:
+        """A plan called "Standard", or a word as short as "The", means other things elsewhere."""
+        page = self._pages.get(entity.url)
+        is_plan = page and page.type is PageType.PRICING
+        is_short = len(name) <= _SHORT_WORD and name.isascii()
+        return name.isalpha() and bool(is_plan or is_short) and not self.own_pages(entity)
 
     def _of_fact(
         self, entity: Entity, fact: Fact, instead: str = "", names: Iterable[str] = ()
@@ -127,7 +143,9 @@ class Mentions:
             yield from (stock.replace(urls=(url,)) for url in self.own_pages(entity))
         elif fact.field in CONTACTS:
             if match_key(str(value)) not in self._contacts:
-                yield from self._contact(str(value), instead)
+                longer = tuple(other for other in self._identifiers if str(value) in other)
+                edits = contact_edits(str(value))
+                yield from (edit.replace(instead=instead, unless=longer) for edit in edits)
         else:
             yield from self._text(fact, instead)
 
@@ -138,14 +156,6 @@ class Mentions:
             yield Edit(match=Match.WORDS, text=text, instead=instead, unless=longer).replace(
                 **scope
             )
-
-    def _contact(self, value: str, instead: str) -> Iterator[Edit]:
-        if "@" not in value:
-            yield Edit(match=Match.PHONE, text=_national_digits(value), instead=instead)
-            return
-        spelt = value.replace("@", " at ")
-        for spelling in (value, spelt, spelt.replace(".", " dot ")):
-            yield from self._words(spelling, instead)
 
     def _text(self, fact: Fact, instead: str) -> Iterator[Edit]:
         text = fact.value.url if isinstance(fact.value, CompanyLink) else str(fact.value)
@@ -178,9 +188,15 @@ class Mentions:
                 yield from (edit.replace(after=name) for name in sorted(names))
             if not is_shared and (own := self.own_pages(entity)):
                 yield edit.replace(urls=tuple(sorted(own)))
-            for cited in _on_pages(fact.evidence) if not is_shared else ():
-                if cited.method is not Method.MARKUP:
-                    yield edit.replace(urls=(cited.url,), within=cited.quote)
+            for cited in _on_pages(fact.evidence):
+                # A quote of several lines has the page's own name for the offer, then its price.
+                label, _, rest = cited.quote.partition("\n")
+                if cited.method not in _VISIBLE:
+                    continue
+                if rest and not any(find_money(label, price.currency)):
+                    yield edit.replace(urls=(cited.url,), after=label)
+                if not is_shared:
+                    yield edit.replace(urls=(cited.url,), within=cited.quote.rpartition("\n")[2])
 
     def _limits(self, entity: Entity, fact: Fact, limit: Limit, instead: str) -> Iterator[Edit]:
         figure = meaning("limits", limit)
@@ -188,7 +204,8 @@ class Mentions:
             Evidence(method=claim.method, url=claim.url, quote=claim.quote)
             for claim in self._claimed_limits[entity.text("kind"), figure]
             if isinstance(claim.value, Limit)
-            and claim.value.kind == limit.kind != "other"
+            and claim.value.kind == limit.kind
+            and limit.kind in COMPARABLE
             and (not limit.condition or claim.value.condition == limit.condition)
         )
         edit = Edit(
@@ -213,7 +230,8 @@ class Mentions:
             if day.part == fact.part
         ]
         day = FieldValue(field="hours", part=fact.part, value=fact.value)
-        edit = Edit(match=Match.HOURS, values=(day,), instead=instead, week=week)
+        notes = tuple(str(note.value) for note in entity.facts_of("hoursNotes"))  # other seasons
+        edit = Edit(match=Match.HOURS, values=(day,), instead=instead, week=week, unless=notes)
         if fact.value not in others:
             yield edit
         elif urls := _urls([fact]):  # another branch keeps these hours
@@ -272,6 +290,15 @@ class Mentions:
             if claim.field == "limits":
                 claims[claim.subject.name, meaning("limits", claim.value)].append(claim)
         return claims
+
+
+def contact_edits(contact: str) -> list[Edit]:
+    """Those that hide a phone number, or an email address in each way that it is spelt out."""
+    if "@" not in contact:
+        return [Edit(match=Match.PHONE, text=_national_digits(contact))]
+    spelt = contact.replace("@", " at ")
+    spellings = (contact, spelt, spelt.replace(".", " dot "))
+    return [Edit(match=Match.WORDS, text=spelling) for spelling in spellings]
 
 
 def _readings(fact: Fact, correction: Correction) -> Iterator[Fact]:

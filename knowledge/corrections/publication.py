@@ -64,7 +64,7 @@ def apply_corrections(
         text=tuple({edit.to_bytes(): edit for edit in text}.values()),
         entities=tuple(sorted({*hiding, *(entity.key for entity in hidden)})),
         fields=tuple(_hidden_fields(corrections)),
-        country=site.country,
+        place=site.place,
         language=site.language,
         outdated=outdated,
     )
@@ -126,7 +126,11 @@ def _edited_entity(entity: Entity, editor: Editor, home: str) -> Entity | None:
     stated = [said for fact in entity.facts for said in (fact, fact.stated) if said]
     cited = [e for f in stated for e in (*f.evidence, *(rival.evidence for rival in f.rivals))]
     urls = dict.fromkeys([entity.url, *(evidence.url for evidence in cited)])
-    texts = [entity.name, *(value_text(f.value) for f in stated), *(e.quote for e in cited)]
+    texts = [
+        entity.name,
+        *(value_text(f.value) for f in stated),
+    ]
+    texts += [text for evidence in cited for text in (evidence.context, evidence.quote)]
     if not (editor.withheld & urls.keys() or editor.finds("\n".join(texts), *urls)):
         return entity
     is_named_for_it = entity.type not in OFFERS and editor.cuts(entity.name, entity.url)
@@ -150,7 +154,8 @@ def _edited_fact(fact: Fact, entity: Entity, editor: Editor) -> Fact | None:
 
     def edited(cited: Evidence) -> Evidence:
         url = "" if cited.url in editor.withheld else cited.url
-        return cited.replace(url=url, quote=editor.masked(cited.quote, cited.url))
+        quote, context = (editor.masked(text, cited.url) for text in (cited.quote, cited.context))
+        return cited.replace(url=url, quote=quote, context=context)
 
     def is_hidden(said: Value, *urls: str) -> bool:
         return editor.hides(value_text(said), *urls)

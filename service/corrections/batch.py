@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import chain
 from typing import TypeVar
 
 from ...core.access import Caller, Scope
@@ -17,9 +18,11 @@ from ...core.errors import InvalidInput, NotFound
 from ...core.values import FIELDS, Holds, Money, Value, value_json
 from ...knowledge.changes.difference import differences
 from ...knowledge.changes.events import events_of
+from ...knowledge.corrections.editor import Editor
 from ...knowledge.corrections.events import EventFilter
 from ...knowledge.corrections.facts import facts_beneath, said_by
 from ...knowledge.corrections.graph import codes_of, with_entities, with_facts
+from ...knowledge.corrections.mentions import contact_edits
 from ...knowledge.corrections.publication import apply_corrections
 from ...store.revisions import Overtaken
 from ..access.audit import audit
@@ -99,10 +102,10 @@ class Batch:
         """It replaces the earlier corrections that it makes pointless."""
         if new.source and new.source.quote:
             site = self.snapshot.context
-            require_quoted(
-                new.values, new.source, Edits(language=site.language, country=site.country)
-            )
-        if new.field or new.hides:
+            require_quoted(new.values, new.source, Edits(language=site.language, place=site.place))
+        if new.hides and new.stated:
+            self._require_mentioned(new.stated[0])
+        elif new.field or new.hides:
             new = new.replace(stated=self._said_now(new))
         if new.field and new.values:
             for earlier in [c for c in self.corrections.values() if _supersedes(new, c)]:
@@ -160,6 +163,14 @@ class Batch:
             site_value=_shown(correction, {p: v for p, v in beneath.items() if v is not None}),
             into=correction.into,
         )
+
+    def _require_mentioned(self, contact: Fact) -> None:
+        """A mistyped contact would seem to be hidden, while the right one is not."""
+        site = self.snapshot.as_crawled()
+        editor = Editor(Edits(text=tuple(contact_edits(str(contact.value)))))
+        pages = chain([site.pages.recurring], (site.reading(p).sections for p in site.pages.read))
+        if not any(editor.finds("\n".join(s.text for s in sections)) for sections in pages):
+            raise NotFound(f"No fact or page of the site gives {contact.value}.")
 
     def _said_now(self, correction: Correction) -> tuple[Fact, ...]:
         """What is hidden is remembered as published, so that an owner's own value is hidden too."""

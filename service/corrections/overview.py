@@ -45,7 +45,7 @@ def page_sheets(site: Snapshot, pages: list[PageRecord]) -> list[Json]:
 
     def sheet(page: PageRecord) -> Json:
         text = "\n".join(section.text for section in site.reading(page).sections)
-        amounts = {found.money.amount for found in find_money(text, site.context.country)}
+        amounts = {found.money.amount for found in find_money(text, site.context.place)}
         others = sum((page.url, amount) not in published for amount in amounts)
         told = {"url": page.url, "title": shorten(page.title, _MAX_TEXT), "type": page.type}
         return known(told | {"offers": counts[page.url] or None, "otherAmounts": others or None})

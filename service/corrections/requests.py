@@ -9,7 +9,8 @@ from ...core.entities import Entity, Fact
 from ...core.errors import InvalidInput, NotFound
 from ...core.values import FIELDS, Holds, Limit, Variant
 from ...extract.policies.kinds import FREE_THRESHOLD, MEANINGS
-from ...knowledge.corrections.facts import ASPECTS, reaches_every_variant, variants_of
+from ...knowledge.corrections.facts import ASPECTS, owners_fact, reaches_every_variant, variants_of
+from ...knowledge.corrections.graph import CONTACTS
 from ...language.text import squash
 from .targets import ESSENTIAL_FIELDS, choices, field_and_part, find_member
 from .typed_hours import typed_days, typed_week
@@ -34,7 +35,9 @@ def corrections_for(
         kind = CorrectionKind.HIDE if request.hide else CorrectionKind.REJECT
         # "emails old@example.com --hide" names the one value to hide.
         is_member = field and FIELDS[field].holds is not Holds.ONE and request.value is not None
-        removals = target.removals(field, part or (str(request.value) if is_member else ""))
+        removals = target.removals(
+            field, part or (str(request.value) if is_member else ""), hide=request.hide
+        )
         return [removal.replace(kind=kind) for removal in removals]
     if not field or request.value is None:
         raise InvalidInput("Give a field and its value, or ask to hide something.")
@@ -49,13 +52,19 @@ class _Target:
     def __init__(self, entity: Entity, reader: ValueReader, blank: Correction) -> None:
         self.entity, self.reader, self.blank = entity, reader, blank
 
-    def removals(self, field: str, part: str) -> Iterator[Correction]:
+    def removals(self, field: str, part: str, *, hide: bool) -> Iterator[Correction]:
         if not field and self.entity.type is EntityType.ORGANISATION:
             raise InvalidInput("To hide the whole company, make the site private.")
         if field in ESSENTIAL_FIELDS:
             raise InvalidInput(
                 f"It cannot do without its `{field}`. Hide the whole entity instead."
             )
+        if hide and field in CONTACTS and part and not self._member(field, part):
+            # It may stand in a page's text, though it is no fact.
+            (contact,) = self.reader.members(field, [part])
+            stated = (owners_fact(contact, self.blank),)
+            yield self.blank.replace(field=field, part=contact.part, stated=stated)
+            return
         if field and not self.entity.facts_of(field) and not (field in ASPECTS and part):
             raise NotFound(f"{self.entity.key} has no `{field}` to hide.")
         if not part:

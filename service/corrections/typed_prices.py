@@ -88,9 +88,9 @@ def _signed(before: str, after: str, usual: Money, site: SiteContext) -> tuple[M
     """The currency that stands beside the amount, and the words on either side of the two."""
     around = f"{before}1{after}"
     for spelling in (around, around.upper()):
-        for money, start, end in find_money(spelling, usual.currency or site.country):
+        for money, start, end in find_money(spelling, usual.currency or site.place):
             if start <= len(before) < end:
                 return money, around[:start].strip(), around[end:].strip()
-    if not (usual.currency or usual.sign):
+    if not (usual.denomination):
         raise InvalidInput('Give the currency too, as in "12.50 EUR".')
     return usual, before.strip(), after.strip()

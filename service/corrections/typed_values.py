@@ -134,7 +134,7 @@ class ValueReader:
             if most is not None and (not bare[1] or (least is not None and least < most)):
                 return limit.replace(value=most, min=least)
         text = text.replace("_", " ")
-        place = limit.unit if limit.unit.isupper() else self.site.country
+        place = limit.unit if limit.unit.isupper() else self.site.place
         for spelling in (text, text.upper()):
             found = figures_in(spelling, every_lexicon(), self.site.language, place)
             if len(found) == 1 and not re.search(

@@ -5,13 +5,15 @@ from contextlib import suppress
 from itertools import product as combinations
 
 import anyio
+import pytest
 from mcp import Client
 from mcp.shared.exceptions import MCPError
 
+from agentlayer.core.errors import NotFound
 from agentlayer.service.publishing.export import export_site
 from support.html import PROSE, json_ld, links, page, product
 from support.origin import Reply
-from support.owner import contact, faqs, fix, offers, undo
+from support.owner import contact, faqs, fix, offers, pages_text, undo
 from support.shop import stock
 
 MARKS = re.compile(r"(?i)quillon|8[13]\.75|QA-77|7946\W*0123|wombat|marzipan|61\.25")
@@ -232,3 +234,14 @@ def test_a_hidden_product_stays_hidden_under_a_new_name_and_address(layer, serve
     layer.analyse(site.url)
     assert all(name.startswith("Spoke") for name in offers(layer))
     assert not re.search("Chime|Hooter", layer.client.get("/ai/site/llms-full.txt").text)
+
+
+def test_a_number_that_is_no_fact_can_be_hidden_but_not_a_mistyped_one(layer, serve):
+    story = page(
+        "Our story", "<p>The old yard had the fax +44 113 496 0777 until 1999.</p>" + PROSE
+    )
+    layer.analyse(serve({"/story": story}).url)
+    with pytest.raises(NotFound, match="No fact or page"):
+        fix(layer, "company", "phones", "+44 113 496 0778", hide=True)
+    fix(layer, "company", "phones", "+44 113 496 0777", hide=True)
+    assert "the fax [hidden] until 1999" in pages_text(layer)
