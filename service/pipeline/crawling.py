@@ -166,7 +166,12 @@ def _note_unconfirmed(draft: Draft, report: CrawlReport, unconfirmed: set[str]) 
         reason = (visit.reason or "its facts vanished at once") if visit else "not reached"
         return SkippedPage(url=url, reason=reason)
 
-    failed = (url for url, visit in report.visits.items() if visit.outcome is Outcome.FAILED)
+    failed = (
+        url
+        for url, visit in report.visits.items()
+        # A page that says "not found" and was never read is only a broken link.
+        if visit.outcome is Outcome.FAILED and (visit.reason != Skip.SOFT_404 or url in draft.read)
+    )
     draft.failed = tuple(map(with_reason, sorted(failed)))
     draft.kept = tuple(map(with_reason, sorted(unconfirmed & draft.read.keys())))
     read = len(draft.read) - len(draft.kept)

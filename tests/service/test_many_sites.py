@@ -6,6 +6,8 @@ from html import escape
 
 import pytest
 
+from agentlayer.core.access import LOCAL
+from agentlayer.service.access.analytics import record_visit, site_analytics
 from agentlayer.service.jobs.sweep import sweep
 from agentlayer.service.jobs.worker import Worker
 from support.command import command
@@ -97,3 +99,12 @@ def test_the_report_tells_the_client_what_happened(layer, shop, tmp_path):
     file.write_text("my notes")
     assert command(layer, "report", "site", file).returncode == 1
     assert file.read_text() == "my notes"
+
+
+def test_traffic_tells_unsure_from_silent(layer, shop):
+    site = layer.runtime.store.sites.find("site")
+    for question, unsure in (("Any parking?", True), ("any parking", True), ("Kayaks?", False)):
+        record_visit(layer.runtime, LOCAL, site, "action", "answer_question", 1, question, unsure)
+        layer.runtime.recorder.flush()
+    gaps = site_analytics(layer.runtime, LOCAL, "site").unanswered
+    assert [(gap.count, gap.unsure) for gap in gaps] == [(2, 2), (1, 0)]

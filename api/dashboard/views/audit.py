@@ -9,7 +9,7 @@ from ....core.access import AuditEntry
 from ....core.shape import Json
 from ....service.access.audit import audit_entries, audit_events
 from ....service.access.keys import list_keys
-from ....service.common.sites import managed_sites
+from ....service.common.sites import managed_sites, summary_of
 from ..paging import ROWS, newest_part, whole_number
 from ..rendering import render
 from ..routing import page_router
@@ -30,6 +30,7 @@ def audit(visit: SignedIn) -> Response:
     wanted = {name: visit.query(name) or None for name in ("site", "event", "actor")}
     before = whole_number(visit.query("before")) or None
     entries = audit_entries(*visit.acting, ROWS + 1, before, **wanted)
+    sites = (summary_of(visit.runtime, site) for site in managed_sites(*visit.acting))
     keys = list_keys(*visit.acting)
     actors = {key.actor: key.name or key.prefix for key in keys}
     return render(
@@ -38,7 +39,7 @@ def audit(visit: SignedIn) -> Response:
         part=newest_part(visit, entries, lambda entry: entry.id),
         actors=actors | {"local": "This machine", "anonymous": "No key"},
         targets={key.id: actors[key.actor] for key in keys},
-        sites={site.slug: site.name or site.slug for site in managed_sites(*visit.acting)},
+        sites={site.slug: site.name or site.slug for site in sites},
         events={event: words(event.replace(".", " ")) for event in audit_events(*visit.acting)},
         details_of=details_of,
     )
