@@ -46,6 +46,7 @@ class _Rule:
         alternatives = (c.value for c in claims if c.field in ("variants", "otherPrices"))
         prices = (v.price if isinstance(v, Variant) else v for v in alternatives)
         self.other_amounts = {price.amount for price in prices if isinstance(price, Money)}
+        self.variant_stock = {c.value.availability for c in claims if isinstance(c.value, Variant)}
 
     def fact(self, claims: list[Claim]) -> Fact:
         camps: dict[object, list[Claim]] = defaultdict(list)
@@ -121,24 +122,34 @@ class _Rule:
     def fullest(self, camp: list[Claim]) -> Claim:
         """The page that shows the same amount says "per hour" or "from", and the true currency."""
         first = camp[0]
-        if first.method in _DATA and isinstance(first.value, Money):
+        if first.method in _DATA and isinstance(first.value, Money) and not self.is_span(first):
             for claim in camp:
                 if claim.url in (first.url, self.lead_page) and _adds_terms(claim, first.value):
                     return claim
         return first
 
+    def is_span(self, claim: Claim) -> bool:
+        """Whether it is a catalogue's price from the cheapest variant to the dearest."""
+        is_range = isinstance(claim.value, Money) and claim.value.max_amount in self.other_amounts
+        return claim.method is Method.CATALOGUE and is_range
+
     def disputes(self, claim: Claim, best: Claim) -> bool:
-        if not FIELDS[best.field].disputable or not contradict(claim.value, best.value):
+        value = best.value
+        if isinstance(value, Money) and self.is_span(best):
+            value = value.replace(max_amount=None)  # an amount within it must still be a variant's
+        if not FIELDS[best.field].disputable or not contradict(claim.value, value):
             return False
-        is_older = self.checked_at[claim.url] < self.checked_at[best.url]
-        if best.method is Method.CATALOGUE and is_older:
-            return False  # the page has not been read since the catalogue changed
+        if best.method is Method.CATALOGUE:
+            if self.checked_at[claim.url] < self.checked_at[best.url]:
+                return False  # the page has not been read since the catalogue changed
+            if best.field == "availability" and claim.value in self.variant_stock:
+                return False
         if isinstance(claim.value, Money) and isinstance(best.value, Money):
             is_variants = claim.value.amount in self.other_amounts or (
                 claim.subject.listed and picks_variant(claim.subject.url)
             )
             is_translated = claim.subject.language != best.subject.language
-            return not (is_variants or is_translated) and _market(claim) == locale_of(best.url)
+            return not (is_variants or is_translated) and _market(claim) == _market(best)
         return True
 
 

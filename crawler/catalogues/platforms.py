@@ -19,6 +19,8 @@ async def read_catalogue(shop: Shop) -> Listing | None:
         except FetchFailed as error:
             listing.problem = str(error)
             listing.is_forbidden = isinstance(error, Disallowed) and not listing.products
+        except RecursionError:
+            listing.problem = "it is nested too deeply"
         if listing.products:
             return _within_scope(listing, shop)
         listing.is_whole, listing.problem = False, listing.problem or "it is empty"

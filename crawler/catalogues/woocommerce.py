@@ -28,23 +28,18 @@ def is_used_by(shop: Shop) -> bool:
 
 async def read_into(listing: Listing, shop: Shop) -> None:
     # Unless asked otherwise, the API also lists the products that the shop hides.
-    products, parents = _Query(shop, "catalog_visibility=catalog"), list[Entry]()
-    try:
-        async for entry in products.entries(MAX_CATALOGUE_PRODUCTS):
-            parents.append(entry)
-        listing.is_whole = products.is_whole
-    except FetchFailed as error:
-        if not parents:
-            raise
-        listing.problem = str(error)
-    variable = {entry.text("id") for entry in parents if entry.data.get("variations")}
-    variations = await _variations(listing, shop) if variable else {}
-    for entry in parents:
-        wanted = [variations.get(stub.text("id")) for stub in entry.children("variations")]
-        if None in wanted:
+    products = _Query(shop, "catalog_visibility=catalog")
+    variations: dict[str, Choice] | None = None
+    async for entry in products.entries(MAX_CATALOGUE_PRODUCTS):
+        wanted = {stub.text("id") for stub in entry.children("variations")}
+        if wanted and variations is None:
+            variations = await _variations(listing, shop)
+        has_all = wanted <= (variations or {}).keys()
+        if not has_all:
             listing.lacking_variants.add(entry.text("id"))
-        if product := _product(entry, {} if None in wanted else variations):
+        if product := _product(entry, variations if variations and has_all else {}):
             listing.products.append(product)
+    listing.is_whole = products.is_whole
 
 
 class _Query:
@@ -82,7 +77,7 @@ async def _variations(listing: Listing, shop: Shop) -> dict[str, Choice]:
         async for entry in _Query(shop, "type=variation").entries(MAX_CATALOGUE_VARIANTS):
             found[entry.text("id")] = _choice(entry)
     except FetchFailed as error:
-        listing.problem = listing.problem or f"variations: {error}"
+        listing.problem = f"variations: {error}"
     return found
 
 

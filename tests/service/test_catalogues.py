@@ -161,15 +161,30 @@ def test_a_shop_that_leaves_its_platform_loses_the_catalogue_in_time(watch, monk
     assert not site.snapshot.knowledge.of_type(EntityType.PRODUCT)
 
 
-def test_a_page_that_contradicts_the_catalogue_is_a_conflict(watch):
-    site = watch(Shopify)
+@on_both
+def test_a_page_that_contradicts_the_catalogue_is_a_conflict(watch, platform):
+    site = watch(platform)
     sheet, mill, *_ = site.shop.goods
+    sold_out = {"availability": "OutOfStock"}
     site.shop.routes[site.shop.path_of(mill)] = product(mill.name, "21.00", "LL-1100")
-    site.shop.routes[site.shop.path_of(sheet)] = product(sheet.name, "35.95", "LL-1001")
+    site.shop.routes[site.shop.path_of(sheet)] = product(sheet.name, "39.95", **sold_out)
     products = site.analyse()
     assert len(products) == 4 and "disputed" not in products["Linen Sheet"]
     assert products[mill.name]["disputed"] == ["price"]
     assert products[mill.name]["price"]["amount"] == "24.00"
+
+    site.shop.routes[site.shop.path_of(sheet)] = product(sheet.name, "30.00")
+    site.recrawl()
+    assert site.products["Linen Sheet"]["disputed"] == ["price"]
+
+
+def test_a_price_that_changes_in_the_catalogue_and_on_the_page_is_one_event(watch):
+    site = watch(Shopify)
+    sheet = site.shop.goods[0]
+    site.shop.routes[site.shop.path_of(sheet)] = lambda _: product(sheet.name, sheet.prices["Twin"])
+    assert site.analyse()["Linen Sheet"]["price"]["maxAmount"] == "44.95"
+    sheet.prices["Twin"] = "17.00"
+    assert [(event["field"], event["part"]) for event in site.recrawl()] == [("price", "Twin")]
 
 
 def test_the_owners_and_the_operators_wishes_hold(watch):
