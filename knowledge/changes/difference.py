@@ -1,8 +1,9 @@
 """What differs between two graphs, fact by fact."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from ...core.changes import ChangeType, Quotes, Severity
 from ...core.entities import Entity, Fact, Knowledge, Slot
@@ -10,6 +11,7 @@ from ...core.values import FIELDS, CompanyLink, Holds, Limit, Money, Variant, va
 from ..agreement import abbreviates, same, same_terms, similarity
 
 _MAX_COMPARISONS = 2500
+_DIGITS = re.compile(r"\d+")
 T = TypeVar("T")
 
 
@@ -68,7 +70,8 @@ def _of_entity(before: Entity, after: Entity) -> Iterator[Difference]:
     for field in dict.fromkeys(fact.field for fact in (*after.facts, *before.facts)):
         old = {fact.part: fact for fact in before.facts_of(field)}
         new = {fact.part: fact for fact in after.facts_of(field)}
-        pairs = [(old.pop(part), new.pop(part)) for part in list(new) if part in old]
+        pairs = _limits_by_sentence(old, new) if field == "limits" else []
+        pairs += [(old.pop(part), new.pop(part)) for part in list(new) if part in old]
         lost, gained = list(old.values()), list(new.values())
         if FIELDS[field].holds is Holds.LIST:
             successions, lost, gained = best_pairs(lost, gained, _succession)
@@ -78,6 +81,30 @@ def _of_entity(before: Entity, after: Entity) -> Iterator[Difference]:
                 yield Difference(ChangeType.CHANGED, after, was, now)
         yield from (Difference(ChangeType.ADDED, after, after=fact) for fact in gained)
         yield from (Difference(ChangeType.REMOVED, after, before=fact) for fact in lost)
+
+
+def _limits_by_sentence(old: dict[str, Fact], new: dict[str, Fact]) -> list[tuple[Fact, Fact]]:
+    """Takes out the limits that one sentence of one page gives, before and after.
+
+    Their parts may have shifted, since a page's limits of one kind are told apart by each other.
+    """
+    pairs, _, _ = best_pairs(list(old.values()), list(new.values()), _same_sentence)
+    return [(old.pop(was.part), new.pop(now.part)) for was, now in pairs]
+
+
+def _same_sentence(was: Fact, now: Fact) -> float:
+    """Above zero if at most the sentence's figures differ."""
+    if not (isinstance(was.value, Limit) and isinstance(now.value, Limit)):
+        return 0
+    cited = now.evidence[0]
+    quotes = {earlier.quote for earlier in was.evidence if earlier.url == cited.url}
+    is_alike = _DIGITS.sub("0", cited.quote) in {_DIGITS.sub("0", quote) for quote in quotes}
+    if not is_alike or was.value.kind != now.value.kind:
+        return 0
+    is_unchanged = cited.quote in quotes and was.value == now.value
+    if len(quotes) > 1:  # the page said it twice, and may have changed only one of them
+        return 1 + (not is_unchanged)
+    return 1 + 2 * is_unchanged + (was.part == now.part)
 
 
 def _succession(was: Fact, now: Fact) -> float:
@@ -102,11 +129,18 @@ def _succession(was: Fact, now: Fact) -> float:
             return alike if alike >= 0.5 else 0
 
 
+class PageName(NamedTuple):
+    """What an event about a page has in place of an entity."""
+
+    key: str
+    name: str
+
+
 @dataclass(frozen=True)
 class Event:
     """A change, before it is given a site, a time and an id."""
 
-    entity: Entity
+    entity: Entity | PageName
     type: ChangeType
     severity: Severity
     url: str

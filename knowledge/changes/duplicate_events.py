@@ -33,13 +33,17 @@ def each_once(events: list[Event]) -> Iterator[Event]:
             continue
         if event.topic:
             told.add(event.topic)
-        is_echo = event.severity is not Severity.INFO and _is_echo(event, figures)
-        yield replace(event, severity=Severity.INFO) if is_echo else event
+        is_repeat = event.severity is not Severity.INFO and _repeats_a_figure(event, figures)
+        yield replace(event, severity=Severity.INFO) if is_repeat else event
 
 
-def _is_echo(text: Event, figures: list[Event]) -> bool:
+def _repeats_a_figure(text: Event, figures: list[Event]) -> bool:
     if text.field == "wording":  # a new price in the terms is news of its own; a new phone is not
-        return any(_swaps_alike(text, other) for other in figures if other.field in _CONTACTS)
+        own_limits = (
+            other for other in figures if (other.field, other.url) == ("limits", text.url)
+        )
+        contacts = (other for other in figures if other.field in _CONTACTS)
+        return any(_swaps_alike(text, other) for other in (*own_limits, *contacts))
     if text.field == "hoursNotes" and any(other.field == "hours" for other in figures):
         return True
     return text.field in _PROSE and any(

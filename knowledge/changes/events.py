@@ -6,12 +6,13 @@ from ...core.changes import ChangeType, Quotes, Severity
 from ...core.claims import EntityType, Method
 from ...core.entities import Entity, Fact, Knowledge
 from ...core.values import Limit, Money, Value, Variant, value_json
+from ...language.currencies import is_currency
 from ...language.locale_names import WEEK
 from ...language.text import shorten
 from ..agreement import abbreviates, same_terms, words
 from .difference import Difference, Event
 from .duplicate_events import each_once
-from .wording import Rewording, overlap, same_clause
+from .wording import Rewording, flips_currency, overlap, same_clause
 
 _TERMS_OF_TRADE = (EntityType.PRODUCT, EntityType.SERVICE, EntityType.POLICY)
 _CRITICAL = ("price", "listPrice", "otherPrices", "availability", "variants", "limits")
@@ -49,6 +50,23 @@ def _changes_no_terms(difference: Difference) -> bool:
             return same_clause(str(was), str(now))
         case _:
             return same_terms(was, now)
+
+
+def _is_in_another_currency(was: Value | None, now: Value | None) -> bool:
+    match was, now:
+        case Money() as old, Money() as new:
+            names = (
+                (old.currency, new.currency)
+                if old.currency and new.currency
+                else (old.sign, new.sign)
+            )
+            return all(names) and names[0] != names[1]
+        case Limit() as old, Limit() as new:
+            return old.unit != new.unit and is_currency(old.unit) and is_currency(new.unit)
+        case str(), str():
+            return flips_currency(was, now)
+        case _:
+            return False
 
 
 def _of_entity(difference: Difference) -> Severity:
@@ -137,7 +155,7 @@ def _events(difference: Difference, severity: Severity, graph: Knowledge) -> Ite
         yield Event(
             entity,
             difference.type,
-            severity,
+            Severity.INFO if _is_in_another_currency(old, new) else severity,
             url,
             quotes,
             field,
@@ -243,7 +261,8 @@ def _of_wording(
     quotes = [quote for pair in told for quote in (pair.before, pair.after)]
     for url, rewording in rewordings.items():
         edits = [e for e in rewording.edits if not any(overlap(s, q) for s in e for q in quotes)]
-        if edits and (policy := _policy_at(graph, url)):
+        edits = [edit for edit in edits if not flips_currency(*edit)]
+        if edits and (policy := policy_at(graph, url)):
             before, after = (
                 shorten(" ".join(filter(None, side)), MAX_WORDING_LENGTH) or None
                 for side in zip(*edits, strict=True)
@@ -261,7 +280,7 @@ def _of_wording(
             )
 
 
-def _policy_at(graph: Knowledge, url: str) -> Entity | None:
+def policy_at(graph: Knowledge, url: str) -> Entity | None:
     policies = graph.of_type(EntityType.POLICY)
     citing = (p for p in policies if any(e.url == url for f in p.facts for e in f.evidence))
     return next((policy for policy in policies if policy.url == url), next(citing, None))

@@ -141,9 +141,20 @@ def _is_news(difference: Difference, seen: Sighting) -> bool:
     if len({_by_model(fact) for fact in (difference.before, after)}) > 1:
         return False
     facts = anyway.facts_of(after.field) if anyway else ()
+    if after.field == "limits" and any(_already_said(fact, after) for fact in facts):
+        return False
     alike = [f for f in facts if f.part == after.part and same_terms(f.value, after.value)]
     # A page read for the first time may say it too. What counts is a page that has begun to.
     return not sources_of([after]) <= sources_of(alike)
+
+
+def _already_said(earlier: Fact, now: Fact) -> bool:
+    """Whether the same sentence gave this value before, for the fact or for a rival of it."""
+    said = [(earlier.value, cited) for cited in earlier.evidence]
+    said += [(rival.value, rival.evidence) for rival in earlier.rivals]
+    return all(
+        any(e == cited and same_terms(v, now.value) for v, e in said) for cited in now.evidence
+    )
 
 
 def _by_model(fact: Fact | None) -> bool:

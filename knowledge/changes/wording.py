@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from ...core.page import PageType, Reading
 from ...language.lexicon import every_lexicon
+from ...language.money import find_money
 from ...language.text import fold, match_key, sentences
 from ..agreement import is_stamp, similarity, words
 from .difference import best_pairs
@@ -20,11 +21,13 @@ _CLAUSE_NUMBER = re.compile(r"^(?:§ ?)?\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z])[.)]?\
 _DECIMAL_MARK = re.compile(r"(?<=\d)[.,](?=\d\d?(?!\d))")
 _YEAR = re.compile(r"(?<!\d)(19|20)\d\d(?!\d)")
 
+Edit = tuple[str, str]
+"""A sentence before and after. One side is empty where a sentence came or went."""
+
 
 @dataclass(frozen=True)
 class Rewording:
-    edits: tuple[tuple[str, str], ...]
-    """Sentences before and after. One side is empty where a sentence came or went."""
+    edits: tuple[Edit, ...]
 
     def took(self, quote: str) -> bool:
         return any(overlap(before, quote) for before, _ in self.edits)
@@ -36,7 +39,26 @@ def overlap(one: str, other: str) -> bool:
 
 
 def same_clause(one: str, other: str) -> bool:
-    return _gist(one) == _gist(other) or (_is_dateline(one) and _is_dateline(other))
+    return _clause_key(one) == _clause_key(other) or (_is_dateline(one) and _is_dateline(other))
+
+
+def currencies_in(text: str) -> set[str]:
+    return {found.money.currency or found.money.sign for found in find_money(text)}
+
+
+def flips_currency(before: str, after: str) -> bool:
+    """Whether only the amounts differ, and are now in another currency.
+
+    A site may choose its currency by the visitor's address, so that says nothing of its prices.
+    """
+    old, new = currencies_in(before), currencies_in(after)
+    return bool(old and new) and old.isdisjoint(new) and _unpriced(before) == _unpriced(after)
+
+
+def _unpriced(text: str) -> str:
+    for found in reversed(list(find_money(text))):
+        text = text[: found.start] + text[found.end :]
+    return match_key(text)
 
 
 def compare_wording(
@@ -57,18 +79,19 @@ def compare_wording(
             old, new = reread[url]
             lost = [s for s in _clauses_not_in(new, old) if _shape(s) not in banners]
             gained = [s for s in _clauses_not_in(old, new) if _shape(s) not in banners]
-            lost, gained = lost + _parts(gained, old, new), gained + _parts(lost, new, old)
+            lost, gained = lost + _extended(gained, old, new), gained + _extended(lost, new, old)
             gained = [s for s in gained if not any(overlap(s, back) for back in missed_before)]
             text = _text_of(new)
-            missed_before = [s for s in missed_before if _gist(s) not in text]
+            missed_before = [s for s in missed_before if _clause_key(s) not in text]
         if lost and not gained and not missed_before:
             still_doubted[url] = tuple(lost)
-        elif edits := _edits(missed_before + lost, gained):
+        elif edits := paired(missed_before + lost, gained):
             rewordings[url] = Rewording(edits)
     return rewordings, still_doubted
 
 
-def _edits(lost: list[str], gained: list[str]) -> tuple[tuple[str, str], ...]:
+def paired(lost: list[str], gained: list[str]) -> tuple[Edit, ...]:
+    """Each lost sentence with the gained one that is most like it."""
     pairs, lost, gained = best_pairs(lost, gained, lambda a, b: similarity(a, b) - 0.3)
     return (*pairs, *((s, "") for s in lost), *(("", s) for s in gained))
 
@@ -88,20 +111,20 @@ def _shape(sentence: str) -> str:
 
 def _clauses_not_in(other: Reading, reading: Reading) -> list[str]:
     text = _text_of(other)
-    differing = (s for s in _sentences(reading) if _gist(s) not in text)
+    differing = (s for s in _sentences(reading) if _clause_key(s) not in text)
     return [sentence for sentence in differing if _is_clause(sentence)]
 
 
-def _parts(wholes: list[str], reading: Reading, other: Reading) -> list[str]:
+def _extended(wholes: list[str], reading: Reading, other: Reading) -> list[str]:
     """The sentences of `reading` that `other` has only as a part of these longer ones."""
     if not wholes:
         return []
-    longer, kept = list(map(_letters, wholes)), set(map(_gist, _sentences(other)))
+    longer, kept = list(map(plain_letters, wholes)), set(map(_clause_key, _sentences(other)))
     return [
         sentence
         for sentence in _sentences(reading)
-        if (gist := _gist(sentence)) not in kept
-        and any(gist in whole for whole in longer)
+        if (key := _clause_key(sentence)) not in kept
+        and any(key in whole for whole in longer)
         and _is_clause(sentence)
     ]
 
@@ -109,20 +132,32 @@ def _parts(wholes: list[str], reading: Reading, other: Reading) -> list[str]:
 def _text_of(reading: Reading) -> str:
     sections = (*reading.sections, *reading.recurring)
     headings = (heading for section in sections for heading in section.trail)
-    return _letters(" ".join([*(section.text for section in sections), *headings]))
+    return plain_letters(" ".join([*(section.text for section in sections), *headings]))
 
 
-def _gist(sentence: str) -> str:
+def _clause_key(sentence: str) -> str:
     """Without its number, case and punctuation."""
-    return _letters(_CLAUSE_NUMBER.sub("", sentence))
+    return plain_letters(without_number(sentence))
 
 
-def _letters(text: str) -> str:
+def without_number(sentence: str) -> str:
+    """Without the number of its clause."""
+    return _CLAUSE_NUMBER.sub("", sentence)
+
+
+def plain_letters(text: str) -> str:
     """As `match_key`, but 2.5 is not 25, and "two to three" is 2-3."""
-    lexicon = every_lexicon()
-    text = lexicon.pattern("numeral").sub(lambda word: _in_digits(word[0]), fold(text))
-    text = re.sub(rf"(?<=\d) {lexicon.expression('duration.range')} (?=\d)", "-", text)
-    return match_key(_DECIMAL_MARK.sub("d", text))
+    return match_key(_DECIMAL_MARK.sub("d", _range_word().sub("-", with_digits(text))))
+
+
+@cache
+def _range_word() -> re.Pattern[str]:
+    return re.compile(rf"(?<=\d) {every_lexicon().expression('duration.range')} (?=\d)")
+
+
+def with_digits(text: str) -> str:
+    """Folded, and with each numeral such as "two" in digits."""
+    return every_lexicon().pattern("numeral").sub(lambda word: _in_digits(word[0]), fold(text))
 
 
 @lru_cache(maxsize=1024)

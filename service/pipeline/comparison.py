@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 
 from ...core.claims import ORGANISATION
 from ...core.entities import Knowledge, SiteRecord
 from ...core.page import PageRecord, PageType, Reading
 from ...core.skips import Skip
 from ...crawler.plan import FetchResult, Outcome, destination
-from ...knowledge.changes.difference import Difference, Event
-from ...knowledge.changes.events import events_of
+from ...knowledge.changes.difference import Difference, Event, differences
+from ...knowledge.changes.events import events_of, policy_at
+from ...knowledge.changes.page_text import Told, edited_page, page_events
 from ...knowledge.changes.removals import (
     Sighting,
     doubted_sources,
@@ -20,7 +21,7 @@ from ...knowledge.changes.removals import (
     vanished_at_once,
 )
 from ...knowledge.changes.renames import keep_keys, moves_by_code
-from ...knowledge.changes.wording import compare_wording
+from ...knowledge.changes.wording import Rewording, compare_wording
 from ..common.snapshot import Snapshot
 from .catalogue import CatalogueUpdate
 from .draft import Draft, stored_links
@@ -111,7 +112,27 @@ class Comparison:
             u: bodies[u] for u in sorted(doubted_sources(settled) & bodies.keys())
         }
         events = events_of(found, record.knowledge, settled.knowledge, rewordings)
+        events += self._text_events(knowledge, rewordings, doubted)
         return Findings(settled.replace(doubted_wording=doubted), found, events)
+
+    def _text_events(
+        self,
+        now: Knowledge,
+        rewordings: Mapping[str, Rewording],
+        doubted: Mapping[str, tuple[str, ...]],
+    ) -> list[Event]:
+        """For the edits of pages that the graphs and the policies' wording do not show."""
+        reading = self._draft.reading
+        pairs = sorted(self._reread(), key=lambda pair: (len(pair[1].url), pair[1].url))
+        pages = [edited_page(new, reading(old), reading(new)) for old, new in pairs]
+        if not any(page.edits for page in pages):
+            return []
+        reworded = {url: list(chain(*found.edits)) for url, found in rewordings.items()}
+        of_policies = {
+            url: said for url, said in {**doubted, **reworded}.items() if policy_at(now, url)
+        }
+        told = Told(differences(self._record.knowledge, now), of_policies)
+        return list(page_events(pages, told))
 
     def _merged(self) -> Knowledge:
         draft, statuses, before = self._draft, self._statuses, self._record.knowledge
@@ -128,9 +149,13 @@ class Comparison:
         return keep_keys(self._record, found, statuses.moved)
 
     def _reread(self) -> list[tuple[PageRecord, PageRecord]]:
+        """The pages that say something else now. Finding their style sheets is no change."""
         pairs = ((old, self._draft.read.get(url)) for url, old in self._before.items())
         return [
-            (old, new) for old, new in pairs if new and new.reading_digest != old.reading_digest
+            (old, new)
+            for old, new in pairs
+            if new and new.reading_digest != old.reading_digest
+            if old.stylesheets_digest or new.body_digest != old.body_digest
         ]
 
     def _had_nothing_changed(self, found: Knowledge) -> Knowledge:
