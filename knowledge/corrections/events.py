@@ -48,7 +48,10 @@ class EventFilter:
 
     def _tells_of_it(self, step: Step) -> bool:
         """Whether the values themselves hold what is hidden, or a quote is about it."""
-        values = "\n".join(_texts([step.before, step.after]))
+        texts = list(_texts([step.before, step.after]))
+        if self._editor.withheld.intersection(texts):
+            return True
+        values = "\n".join(texts)
         quotes = f"{step.quotes.before}\n{step.quotes.after}"
         is_text = step.before is None and step.after is None
         return self._editor.hides(values, step.url) or (

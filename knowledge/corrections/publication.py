@@ -10,7 +10,17 @@ from ...core.document import SiteContext
 from ...core.edits import Edit, Edits
 from ...core.entities import Entity, Evidence, Fact, Knowledge
 from ...core.page import PageList, PageRecord, Reading
-from ...core.values import FIELDS, Holds, Limit, Money, Statement, Value, Variant, value_text
+from ...core.values import (
+    FIELDS,
+    CompanyLink,
+    Holds,
+    Limit,
+    Money,
+    Statement,
+    Value,
+    Variant,
+    value_text,
+)
 from ..identity import OFFERS
 from .editor import Editor
 from .facts import PRICES
@@ -131,13 +141,14 @@ def _edited_entity(entity: Entity, editor: Editor, home: str) -> Entity | None:
         *(value_text(f.value) for f in stated),
     ]
     texts += [text for evidence in cited for text in (evidence.context, evidence.quote)]
-    if not (editor.withheld & urls.keys() or editor.finds("\n".join(texts), *urls)):
+    links = [fact.value.url for fact in stated if isinstance(fact.value, CompanyLink)]
+    if not (editor.withheld & {*urls, *links} or editor.finds("\n".join(texts), *urls)):
         return entity
     is_named_for_it = entity.type not in OFFERS and editor.cuts(entity.name, entity.url)
     is_only_there = all(url in editor.withheld for url in urls if url)
     if entity.type is not EntityType.ORGANISATION and (is_named_for_it or is_only_there):
         return None
-    facts = tuple(filter(None, (_edited_fact(fact, entity, editor) for fact in entity.facts)))
+    facts = tuple(filter(None, (_edited_fact(fact, entity, editor, home) for fact in entity.facts)))
     if entity.type is EntityType.FAQ and not any(fact.field == "answer" for fact in facts):
         return None
     kept = (e.url for fact in facts for e in fact.evidence if e.url)
@@ -146,9 +157,11 @@ def _edited_entity(entity: Entity, editor: Editor, home: str) -> Entity | None:
     return entity.replace(name=name, url=url, facts=facts)
 
 
-def _edited_fact(fact: Fact, entity: Entity, editor: Editor) -> Fact | None:
+def _edited_fact(fact: Fact, entity: Entity, editor: Editor, home: str) -> Fact | None:
     urls = [entity.url, *(cited.url for cited in fact.evidence)]
     value = _edited_value(fact, entity.name, editor, urls)
+    if isinstance(fact.value, CompanyLink) and fact.value.url in editor.withheld:
+        value = fact.value.replace(url=home)  # the shop still has a cart, though that page is gone
     if not value and value != ():
         return None
 
@@ -191,5 +204,4 @@ def _edited_value(fact: Fact, name: str, editor: Editor, urls: list[str]) -> Val
     if fact.field == "question" or FIELDS[fact.field].holds is Holds.MAP:
         return None if editor.cuts(str(value), *urls) else editor.masked(str(value), *urls)
     is_owners = fact.evidence[0].method is Method.OWNER
-    leads_there = str(value).rpartition(" ")[2] in editor.withheld
-    return None if not is_owners and (leads_there or editor.hides(str(value), *urls)) else value
+    return None if not is_owners and editor.hides(str(value), *urls) else value

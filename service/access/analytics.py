@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from datetime import timedelta
 from itertools import islice
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+from weakref import WeakKeyDictionary
 
 from ...core.access import Caller, Scope
 from ...core.analytics import AgentRequest, Analytics, Day, Tally, TokensSaved, Unanswered
@@ -17,10 +18,15 @@ from ...search.index.terms import query_terms
 from ..common.runtime import Runtime
 from ..common.sites import managed_site
 
+if TYPE_CHECKING:
+    from ..common.snapshot import Snapshot
+
 MAX_DAYS = 3650
 MAX_ROWS = 100
 _MAX_WORDINGS = 5000
 _SAMPLED_PAGES = 10
+
+_tried: "WeakKeyDictionary[Snapshot, dict[str, bool]]" = WeakKeyDictionary()
 
 
 def record_visit(
@@ -65,7 +71,7 @@ def site_analytics(runtime: Runtime, caller: Caller, slug: str, days: int = 30) 
 
 
 def open_questions(runtime: Runtime, site: Site, days: int = 30) -> tuple[Unanswered, ...]:
-    """What agents asked in vain, less what the owner has since answered or dismissed."""
+    """What agents asked in vain, less what has since been answered or dismissed."""
     runtime.recorder.flush()
     since = now().date() - timedelta(days=days - 1)
     wordings = runtime.store.traffic.questions(site.id, since, _MAX_WORDINGS)
@@ -73,7 +79,9 @@ def open_questions(runtime: Runtime, site: Site, days: int = 30) -> tuple[Unansw
         return ()
     snapshot = runtime.snapshot(site)
     language = snapshot.revision.language
-    dismissed = {correction.item for correction in runtime.store.corrections.of(site)}
+    corrections = runtime.store.corrections.of(site)
+    dismissed = {correction.item for correction in corrections}
+    changed_at = max([snapshot.revision.as_of, *(correction.at for correction in corrections)])
     answered = [
         set(query_terms(faq.name, language))
         for faq in snapshot.knowledge.of_type(EntityType.FAQ)
@@ -85,7 +93,22 @@ def open_questions(runtime: Runtime, site: Site, days: int = 30) -> tuple[Unansw
         is_answered = any(terms <= own and bool(terms) == bool(own) for own in answered)
         return not is_answered and question_id(asked.question, language) not in dismissed
 
-    return tuple(islice(filter(is_open, grouped(wordings, language)), MAX_ROWS))
+    return tuple(
+        asked
+        for asked in islice(filter(is_open, grouped(wordings, language)), MAX_ROWS)
+        if asked.last_asked > changed_at or not _has_answer(snapshot, asked.question)
+    )
+
+
+def _has_answer(site: "Snapshot", question: str) -> bool:
+    """Whether asking again would get an answer. It is tried once for each revision."""
+    from ...search.answers.answering import Inquiry  # slow to import
+    from ...search.ranking.corpus import Corpus
+
+    tried = _tried.setdefault(site, {})
+    if question not in tried:
+        tried[question] = bool(Inquiry(Corpus(site.index, site.knowledge), question).answer)
+    return tried[question]
 
 
 def question_id(question: str, language: str) -> str:

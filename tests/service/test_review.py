@@ -186,3 +186,10 @@ def test_python_does_what_the_commands_do(tmp_path, serve):
         )
         assert len(python.undo("site", *(one.id for one in python.corrections("site")))) == 5
         assert python.reject("site", kind="conflict") and python.review("site") == []
+
+
+def test_a_question_leaves_once_a_correction_answers_it(layer, serve):
+    layer.analyse(serve({"/about": page("About")}).url)
+    assert not layer.ask("What is your phone number?")["answered"] and review(layer)
+    fix(layer, "company", "phones", "+44 113 496 0101")
+    assert review(layer) == []
