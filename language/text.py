@@ -24,6 +24,9 @@ _INVISIBLE = re.compile(
     "\ud800-\uf8ff"  # halves of a surrogate pair, and icon glyphs
     "\U000e0000-\U000e01ef]"  # tags and selectors, which can spell a hidden message
 )
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_NOT_LETTERS = re.compile(r"[\W_]+")
+_ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 _IN_NUMBER = re.compile(r"(?<=\d)[.,/](?=\d)")
 
 
@@ -50,7 +53,12 @@ def fold(text: str) -> str:
 
 def match_key(text: str) -> str:
     """Only the folded letters and digits: equal for two spellings of one name."""
-    return re.sub(r"[\W_]+", "", fold(text))
+    if not text.isascii():
+        if len(text.encode("ascii", "ignore")) < len(text) * 0.9:
+            return _NOT_LETTERS.sub("", fold(text))
+        text = _NOT_ASCII.sub(lambda run: _NOT_LETTERS.sub("", fold(run[0])), text)
+    # Mostly ASCII, for which bytes are several times quicker than a pattern.
+    return text.encode().lower().translate(None, _ASCII_MARKS).decode()
 
 
 def printable(text: str) -> str:

@@ -4,8 +4,6 @@ import json
 import re
 from typing import Any
 
-from extruct.jsonld import JsonLdExtractor
-from extruct.w3cmicrodata import MicrodataExtractor
 from lxml.html import HtmlElement
 
 from ...core.document import Markup, Script
@@ -25,6 +23,8 @@ def read_markup(root: HtmlElement, base: str) -> list[Markup]:
     found = [item for script in root.iter("script") for item in _json_ld(script)]
     _rdfa_as_microdata(root)
     if root.xpath("boolean(//@itemscope)"):
+        from extruct.w3cmicrodata import MicrodataExtractor
+
         items = MicrodataExtractor().extract_items(root, base)
         found += [Markup(_like_json_ld(item)) for item in items if "properties" in item]
     return found
@@ -44,6 +44,8 @@ def _rdfa_as_microdata(root: HtmlElement) -> None:
 def _json_ld(script: HtmlElement) -> list[Markup]:
     if script.get("type", "").partition(";")[0].strip().lower() != "application/ld+json":
         return []
+    from extruct.jsonld import JsonLdExtractor  # slow to import, and most commands read no page
+
     script.set("type", "application/ld+json")  # extruct knows only this spelling
     try:
         if (text := _printable_json(script.text or "")) != (script.text or ""):

@@ -87,12 +87,26 @@ class Snapshot:
 
     def _index_parts(self) -> Parts:
         parts = {digest(compact_json(c)): partial(list, [c]) for c in cards_of(self.knowledge)}
+        edited = dict(self._edited_texts())
         pages = {
-            digest(f"{page.url} {page.title} {self.text_digest(page)}"): partial(self._chunks, page)
-            for page in self.pages.read
+            digest(f"{p.url} {p.title} {edited.get(p.url, p.reading_digest)}"): partial(
+                self._chunks, p
+            )
+            for p in self.pages.read
         }
         recurring = list(page_chunks(self.revision.name, self.pages.recurring))
         return {**parts, **pages, digest(compact_json(recurring)): lambda: recurring}
+
+    def _edited_texts(self) -> Iterator[tuple[str, str]]:
+        """The URL and a digest of each page whose text the owner's corrections change."""
+        if not (editor := self._editor):
+            return
+        pages = [page for page in self.pages.read if editor.stamp(page.url)]
+        texts = self._blobs.load_each((page.reading_digest for page in pages), _Text)
+        for page, text in zip(pages, texts, strict=True):
+            plain = tuple(section.replace(markdown="") for section in text.sections)
+            if (sections := editor.sections(plain)) != plain:
+                yield page.url, digest(_Text(sections=sections).to_bytes())
 
     def record(self) -> SiteRecord:
         """What the site itself says, beneath any corrections. It is large, so it is not kept."""
@@ -140,10 +154,6 @@ class Snapshot:
     def reading(self, page: PageRecord) -> Reading:
         reading = self._blobs.load(page.reading_digest, Reading)
         return self._editor.reading(reading, page.url) if self._editor else reading
-
-    def text_digest(self, page: PageRecord) -> str:
-        """Names the page's published text."""
-        return page.reading_digest + (self._editor.stamp(page.url) if self._editor else "")
 
     def stored_page(self, page: PageRecord) -> Page:
         """The page as it was fetched. It is not for publishing."""
