@@ -20,6 +20,9 @@ def is_taken_over(previous: Snapshot, draft: Draft, visits: Mapping[str, FetchRe
     A redesign or a rebranding keeps some of these.
     """
     before, fresh = previous.pages.read, list(draft.read.values())
+    has_moved = draft.context.url != previous.revision.url
+    if not (has_moved or any(page.url in draft.read for page in before)):
+        return False  # only other pages were read
     if not fresh or any(visit.outcome is Outcome.UNCHANGED for visit in visits.values()):
         return False
     if {page.title for page in before if page.title} & {page.title for page in fresh}:
