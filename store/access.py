@@ -64,7 +64,7 @@ class Keys(Repository):
         return next(iter(self._where(keys.c.id == key_id)), None)
 
     def of(self, org_id: str | None) -> list[Key]:
-        """With no organisation, every key."""
+        """An organisation's keys, or with None every key."""
         return self._where(keys.c.org_id == org_id) if org_id else self._where()
 
     def made_by(self, maker: Key) -> list[Key]:

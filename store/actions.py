@@ -83,7 +83,7 @@ class Submissions:
         return next(iter(self._load(query)), None)
 
     def newest(self, limit: int, before: str | None = None) -> list[Submission]:
-        """`before` is the id of a submission."""
+        """The site's submissions, the newest first. `before` is the id of one."""
         query = self._own.order_by(submissions.c.number.desc()).limit(limit)
         if before:
             other = submissions.alias()

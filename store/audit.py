@@ -47,7 +47,7 @@ class AuditLog(Repository):
         self._database.insert(audit_log, *rows)
 
     def newest(self, limit: int, before: int | None, **equal: str | None) -> list[AuditEntry]:
-        """`equal` gives the values that columns must have; None accepts any."""
+        """The newest entries whose columns have the values in `equal`. None matches any."""
         query = select(audit_log).filter_by(**{k: v for k, v in equal.items() if v is not None})
         if before is not None:
             query = query.where(audit_log.c.id < before)

@@ -123,7 +123,7 @@ class Changes(Repository):
     def between(
         self, feed: Feed, after: int, head: int, query: ChangeQuery, *, newest_first: bool = False
     ) -> list[tuple[int, Change]]:
-        """With their positions. One more than the limit, if there is one."""
+        """The matching changes and their positions, up to one more than the limit."""
         found = (
             select(feed.position, changes.c.event, sites.c.slug)
             .join(sites, sites.c.id == changes.c.site_id)
@@ -138,7 +138,7 @@ class Changes(Repository):
             ]
 
     def count(self, site: Site, revision: int) -> Counter[str]:
-        """By severity."""
+        """How many changes of each severity a revision brought."""
         own = select(changes.c.severity).filter_by(site_id=site.id, revision=revision)
         return Counter(self._database.values(own))
 
@@ -153,7 +153,7 @@ class Changes(Repository):
             self._database.change(delete(changes).where(old))
 
     def _take_turn(self, site: Site) -> None:
-        """So that no event can appear behind a cursor that is already given out."""
+        """Lock the organisation, so that no event appears behind a cursor already given out."""
         owner = select(organisations.c.id).where(organisations.c.id == site.org_id)
         self._database.value(owner.with_for_update(key_share=True))
 
@@ -211,7 +211,7 @@ class History(Repository):
         self._database.insert(history, *rows)
 
     def of(self, site: Site, keys: Collection[str]) -> list[FactStep]:
-        """Up to the site's revision, the newest first."""
+        """These entities' steps up to the site's revision, the newest first."""
         query = (
             select(history.c.step)
             .where(history.c.site_id == site.id, history.c.entity.in_(keys))

@@ -82,7 +82,7 @@ class Database:
 
     @contextmanager
     def write(self, clash: str = "") -> Iterator[Connection]:
-        """Keep it short: SQLite has one writer at a time. `clash` explains a broken constraint."""
+        """A transaction, which blocks SQLite's other writers. `clash` explains a conflict."""
         try:
             with self.read() as connection:
                 if self._transaction.connection:
@@ -120,7 +120,7 @@ class Database:
                 connection.execute(table.insert(), rows)
 
     def change(self, statement: Executable, clash: str = "") -> bool:
-        """Whether it touched any row."""
+        """Run an update or a delete. Gives whether it touched any row."""
         with self.write(clash) as connection:
             return bool(connection.execute(statement).rowcount)
 

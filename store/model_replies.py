@@ -20,7 +20,7 @@ model_replies = Table(
 
 class ModelReplies(Repository):
     def of(self, site: Site) -> dict[str, list[ModelReply]]:
-        """By URL, the newest first."""
+        """The site's stored replies by URL, the newest first."""
         query = select(model_replies.c.replies).where(model_replies.c.site_id == site.id)
         return {
             replies[0]["url"]: [ModelReply.model_validate(reply) for reply in replies]
@@ -28,7 +28,7 @@ class ModelReplies(Repository):
         }
 
     def replace(self, site: Site, replies: list[ModelReply]) -> None:
-        """Those of one page."""
+        """Replace the stored replies of one page."""
         page = scope_of(site) | {"url_digest": digest(replies[0].url)}
         with self._database.write():
             self._database.change(delete(model_replies).filter_by(**page))

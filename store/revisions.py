@@ -31,7 +31,7 @@ revisions = Table(
 
 
 class Overtaken(Clash):
-    """The pointer has moved since the site was loaded."""
+    """Another revision was published since the site was loaded."""
 
 
 class Revisions(Repository):

@@ -58,7 +58,7 @@ class Runs(Repository):
         return [RunState.model_validate(row) for row in self._database.rows(query)]
 
     def request(self, site: Site, *, rebuild_only: bool, accept_removals: bool = False) -> None:
-        """Requests that wait together are met by one run."""
+        """Queue a run. Requests that wait together are met by one run."""
         wishes = {"wants_rebuild" if rebuild_only else "wants_crawl": True}
         wishes |= {"accept_removals": True} if accept_removals else {}
         self._database.change(_of(site.id).values(job=uuid4().hex, **wishes))
@@ -84,7 +84,7 @@ class Runs(Repository):
         self._database.change(_held(lease).values(holder=None, held_until=None, progress=None))
 
     def confirm(self, lease: Lease) -> None:
-        """Ends the transaction of a holder that was thought dead, and replaced."""
+        """Renew the lease in a transaction. Raises Clash if another process has taken it."""
         if not self._database.change(_held(lease).values(held_until=now() + LEASE)):
             raise Clash("Another process took this site over, or removed it, during the run.")
 
@@ -114,7 +114,7 @@ workers = Table(
 
 class Heartbeats(Repository):
     def beat(self, worker_id: str) -> set[str]:
-        """Gives the workers that are alive."""
+        """Record a worker's heartbeat. Gives the workers that are alive."""
         outdated = (workers.c.id == worker_id) | (workers.c.seen_at < now() - SILENCE)
         with self._database.write():
             self._database.change(delete(workers).where(outdated))

@@ -32,7 +32,7 @@ class Stamp:
         return own
 
     def of(self, slug: str) -> object:
-        """It is only for comparing."""
+        """The site's stamp, which is only for comparing with an earlier one."""
         if not self._database.is_sqlite:
             return self._database.rows(text(_QUERY).bindparams(slug=slug))
         try:

@@ -20,7 +20,7 @@ def audit(
     details: Json | None = None,
     org_id: str | None = None,
 ) -> None:
-    """It joins the log of `org_id`, else the site's organisation's, else the caller's."""
+    """Add an entry to the log of `org_id`, else of the site's organisation, else the caller's."""
     entry = audit_entry(caller, event, site, target, details)
     runtime.recorder.flush()  # earlier calls come first in the log
     entry = entry.replace(org_id=org_id or entry.org_id)
@@ -58,7 +58,7 @@ def audit_entries(
     event: str | None = None,
     actor: str | None = None,
 ) -> list[AuditEntry]:
-    """The newest first. `before` is the id of an entry."""
+    """The caller's audit log, the newest first. `before` is the id of an entry."""
     caller.require(Scope.ADMIN)
     if not f"{site}{event}{actor}".isprintable():  # PostgreSQL refuses to compare a NUL
         return []

@@ -52,7 +52,7 @@ class NewKey(Input):
 def create_key(
     runtime: Runtime, caller: Caller, request: NewKey, org: str | None = None
 ) -> IssuedKey:
-    """Only a local caller may name `org`: a key makes keys for its own organisation."""
+    """Make a key for the caller's organisation. Only a local caller may name another `org`."""
     caller.require(Scope.ADMIN)
     if set(request.scopes) == {Scope.READ} and "tier" not in request.model_fields_set:
         request = request.replace(tier=Tier.PUBLIC)  # a key for looking must not send enquiries
@@ -142,13 +142,13 @@ def first_admin_key(runtime: Runtime) -> IssuedKey | None:
 
 
 def authenticate(runtime: Runtime, token: str, visitor: Caller = ANONYMOUS) -> Caller:
-    """`visitor` gives the address and the user agent."""
+    """The caller who holds this token, with the address and user agent of `visitor`."""
     digest = signature(runtime.settings, token.strip())
     return holder_of(runtime.store.keys.with_digest(digest), visitor)
 
 
 def holder_of(key: Key | None, visitor: Caller) -> Caller:
-    """For a visitor who has proved to hold this key."""
+    """The caller for a visitor who has proved to hold this key. Refuses an invalid key."""
     if not key:
         raise Unauthenticated("This key is not known.")
     if key.revoked_at:
@@ -184,7 +184,7 @@ class FoundedOrganisation(Organisation):
 def create_organisation(
     runtime: Runtime, caller: Caller, request: NewOrganisation
 ) -> FoundedOrganisation:
-    """It comes with an admin key, because no key of another organisation can make it one."""
+    """Make an organisation with its first admin key, which no other organisation could make."""
     caller.require(Scope.OPERATOR)
     slug = slugify(request.slug or request.name)
     if not 0 < len(slug) <= MAX_SLUG_LENGTH:

@@ -53,7 +53,7 @@ class RateLimits:
 
 
 def _spend(counts: Storage, who: str, limit: int) -> Allowance:
-    """In a fixed window. The library's own strategy would ask the storage three times."""
+    """Count a request in a fixed window. The library's own way asks the storage three times."""
     key = f"agentlayer/{who}"
     used = counts.incr(key, WINDOW_SECONDS)
     wait = max(1, math.ceil(counts.get_expiry(key) - time.time()))

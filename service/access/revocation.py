@@ -31,7 +31,7 @@ class Revocation(Key):
 
 
 def revoke_key(runtime: Runtime, caller: Caller, key_id: str, *, keep: bool = False) -> Revocation:
-    """With `keep`, what the key made goes on, until it is revoked again without `keep`."""
+    """Revoke a key and, unless `keep`, what it made. The key may be revoked already."""
     key = find_key(runtime, caller, key_id)
     for scope in key.scopes:  # or an admin could lock the operator out
         caller.require(scope)
@@ -70,7 +70,7 @@ def what_else_ended(runtime: Runtime, caller: Caller, done: Revocation) -> list[
 
 
 def _revoke_descendants(runtime: Runtime, caller: Caller, key: Key, at: datetime) -> list[Key]:
-    """Gives them as they were. The caller's own key is spared: it replaces the revoked one."""
+    """Revoke the keys made from this one, except the caller's own. Gives them as they were."""
     family = [key]
     for maker in family:
         for made in runtime.store.keys.made_by(maker):

@@ -50,7 +50,7 @@ def _id_of(session: str) -> str:
 
 
 def is_genuine(settings: Settings, session: str) -> bool:
-    """We issued it and it has not expired. This asks nothing of the database."""
+    """Whether we signed this session and it has not expired. It needs no database."""
     claim, _, signed = session.rpartition(".")
     if not session.isascii() or not compare_digest(signed, signature(settings, f"session {claim}")):
         return False
@@ -58,7 +58,7 @@ def is_genuine(settings: Settings, session: str) -> bool:
 
 
 def caller_in(runtime: Runtime, session: str, visitor: Caller) -> Caller:
-    """The key is looked up each time, so revoking it ends its sessions."""
+    """The session's caller. Its key is looked up each time, so revoking that ends it."""
     genuine = is_genuine(runtime.settings, session)
     key_id = genuine and runtime.store.sessions.key_id_of(_id_of(session))
     if not key_id:

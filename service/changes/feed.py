@@ -21,7 +21,7 @@ MAX_STEPS = 50
 
 
 def site_changes(runtime: Runtime, site: Site, query: ChangeQuery) -> ChangeFeed:
-    """It does not check who is asking."""
+    """A page of the site's feed, oldest first. It does not check who is asking."""
     feed = _page(runtime, Feed(site.org_id, site.id), query)
     if hidden := _filter_of(runtime, site):
         feed = feed.replace(changes=tuple(hidden.changes(feed.changes)))
@@ -31,7 +31,7 @@ def site_changes(runtime: Runtime, site: Site, query: ChangeQuery) -> ChangeFeed
 def own_changes(
     runtime: Runtime, caller: Caller, query: ChangeQuery, org: str | None = None
 ) -> ChangeFeed:
-    """Of all the sites of the caller's organisation. Only a local caller may name another."""
+    """A page of the feed of the caller's organisation. Only a local caller may name another."""
     if org and caller.local:
         return _page(runtime, Feed(runtime.store.organisations.id_of(slugify(org))), query)
     return _page(runtime, _feed_of(caller), query)

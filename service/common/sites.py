@@ -29,7 +29,7 @@ def may_read(caller: Caller, site: Site) -> bool:
 
 
 def find_site(runtime: Runtime, caller: Caller, slug: str) -> Site:
-    """A site that the caller may not see is no different from one that does not exist."""
+    """A site that the caller may read. A private one raises NotFound, as a missing one does."""
     site = runtime.store.sites.find(_as_stored(slug))
     if not site or not may_read(caller, site):
         raise _no_site(caller, slug)
@@ -37,7 +37,7 @@ def find_site(runtime: Runtime, caller: Caller, slug: str) -> Site:
 
 
 def managed_site(runtime: Runtime, caller: Caller, slug: str, scope: Scope) -> Site:
-    """One of the caller's own sites. Anyone else's is not there, even if it is public."""
+    """One of the caller's own sites. Anyone else's raises NotFound, even if it is public."""
     if not caller.key:
         caller.require(scope)
     site = runtime.store.sites.find(_as_stored(slug))

@@ -39,7 +39,7 @@ class Child:
         return is_old or self._process.poll() is not None
 
     def run(self, site_id: str, job: str) -> int | None:
-        """Gives its exit code, if it did not outlive the job."""
+        """Send it a job and wait. Gives the exit code if the process ended meanwhile."""
         self._send({"site": site_id, "job": job})
         return None if self._answers.readline() else self._process.wait()
 
@@ -91,7 +91,7 @@ class Children:
             child.close()
 
     def stop(self) -> None:
-        """Their jobs stay queued, for the next worker."""
+        """End the child processes. Their jobs stay queued for the next worker."""
         with self._lock:
             self._stopped, everyone = True, self._idle | self._busy
         for child in everyone:

@@ -46,12 +46,12 @@ class Engine:
             raise
 
     def enqueue(self, jobs: list[tuple[str, str]], deliveries: Sequence[str]) -> None:
-        """Whatever is not yet on its way."""
+        """Queue the jobs and deliveries that are not queued yet."""
         self._enqueue("runs", self._run, {job: (site_id, job) for site_id, job in jobs})
         self._enqueue("webhooks", self._deliver, {due: (due,) for due in deliveries})
 
     def beat(self) -> None:
-        """Say that we are alive, and take up the work of those that are not."""
+        """Record this worker's heartbeat, and take over the jobs of dead workers."""
         # In this order: a worker's first heartbeat comes before its first workflow.
         pending = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
         busy = {workflow.executor_id for workflow in pending if workflow.executor_id}

@@ -14,7 +14,7 @@ from ..common.runtime import Runtime
 
 
 def back_up(settings: Settings, folder: Path) -> list[str]:
-    """The folder appears whole or not at all. On SQLite it can serve as AGENTLAYER_HOME."""
+    """Copy the data into a new folder, whole or not at all. Gives the names of its files."""
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise Clash(f"{folder} is not empty. Name a new folder.")
     if folder == Path.cwd():

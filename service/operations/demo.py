@@ -35,7 +35,7 @@ def demo_analysis(runtime: Runtime) -> Iterator[Analysis]:
 
 
 def demo_key(runtime: Runtime) -> str:
-    """To sign in to the dashboard with. It lasts a day."""
+    """Make a key for the dashboard that lasts a day."""
     expiry = now() + timedelta(days=1)
     request = NewKey(name="demo", tier=Tier.RESTRICTED, scopes=(Scope.ADMIN,), expires_at=expiry)
     return create_key(runtime, LOCAL, request).key

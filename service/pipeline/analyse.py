@@ -30,7 +30,7 @@ class Analysis(Input):
 def analyse(
     runtime: Runtime, request: Analysis, on_progress: OnProgress = ignore_progress
 ) -> Snapshot:
-    """For a caller on this machine, who may therefore name a private origin."""
+    """Add or find the site, and crawl it. The caller is local, so may name a private origin."""
     by_slug = None if request.slug else runtime.store.sites.find(request.url.lower())
     site = by_slug or _site_at_url(runtime, request)
     site = site.replace(

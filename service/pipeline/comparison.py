@@ -33,7 +33,7 @@ _HOLLOW_SHARE = 0.3
 
 
 def new_pages(previous: Snapshot, draft: Draft, visits: Mapping[str, FetchResult]) -> set[str]:
-    """Where in doubt, a page is not new."""
+    """The pages that the site has added, rather than those first read now. Doubt means no."""
     before = previous.pages
     first_read = draft.read.keys() - {page.url for page in before.read}
     known = {page.url for page in before.skipped}
@@ -85,7 +85,7 @@ class Comparison:
         self._before = {page.url: page for page in previous.pages.read}
 
     def findings(self, *, accept_removals: bool) -> Findings:
-        """It may put earlier pages back into the draft, and flag it."""
+        """Compare the two. It may put earlier pages back into the draft, and set its warning."""
         self._distrust_stand_ins()
         self._flag_failures()
         self._flag_logins()
@@ -250,7 +250,7 @@ class Comparison:
         return True
 
     def _is_hollowed(self, old: PageRecord, new: PageRecord) -> bool:
-        """A notice such as "Back soon" has taken the page's place, title and all."""
+        """Whether a short notice such as "Back soon" has replaced the page and its title."""
         if old.title == new.title:
             return False
         was, now = (sum(len(s.text) for s in self._draft.reading(p).sections) for p in (old, new))

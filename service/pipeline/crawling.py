@@ -87,7 +87,7 @@ def crawl_plan(run: Run, previous: Snapshot | None) -> CrawlPlan:
 
 
 def _credentials(runtime: Runtime, site: Site) -> dict[str, str]:
-    """They are the operator's: another organisation must not get in by naming the same host."""
+    """The operator's logins for this site. Another organisation's site gets none."""
     headers = credentials_for(site.url, runtime.settings.site_credentials)
     if not headers or site.trusted:
         return headers
@@ -95,7 +95,7 @@ def _credentials(runtime: Runtime, site: Site) -> dict[str, str]:
 
 
 def _pages_with_facts(snapshot: Snapshot) -> set[str]:
-    """A footer repeats the company's facts on every page, so only their best source counts."""
+    """The URLs that facts cite. Footers repeat the company's, so only their best counts."""
     return {
         evidence.url
         for entity in snapshot.knowledge.entities
@@ -192,7 +192,7 @@ def _require_a_page(site: Site, report: CrawlReport) -> None:
 def _context(
     previous: Snapshot | None, home_url: str, pages: list[PackedDocument]
 ) -> tuple[SiteContext, int]:
-    """With the number of pages that its template was learnt from."""
+    """The site's context, and the number of pages that its template was learnt from."""
     if not previous:
         return learn_context(home_url, pages), len(pages)
     urls = {page.url for page in (*previous.pages.read, *pages)}
@@ -208,7 +208,7 @@ def _context(
 def _restated(
     previous: Snapshot, context: SiteContext, intake: Intake, report: CrawlReport
 ) -> list[PageRecord]:
-    """Unchanged pages that say something else now, as a later version has come or gone."""
+    """Unchanged pages to read again, because a later version of them has come or gone."""
     urls = context.superseded ^ previous.context.superseded
     urls -= {document.url for document in intake.documents}
     urls -= {url for url in urls if url in report.visits and report.visits[url].outcome in _ENDED}

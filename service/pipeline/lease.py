@@ -52,7 +52,7 @@ class Run:
         self.on_progress(progress)
 
     def current_site(self) -> Site:
-        """A correction, or this run, may have moved the pointer since."""
+        """The site as stored now. A correction, or this run, may have added a revision."""
         stored = self.runtime.store.sites.get(self.site.id)
         if not stored:
             raise Clash(f"Another process removed {self.site.slug!r}.")
@@ -61,7 +61,7 @@ class Run:
 
 @contextmanager
 def holding(runtime: Runtime, site: Site, on_progress: OnProgress) -> Iterator[Run]:
-    """Raises Clash if a living process holds the site. A dead one's lease is waited out."""
+    """Hold the site's lease. Raises Clash if a live process has it; waits out a dead one."""
     runs = runtime.store.runs
     run = Run(runtime, site, _take(runs, site), on_progress)
     ended = Event()
@@ -79,7 +79,7 @@ def holding(runtime: Runtime, site: Site, on_progress: OnProgress) -> Iterator[R
 
 
 def release_all() -> None:
-    """For a process that is about to exit without unwinding."""
+    """Release this process's leases, before it exits without unwinding."""
     for lease, runs in list(_held.items()):
         runs.release(lease)
 

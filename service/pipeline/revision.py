@@ -57,7 +57,7 @@ def committing(
     steps: Sequence[FactStep],
     warning: str = "",
 ) -> Iterator[None]:
-    """Raises Overtaken if `site` is no longer at its revision."""
+    """Publish a revision with the body's writes. Raises Overtaken if another came first."""
     with runtime.store.transaction():
         runtime.store.revisions.publish(site, revision)
         yield
@@ -89,7 +89,7 @@ def publish(
     last: bool,
     move: AddressChange | None = None,
 ) -> Snapshot:
-    """`last` says that this revision ends the run's job."""
+    """Apply the corrections to the findings, and publish them. `last` ends the run's job."""
     if not draft.read:
         raise CrawlFailed(f"No page of {run.site.url} could be read.")
     run.report(Progress(stage="indexing", done=0, total=len(draft.read)))
@@ -125,7 +125,7 @@ def publish(
 
 
 def _store(run: Run, draft: Draft, pages: PageList, findings: Findings) -> Revision:
-    """All but what depends on corrections."""
+    """Store the parts of a revision that do not depend on corrections."""
     unread = sum(page.may_exist for page in pages.skipped)
     revision = Revision(
         number=0,

@@ -43,7 +43,7 @@ def rebuild(runtime: Runtime, site: Site, on_progress: OnProgress = ignore_progr
 def run_job(
     runtime: Runtime, site: Site, job: str, on_progress: OnProgress = ignore_progress
 ) -> None:
-    """Does nothing if the job was met already, or a later request has taken it over."""
+    """Run a queued job, unless it is done or a later request has replaced it."""
     with holding(runtime, site, on_progress) as run:
         state = runtime.store.runs.of(site)
         if state.job != job:
@@ -58,7 +58,7 @@ def run_job(
 
 
 def fail_job(runtime: Runtime, site: Site, job: str, error: str) -> None:
-    """For a job whose process died without a word."""
+    """Record the failure of a job whose process died."""
     with holding(runtime, site, ignore_progress) as run:
         state = runtime.store.runs.of(site)
         if state.job == job:

@@ -16,7 +16,7 @@ class Edition:
 
 
 class Editions:
-    """It does not check who is asking."""
+    """The current edition of each site's files. It does not check who is asking."""
 
     def __init__(self, runtime: Runtime) -> None:
         self._store = runtime.store
