@@ -14,9 +14,10 @@ from ...core.isolation import Deadline
 from ...language.text import printable, squash
 from . import class_names, icons, tables
 from .cascade import Cascade
-from .dialogs import is_interruption
+from .dialogs import is_interruption, names_dialog
 from .inline import (
     BLOCK_DISPLAYS,
+    BLOCK_TAGS,
     INLINE_TAGS,
     TextRun,
     decimal_point,
@@ -28,13 +29,14 @@ from .inline import (
 from .links import resolve
 from .outline import QUESTION_LEVEL, add_trails, mark_labels, opens_content, region_of
 from .placeholders import counter_text
-from .stylesheet import Style
+from .stylesheet import Style, is_struck
 from .tabs import Tabs, declares_tabs, names_tabs
 from .visibility import NEVER_SHOWN, VisibleText, show_fallbacks
 
 MAX_SECONDS = 10
 """Of processor time. The largest real pages take under one."""
 _ELEMENTS_PER_CHECK = 64
+_SPECIAL_ATTRIBUTES = frozenset({"role", "aria-modal", "style", "data-toggle", "data-bs-toggle"})
 _RUBY_READINGS = ("rt", "rtc", "rp")
 _WITHOUT_NODE = NEVER_SHOWN | {"br", *_RUBY_READINGS}
 _MAX_FIGURE_LENGTH = 12
@@ -96,27 +98,30 @@ class _Walk:
         if not self.elements % _ELEMENTS_PER_CHECK:
             self.deadline.check()
         node = self.node_for(element, tag, parent)
-        if names_tabs(node.hints) or (node.attributes and declares_tabs(node.attributes)):
+        _, _, hints, attributes = node
+        is_special = _has_special_name(hints) or not _SPECIAL_ATTRIBUTES.isdisjoint(attributes)
+        if is_special and (names_tabs(hints) or declares_tabs(attributes)):
             self.tabs.notice(element)
-        style = self.style_if_shown(element, node)
+        style = self.style_if_shown(element, node, is_special or tag == "dialog")
         if style is None:
-            if tag not in INLINE_TAGS or len(element) or element.text:
-                self.gap(tag, outer)
-            self.controls += [_control(e, parent) for e in element.iter(*_CONTROLS)]
+            self.leave_out(element, parent, outer)
             return
-        if "line-through" in style.get("text-decoration", style.get("text-decoration-line", "")):
-            node = node._replace(hints=f"{node.hints} line-through".lstrip())
+        if style and is_struck(style):
+            node = node._replace(hints=f"{hints} line-through".lstrip())
         number = len(self.nodes)
         self.nodes.append(node)
         if tag in _CONTROLS:
             self.controls.append(_control(element, number))
-        if not len(element):
-            self.leaf(element, node)
-        is_inline = tag in INLINE_TAGS or is_in_sentence(element, style, bool(self.run.pieces))
-        if is_set_apart(node, style) and not self.in_code:
-            is_inline = self.raised(element, node, is_inline) or is_inline
+        if not len(element) and len(text := element.text or "") <= _MAX_FIGURE_LENGTH:
+            self.leaf(element, node, text)
+        is_inline = tag in INLINE_TAGS
+        if not is_inline and (style or tag not in BLOCK_TAGS):
+            is_inline = is_in_sentence(element, style, bool(self.run.pieces))
+        if (is_special or style or tag in ("sup", "small")) and is_set_apart(node, style):
+            is_inline = (not self.in_code and self.raised(element, node, is_inline)) or is_inline
         if is_inline and element not in self.tabs.label_of:
-            self.anchors += _anchor_names(node)
+            if attributes:
+                self.anchors += _anchor_names(node)
             self.inline(element, number, outer, style)
         else:
             self.block(element, number, outer)
@@ -130,27 +135,23 @@ class _Walk:
             for base in element.iter("rb"):  # the parser does not know that `rt` needs no end tag
                 self.text(base.text or "")
 
-    def style_if_shown(self, element: HtmlElement, node: Node) -> Style | None:
+    def style_if_shown(self, element: HtmlElement, node: Node, may_be_dialog: bool) -> Style | None:
         """None for an element whose text is left out here."""
         _, tag, hints, attributes = node
         if element in self.tabs.labels:  # it is read with its panel
             return None
-        if not (hints or attributes or tag == "dialog"):
-            return {}
-        if tag not in INLINE_TAGS and is_interruption(element, hints, attributes):
+        if may_be_dialog and tag not in INLINE_TAGS and is_interruption(element, hints, attributes):
             return None
-        if not (hints or "style" in attributes or "hidden" in attributes):
+        is_styled = "style" in attributes or "hidden" in attributes
+        if not (hints or is_styled):
             return {}
-        is_seen, style = self.visibility.sight_of(element, hints)
+        is_seen, style = self.visibility.sight_of(element, hints, is_styled=is_styled)
         if not is_seen and class_names.ICON_FONT.search(hints):
             self.icon(element)
         return style if is_seen or element in self.tabs.label_of else None
 
-    def leaf(self, element: HtmlElement, node: Node) -> None:
-        """An element with no other inside it may be an icon or a counter."""
-        text = element.text or ""
-        if len(text) > _MAX_FIGURE_LENGTH:
-            return
+    def leaf(self, element: HtmlElement, node: Node, text: str) -> None:
+        """An element with no other inside it, and little text, may be an icon or a counter."""
         if "0" in text or "data-to-value" in node.attributes:
             if (shown := counter_text(element, text)) != text:
                 element.text = shown
@@ -188,7 +189,8 @@ class _Walk:
     def block(self, element: HtmlElement, number: int, outer: _Place) -> None:
         node = self.nodes[number]
         self.flush(outer)
-        self.anchors += _anchor_names(node)
+        if node.attributes:
+            self.anchors += _anchor_names(node)
         ordinal = self.ordinal(node.parent) if node.tag == "li" else outer.ordinal
         place = _inside(outer, node, number, ordinal)
         if (label := self.tabs.label_of.get(element)) is not None:
@@ -227,12 +229,13 @@ class _Walk:
         self.counts[parent] += 1
         return self.counts[parent] + (int(start) - 1 if start.isdecimal() else 0)
 
-    def gap(self, tag: str, place: _Place) -> None:
-        """No quote may run across text that was left out."""
-        if tag in INLINE_TAGS:
-            self.run.line_break()
-        else:
+    def leave_out(self, element: HtmlElement, parent: int, place: _Place) -> None:
+        """Its controls are kept, and no quote may run across the gap."""
+        if element.tag not in INLINE_TAGS:
             self.flush(place)
+        elif len(element) or element.text:
+            self.run.line_break()
+        self.controls += [_control(e, parent) for e in element.iter(*_CONTROLS)]
 
     def node_for(self, element: HtmlElement, tag: str, parent: int) -> Node:
         attributes: dict[str, str] = {}
@@ -311,7 +314,7 @@ class _Walk:
             is_code = not is_chrome and child.tag not in NEVER_SHOWN
             if child.tag == "br":
                 text += "\n"
-            elif is_code and self.visibility.sight_of(child, "")[0]:
+            elif is_code and self.visibility.sight_of(child, "", is_styled=True)[0]:
                 text += self.verbatim(child)
                 # Some highlighters make each line an element, with no line break between them.
                 if child.tag in ("div", "p") and not (text.endswith("\n") or child.tail):
@@ -352,6 +355,12 @@ def _hints(classes: str, id_: str) -> str:
     return " ".join(f"{classes} {id_}".lower().split())
 
 
+@lru_cache(maxsize=8192)
+def _has_special_name(hints: str) -> bool:
+    """One quick test for all that few elements are: tabs, dialogs and cents."""
+    return names_tabs(hints) or names_dialog(hints) or holds_cents(hints)
+
+
 def _anchor_names(node: Node) -> list[str]:
     """What a URL's fragment can call the element."""
     names = (node.attributes.get("id"), node.attributes.get("name") if node.tag == "a" else "")
@@ -372,12 +381,7 @@ def _inside(outer: _Place, node: Node, number: int, ordinal: int) -> _Place:
         kind, level = BlockKind.QUESTION, QUESTION_LEVEL
     elif node.tag == "li":
         kind, level = BlockKind.ITEM, level + 1 if kind is BlockKind.ITEM else 1
-    return _Place(
-        holder=number,
-        kind=kind,
-        level=level,
-        region=region_of(node, outer.region, outer.in_content),
-        in_content=outer.in_content or opens_content(node),
-        position=crc32(node.tag.encode(), outer.position),
-        ordinal=ordinal,
-    )
+    region = region_of(node, outer.region, outer.in_content)
+    in_content = outer.in_content or opens_content(node)
+    position = crc32(node.tag.encode(), outer.position)
+    return _Place(number, kind, level, region, in_content, position, ordinal)

@@ -21,7 +21,7 @@ _TYPED = ("text", "email", "tel", "password", "date", "number")
 
 def is_interruption(element: HtmlElement, hints: str, attributes: Mapping[str, str]) -> bool:
     """Other dialogs, such as a size guide or a notice of closure, are the site's own words."""
-    is_named = _is_named(hints)
+    is_named = names_dialog(hints)
     is_dialog = (
         element.tag == "dialog"
         or attributes.get("role") in ("dialog", "alertdialog")
@@ -46,7 +46,7 @@ def is_interruption(element: HtmlElement, hints: str, attributes: Mapping[str, s
 
 
 @lru_cache(maxsize=8192)
-def _is_named(hints: str) -> bool:
+def names_dialog(hints: str) -> bool:
     kinds = (class_names.CONSENT_TOOL, class_names.CONSENT, class_names.DIALOG, class_names.PINNED)
     return any(kind.search(hints) for kind in kinds)
 

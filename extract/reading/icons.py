@@ -53,8 +53,8 @@ def mark_in_text(icon: HtmlElement) -> tuple[str, bool]:
 
     A tick counts only as a cell of a grid. A cross also counts in a list, whose entry it denies.
     """
-    mark = _mark(icon)
-    if not mark or next(icon.iterancestors(*_CONTROLS), None) is not None:
+    is_control = next(icon.iterancestors(*_CONTROLS), None) is not None
+    if is_control or not (mark := _mark(icon)):
         return "", False
     box = icon
     for row in islice(icon.iterancestors(), _MAX_WRAPPERS):
@@ -111,7 +111,7 @@ def _label(part: HtmlElement) -> str:
 
 
 def _mark(icon: HtmlElement) -> str:
-    box = icon if icon.tag == "input" else icon.find(".//input") if len(icon) else None
+    box = next(icon.iter("input"), None)
     if box is not None and box.get("type") == "checkbox" and "disabled" in box.attrib:
         return TICK if "checked" in box.attrib else CROSS
     return _mark_of_names(_names(icon))

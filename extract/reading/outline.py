@@ -67,8 +67,7 @@ def opens_content(node: Node) -> bool:
 def region_of(node: Node, outer: Region, in_content: bool) -> Region:
     if node.tag == "main":
         return Region.MAIN
-    is_panel = class_names.WEBFLOW_PANEL.search(node.hints)
-    if outer is not Region.MAIN or node.tag in ("html", "body") or is_panel:
+    if outer is not Region.MAIN or node.tag in ("html", "body"):
         return outer
     region = _named(node.tag, node.hints, node.attributes.get("role", ""))
     # An article has a header and a footer of its own.
@@ -77,6 +76,8 @@ def region_of(node: Node, outer: Region, in_content: bool) -> Region:
 
 @lru_cache(maxsize=8192)
 def _named(tag: str, hints: str, role: str) -> Region:
+    if class_names.WEBFLOW_PANEL.search(hints):
+        return Region.MAIN
     hint = class_names.REGION.search(hints)
     by_name = _BY_TAG.get(hint[1] if hint and tag not in _BY_TAG else tag, Region.MAIN)
     return _BY_ROLE.get(role, by_name)

@@ -124,6 +124,10 @@ def inline_style(css: str) -> Style:
     return normal | important if important else normal
 
 
+def is_struck(style: Style) -> bool:
+    return "line-through" in style.get("text-decoration-line", style.get("text-decoration", ""))
+
+
 @lru_cache(maxsize=8192)
 def _declarations(css: str) -> tuple[Style, Style]:
     """The normal ones, and those marked `!important`."""

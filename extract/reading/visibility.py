@@ -53,8 +53,11 @@ class VisibleText:
                     names.update(target.lstrip("#") for target in value.split())
         return names
 
-    def sight_of(self, element: HtmlElement, hints: str) -> tuple[bool, Style]:
-        """Whether a visitor can see the element, and its style."""
+    def sight_of(self, element: HtmlElement, hints: str, *, is_styled: bool) -> tuple[bool, Style]:
+        """Whether a visitor can see the element, and its style.
+
+        `is_styled` says that it has a `style` or a `hidden` attribute.
+        """
         if hints and _is_special(hints):
             if _is_unused_badge(element, hints):
                 return False, {}
@@ -63,7 +66,7 @@ class VisibleText:
                 return is_label or self._is_the_page(element), {"display": "block"}
             if class_names.ICON_FONT.search(hints):  # a word that is drawn as a picture
                 return False, {}
-        is_own = "style" in element.attrib or "hidden" in element.attrib or has_hiding_class(hints)
+        is_own = is_styled or has_hiding_class(hints)
         if not (
             is_own or self._cascade.may_alter(element, is_inline=element.tag not in BLOCK_TAGS)
         ):
