@@ -8,7 +8,7 @@ install: .venv/installed
 
 # All that the demo needs. The tools for tests and checks come with `install`.
 .venv/runnable: pyproject.toml constraints.txt
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(PIP_INSTALL) .
 	$(BIN)/python -m compileall -q -x '(^|/)(\.[a-z]|tests/|benchmarks/)' .
 	touch $@

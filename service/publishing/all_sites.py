@@ -28,7 +28,7 @@ from ..actions.pages import PageText
 from ..actions.registry import ACTIONS, admit, perform
 from ..answers.asking import search_site
 from ..common.runtime import Runtime
-from ..common.sites import find_site, may_read
+from ..common.sites import may_read, open_site
 
 MAX_SITES_SEARCHED = 60
 MAX_RESULTS = 10
@@ -89,12 +89,12 @@ class _Hit(NamedTuple):
 def call_on(runtime: Runtime, caller: Caller, slug: str) -> Call:
     """Without a key, a site that does not exist asks for one, just as a private site does."""
     try:
-        site = find_site(runtime, caller, slug)
+        snapshot = open_site(runtime, caller, slug)
     except NotFound:
         if caller.key or caller.local:
             raise
         raise Unauthenticated("No public site has this name. Sign in if it is private.") from None
-    return Call(runtime, caller, runtime.snapshot(site))
+    return Call(runtime, caller, snapshot)
 
 
 def list_visible_sites(runtime: Runtime, caller: Caller, wanted: SitesWanted) -> SiteList:
@@ -150,7 +150,10 @@ def fetch_document(runtime: Runtime, caller: Caller, wanted: DocumentWanted) -> 
 
 def _visible(runtime: Runtime, caller: Caller) -> list[Site]:
     """The published sites that the caller may read, its own first."""
-    sites = (site for site in runtime.store.sites.all() if site.revision and may_read(caller, site))
+    published = (
+        site for site in runtime.store.sites.all() if site.revision and not site.is_withdrawn
+    )
+    sites = (site for site in published if may_read(caller, site))
     return sorted(sites, key=lambda site: not caller.reaches(site.org_id, site.id))
 
 

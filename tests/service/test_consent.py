@@ -6,11 +6,12 @@ import pytest
 
 from agentlayer.core.access import LOCAL
 from agentlayer.core.corrections import NewCorrection
-from agentlayer.core.errors import Clash, CrawlFailed
+from agentlayer.core.errors import Clash, CrawlFailed, NotFound
 from agentlayer.core.webhooks import NewWebhook
 from agentlayer.service.corrections.corrections import correct
 from agentlayer.service.operations.management import SiteChange, create_site, site_details
 from agentlayer.service.pipeline.analyse import Analysis, analyse
+from agentlayer.service.publishing import all_sites
 from agentlayer.service.webhooks.subscriptions import create_webhook, delivery_log
 from support.crawling import redirect, text
 from support.html import PROSE, links, page, product
@@ -66,6 +67,9 @@ def test_a_site_that_withdraws_consent_is_unpublished_until_it_returns(layer, sh
     for name in ("products.json", "llms-full.txt", "search?q=spoke", "changes", "changes.atom"):
         assert statuses(f"/ai/site/{name}") == {404}
     assert layer.client.get("/.well-known/ai-agent-layer").json()["sites"] == []
+    assert all_sites.list_visible_sites(layer.runtime, LOCAL, all_sites.SitesWanted()).sites == ()
+    with pytest.raises(NotFound, match="not published"):
+        all_sites.call_on(layer.runtime, LOCAL, "site")
     assert "no longer published" in site_details(layer.runtime, LOCAL, "site").last_error
     assert [d.type for d in delivery_log(layer.runtime, LOCAL)] == ["crawl.failed"] * 2
     shop.routes = routes
