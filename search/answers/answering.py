@@ -92,7 +92,7 @@ class Inquiry:
             passage,
             quoted(passage, self.question, self.corpus),
             passage_features(passage, self.ranking),
-            objection_to(passage, self.question, self.corpus),
+            objection_to(passage, self.questions, self.corpus),
         )
 
     @cached_property

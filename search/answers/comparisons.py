@@ -9,9 +9,8 @@ from ...language.text import fold
 from ..index.chunks import full_name
 from ..index.terms import padded
 from ..query.question import AnswerType, Question
-from ..ranking.corpus import Corpus
+from ..ranking.corpus import OFFERS, Corpus
 from .draft import DraftAnswer, joined
-from .offer_names import OFFERS
 from .offers import price_of
 
 _LISTED = 3
@@ -31,7 +30,7 @@ def answer_by_price(question: Question, corpus: Corpus) -> DraftAnswer | None:
     for offer in _compared(question, end, corpus):
         if (fact := offer.fact("price")) and isinstance(price := fact.value, Money):
             amount = price.amount if end == "cheapest" else -(price.max_amount or price.amount)
-            groups[price.currency or price.sign, price.per, price.unit][offer.key] = amount
+            groups[price.denomination, price.per, price.unit][offer.key] = amount
     count = sum(map(len, groups.values()))
     if count < 2 or len(groups) > _LISTED:
         return None

@@ -7,14 +7,13 @@ from ..query.question import PROPERTIES, AnswerType, Question
 from ..ranking.corpus import Corpus
 from ..ranking.values import states
 from .draft import DraftAnswer, from_facts, joined
-from .offer_names import named_offers
 
 _MAX_MATCHES = 3
 
 
 def answer_about_details(question: Question, corpus: Corpus) -> DraftAnswer | None:
     """Its description, all of its features, or the lines that have all other keywords."""
-    offers = named_offers(question, corpus)
+    offers = corpus.named_offers(question)
     if len(offers) != 1 or question.want is AnswerType.PRICE:
         return None
     (offer,), language, want = offers, corpus.index.language, question.want

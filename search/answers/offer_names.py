@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from ...core.claims import EntityType
 from ...core.entities import Entity, Fact, Knowledge
 from ...core.values import Variant
 from ..index.chunks import full_name
@@ -13,9 +12,8 @@ from ..index.fts import Index
 from ..index.terms import padded, phrase
 from ..query.question import MATTERS, Question
 from ..query.words import Word, share
-from ..ranking.corpus import Corpus
+from ..ranking.corpus import OFFERS
 
-OFFERS = (EntityType.PRODUCT, EntityType.SERVICE)
 MIN_FIT = 0.62
 _CANDIDATES = 60
 _TIE = 0.03
@@ -52,26 +50,6 @@ def fitting_offers(question: Question, index: Index, knowledge: Knowledge) -> li
     best = max((fit.cover for fit in fits), default=0)
     tied = sorted((f for f in fits if f.cover >= best - _TIE), key=lambda f: (-f.named, f.name))
     return [fit for fit in tied if fit.named == 1] or tied
-
-
-def named_offers(question: Question, corpus: Corpus) -> list[Entity]:
-    """Those whose whole name or SKU is in the question, and not only as part of another's."""
-    index = corpus.index
-    asked = padded(question.text, index.language)
-    forms = [form for word in question.subject for form in word.forms]
-    keys = (index.chunk(number).entity for number in index.matches(forms, _CANDIDATES, OFFERS))
-    names = {
-        key: name
-        for key in keys
-        for field in ("sku", "name")
-        if (name := padded(corpus.knowledge.by_key[key].text(field), index.language)).strip()
-        and name in asked
-    }
-    return [
-        corpus.knowledge.by_key[key]
-        for key, name in names.items()
-        if not any(name in other for other in names.values() if other != name)
-    ]
 
 
 def variants_asked(fit: Fit, question: Question, language: str) -> list[Fact]:
@@ -130,6 +108,15 @@ def _fit(
     if question.is_narrower_than(title, details + described):
         return None
     named = sum(weight for term, weight in own.items() if term in given) / (sum(own.values()) or 1)
+    # What is left of the question may name another thing, as "laser" does beside "Wax treatment".
+    unmet = [
+        w
+        for w, c in zip(words, credits, strict=True)
+        if not c and w in question.main and not question.is_vague(w)
+    ]
+    is_compound = any(word in pair for word in unmet for pair in question.compounds)
+    if is_compound or (unmet and named < 1):
+        return None
     by_proper_name = any(word.exact and word.credit(title) for word in words)
     cover = share(words, credits)
     if cover + max(named, by_proper_name) / 8 < MIN_FIT:

@@ -13,7 +13,7 @@ from ..query.question import AnswerType, Question
 from ..query.vocabulary import Wording
 from ..ranking.corpus import Corpus
 from .draft import DraftAnswer, from_facts, joined
-from .offer_names import DETAIL, Fit, fitting_offers, named_offers, variants_asked
+from .offer_names import DETAIL, Fit, fitting_offers, variants_asked
 from .templates import disagreement, spoken
 
 _LISTED = 6
@@ -25,6 +25,8 @@ def answer_about_offers(question: Question, corpus: Corpus) -> DraftAnswer | Non
     tell = _TELLERS.get(question.want) if question.want else None
     if not tell and not question.mentions("hints.price" if question.want else "hints.selling"):
         return None
+    if question.want is AnswerType.STOCK and question.mentions("wants.date"):
+        return None  # that it is sold out does not say when it will be back
     told, index = [], corpus.index
     for fit in _joined_by_and(question, corpus) or fitting_offers(
         question, index, corpus.knowledge
@@ -44,7 +46,7 @@ def answer_about_offers(question: Question, corpus: Corpus) -> DraftAnswer | Non
 
 def _joined_by_and(question: Question, corpus: Corpus) -> list[Fit]:
     """For "How much are the awl and the fid?", if it asks of nothing else."""
-    offers = named_offers(question, corpus) if question.mentions("conjunctions") else []
+    offers = corpus.named_offers(question) if question.mentions("conjunctions") else []
     names = padded(" ".join(offer.name for offer in offers), corpus.index.language)
     if len(offers) < 2 or not all(word.credit(names) for word in question.subject):
         return []

@@ -58,6 +58,11 @@ class Passage:
         return "\n".join(self.lines)
 
     @cached_property
+    def terms(self) -> str:
+        """Of its sentences and its headings."""
+        return self.sentences[0].trail_terms + "".join(each.terms for each in self.sentences)
+
+    @cached_property
     def title(self) -> str:
         """The outermost heading and the nearest two. The page's title often repeats the first."""
         first, *rest = self.sentences[0].headings or ("",)

@@ -33,6 +33,9 @@ _TOPICS: dict[str, tuple[set[str], set[str]]] = {
     "minimum_order": ({"minimum"}, {"order", "shipping"}),
     "duration": (set(), set()),
     "notice": (set(), {"subscription", "booking"}),
+    "booking_notice": ({"booking"}, set()),
+    "refund": ({"cancellation"}, {"returns", "booking"}),
+    "deposit": ({"deposit"}, {"payment", "booking"}),
     "trial": ({"trial"}, {"free"}),
     "payment_due": ({"invoice"}, {"payment"}),
     "discount": ({"discount"}, set()),
@@ -54,6 +57,11 @@ def answer_about_policies(question: Question, corpus: Corpus) -> DraftAnswer | N
     if not fits or fits[0][0] < (MIN_FIT if question.want else 2 * MIN_FIT):
         return None
     close = [(policy, fact) for fit, policy, fact in fits[:_LISTED] if fit >= fits[0][0] - _TIE]
+    # "Free over €50" does not say what delivery costs.
+    kinds = {fact.value.kind for _, fact in close if isinstance(fact.value, Limit)}
+    is_of_cost = question.want is AnswerType.PRICE and not question.topics & {"free", "minimum"}
+    if is_of_cost and kinds == {"free_threshold"}:
+        return None
     return joined((_told(policy, fact, question) for policy, fact in close), "\n")
 
 
@@ -61,6 +69,8 @@ def _is_wanted(fact: Fact, question: Question) -> bool:
     is_time = isinstance(fact.value, Limit) and fact.value.unit in _TIME
     if question.want in (AnswerType.DURATION, AnswerType.DATE):
         return is_time
+    if question.want is AnswerType.HOURS:  # "How late can I cancel?"
+        return is_time and "cancellation" in question.topics
     if question.want in (AnswerType.PRICE, AnswerType.AMOUNT):
         return not is_time
     only_warranty = [word.topic for word in question.subject] == ["warranty"]

@@ -1,6 +1,6 @@
 """The best passage as an answer in the site's own words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -12,10 +12,10 @@ from ...language.text import squash
 from ..index.chunks import STATEMENTS, card_lines
 from ..index.terms import padded
 from ..query.question import AnswerType, Question
-from ..ranking.corpus import Corpus
+from ..query.words import share
+from ..ranking.corpus import OFFERS, Corpus
 from ..ranking.ranking import Ranking
 from .draft import MAX_ANSWER_LENGTH, DraftAnswer, cite, from_facts, from_quotes, said
-from .offer_names import OFFERS, named_offers
 from .offers import price_of
 from .passages import Passage, passage_to_quote
 
@@ -76,9 +76,17 @@ def _needed_heading(passage: Passage, question: Question) -> list[str]:
     return [heading] if adds_word or any(map(str.isdigit, heading)) else []
 
 
-def objection_to(passage: Passage, question: Question, corpus: Corpus) -> str:
+def objection_to(passage: Passage, questions: Sequence[Question], corpus: Corpus) -> str:
     """Why the passage may not be the answer however well it scores, if there is a reason."""
+    question = questions[0]
+    if not any(_has_half(passage, each) for each in questions):
+        return "it lacks most keywords, of the question and of its phrasings"
     return next((why for why, test in _OBJECTIONS.items() if test(passage, question, corpus)), "")
+
+
+def _has_half(passage: Passage, question: Question) -> bool:
+    own = passage.terms
+    return share(question.main, [word.credit(own) > 0 for word in question.main]) >= 1 / 2
 
 
 def _is_unquotable(passage: Passage, *_: object) -> bool:
@@ -98,7 +106,7 @@ def _is_review(passage: Passage, _: Question, corpus: Corpus) -> bool:
 
 
 def _lacks_a_name(passage: Passage, question: Question, corpus: Corpus) -> bool:
-    own = "".join(sentence.terms + sentence.trail_terms for sentence in passage.sentences)
+    own = passage.terms
     around = padded(passage.chunk.text, corpus.index.language)
     return any(
         word.is_missed(max(word.credit(own), word.credit(around) * _ELSEWHERE))
@@ -110,8 +118,8 @@ def _lacks_a_name(passage: Passage, question: Question, corpus: Corpus) -> bool:
 def _is_of_another_offer(passage: Passage, question: Question, corpus: Corpus) -> bool:
     """Such as what stands under the name of the next plan, or on another product's page."""
     language, first = corpus.index.language, passage.sentences[0]
-    asked = [padded(offer.name, language) for offer in named_offers(question, corpus)]
-    own = first.trail_terms + "".join(sentence.terms for sentence in passage.sentences)
+    asked = [padded(offer.name, language) for offer in corpus.named_offers(question)]
+    own = passage.terms
     if not asked or any(name in own for name in asked):
         return False
     headings = {padded(heading, language) for heading in first.headings}
@@ -123,7 +131,7 @@ def _is_another_price(passage: Passage, question: Question, _: Corpus) -> bool:
     """A price is of what the passage names: "shipping" is not "express shipping"."""
     if question.want is not AnswerType.PRICE:
         return False
-    own = "".join(sentence.terms + sentence.trail_terms for sentence in passage.sentences)
+    own = passage.terms
     names = [word for word in question.main if word.exact]
     rows = [s for s in passage.sentences if s.is_row]
     is_unnamed = any(not w.credit(row.terms + row.trail_terms) for row in rows for w in names)

@@ -6,10 +6,10 @@ from ...core.actions import AVAILABILITY_NOTE
 from ...core.answers import SearchResult, SearchResults
 from ..index.chunks import Chunk, card
 from ..query.question import Question, read_question
-from ..ranking.corpus import Corpus
+from ..ranking.corpus import OFFERS, Corpus
 from ..ranking.ranking import DEPTH, rank
 from .answering import from_typed_facts, why_nothing
-from .offer_names import OFFERS, fitting_offers
+from .offer_names import fitting_offers
 
 _LEADING_CARDS = 2
 

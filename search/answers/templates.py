@@ -40,7 +40,7 @@ def spoken(value: Value, wording: Wording) -> str:
 
 def _money(money: Money, wording: Wording) -> str:
     amount = f"{money.amount}–{money.max_amount}" if money.max_amount else money.amount
-    text = f"{amount} {money.currency or money.sign}".strip()
+    text = f"{amount} {money.denomination}".strip()
     parts = [wording.reply("from", value=text) if money.is_from else text]
     parts += [wording.reply("per", value=b) for b in (money.unit, _period(money.per, wording)) if b]
     notes = ", ".join(filter(None, [money.tax and wording.reply(money.tax), money.condition]))

@@ -118,5 +118,5 @@ def test_a_reply_is_short_and_repeats_nothing(campsite, words):
 def test_an_explanation_gives_the_confidence_and_any_objection(shop):
     site = shop.runtime.snapshot(shop.runtime.store.sites.find("site"))
     told = "\n".join(asking.explain(site, "How much is the rack TR-900?"))
-    assert "Confidence that it answers: 0." in told and "lacks a name" in told
+    assert "Confidence that it answers: 0." in told and "cannot be the answer: it lacks" in told
     assert "product/brass-bell" in asking.explain(site, "How much is the brass bell?")[-1]
