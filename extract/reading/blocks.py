@@ -246,7 +246,8 @@ class _Walk:
             elif name == "href":
                 attributes["href"] = resolve(self.base, value)
             elif name not in _BULKY and not value.startswith("data:"):
-                attributes[intern(name)] = printable(value)  # so that a pickle holds a name once
+                # Interned, so that a pickle holds each name once.
+                attributes[intern(name)] = value if value.isprintable() else printable(value)
         if hints or "id" in attributes:
             hints = _hints(hints, attributes.get("id", ""))
         return Node(parent, intern(tag), hints, attributes)
