@@ -98,6 +98,8 @@ class ModelFinding(Shape):
     field: str
     value: str
     quote: str
+    name: str = ""
+    """Of an offer in a price list."""
 
 
 class ModelReply(Shape):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -185,8 +186,8 @@ class Reading(Shape):
     traits: PageTraits = PageTraits()
     recurring: tuple[Section, ...] = ()
     """The page's share of the site's template."""
-    has_untyped_prices: bool = False
-    """It shows prices that are in none of its sure claims."""
+    shown_prices: tuple[Decimal, ...] = ()
+    """The amounts that it shows as prices, unless it is one product's page or does not sell."""
 
 
 class PageRecord(Shape):
@@ -209,7 +210,7 @@ class PageRecord(Shape):
     """What the sitemap said of it when it was last confirmed."""
     stylesheets_digest: str = ""
     """Empty where they were never looked for."""
-    has_untyped_prices: bool = False
+    shown_prices: tuple[Decimal, ...] = ()
     missing: bool = False
     """One run found it gone. It stands until a second run agrees."""
 

@@ -189,6 +189,14 @@ FIELDS: dict[str, FieldSpec] = {
 """Every field by its published name, in published order."""
 
 
+def amount_of(value: Value) -> Decimal | None:
+    """The figure of a price, of a variant's price or of a limit."""
+    if isinstance(value, Limit):
+        return Decimal(str(value.value))
+    price = value.price if isinstance(value, Variant) else value
+    return price.amount if isinstance(price, Money) else None
+
+
 def value_json(value: Value) -> object:
     if isinstance(value, Shape):
         return value.to_json()

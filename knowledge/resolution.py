@@ -20,7 +20,7 @@ import networkx as nx
 
 from ..core.claims import Claim, EntityType, Method, Subject
 from ..core.doubts import Doubt
-from ..core.values import Money, Variant
+from ..core.values import Money, amount_of
 from ..language.lexicon import every_lexicon
 from ..language.text import fold
 from .identity import OFFERS, exact_matches, lead_order, page_of
@@ -115,13 +115,12 @@ def _weight(subject: Subject) -> Weight:
 
 def _offer(group: list[Subject], claims: Claims) -> _Offer:
     own = [claim for subject in group for claim in claims[subject]]
-    values = (c.value.price if isinstance(c.value, Variant) else c.value for c in own)
     prices = [(c, c.value) for c in own if c.field == "price" and isinstance(c.value, Money)]
     sure = [price for claim, price in prices if not claim.doubt]
     return _Offer(
         lead=next((c.subject for c in own if not c.doubt), group[0]),
         price=next(iter(sure or [price for _, price in prices]), None),
-        amounts={value.amount for value in values if isinstance(value, Money)},
+        amounts={amount for c in own if (amount := amount_of(c.value)) is not None},
         is_sure=bool(sure) or not any(claim.doubt for claim in own),
         sources={(page_of(c.url), c.method is Method.MARKUP) for c, _ in prices},
     )
@@ -299,7 +298,7 @@ def without_towns(claims: Sequence[Claim]) -> list[Claim]:
         subject = claim.subject
         is_service = subject.type is EntityType.SERVICE and not subject.sku
         if is_service and claim.field == "price" and (name := _less_town(subject.name)):
-            towns[name, getattr(claim.value, "amount", None)].add(subject)
+            towns[name, amount_of(claim.value)].add(subject)
     renamed: dict[Subject, Subject] = {}
     for (name, _), subjects in towns.items():
         if len({subject.url for subject in subjects}) >= _MIN_TOWNS:

@@ -11,6 +11,7 @@ from ..core.clock import rfc3339
 from ..core.entities import Entity
 from ..core.page import PageType
 from ..core.shape import Json, compact_json, known
+from ..knowledge.untyped import pages_with_untyped_prices
 from ..language.text import match_key
 from .items import CUSTOMER_POLICIES, LISTS, company, item, short_form, trimmed
 from .publication import BYTES_PER_TOKEN, Publication
@@ -21,6 +22,7 @@ _PAGE_ORDER = ("home", "pricing", "contact", "about", "faq", "service", "other")
 _READING_MATTER = ("docs", "article")
 """Pages that are worth their room only on a site that offers nothing."""
 _WEIGHTS = {"products": 4, "services": 2, "policies": 2, "faqs": 2, "pages": 1}
+_MAX_UNTYPED_PAGES = 4
 _COMPANY_SHARE = 0.3
 _MAX_PAGES = 20
 _ABOUT_ONE_THING = (PageType.PRODUCT, PageType.ARTICLE)
@@ -51,6 +53,7 @@ def context(site: Publication) -> Json:
         "coverage": revision.coverage.to_json(),
         "notices": profile.pop("notices", []),
         "company": profile,
+        "untypedPrices": _untyped_prices(site),
     }
 
     full_text = {"url": links.to("llms-full.txt"), "tokens": site.full_text_tokens}
@@ -76,6 +79,19 @@ def context(site: Publication) -> Json:
 
     frame = _size(whole({kind: [] for kind in lists})) + _size({kind: [] for kind in lists})
     return whole(_fill(lists, budget - frame))
+
+
+def _untyped_prices(site: Publication) -> Json:
+    """So that a short list of offers does not pass for a complete one."""
+    pages = pages_with_untyped_prices(site.knowledge, site.pages.read)
+    if not pages:
+        return {}
+    pages.sort(key=lambda page: page.type is not PageType.PRICING)
+    return {
+        "note": "These pages show prices that are not in products or services.",
+        "count": len(pages),
+        "pages": [site.links.markdown(page) for page in pages[:_MAX_UNTYPED_PAGES]],
+    }
 
 
 def _lists(site: Publication) -> dict[str, _List]:

@@ -1,7 +1,9 @@
 """A finding becomes a claim only if its quote is on the page and holds its value."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 
 from ...core.claims import Claim, Method, ModelFinding, Subject
 from ...core.document import SiteContext
@@ -36,7 +38,7 @@ class Checker:
 
     def claim(self, finding: ModelFinding, subject: Subject) -> Claim | None:
         quote = self._as_on_page(finding)
-        place = _place_of(finding.value, quote)
+        place = place_of(finding.value, quote)
         checked = self._value(finding.field, quote, place, subject) if place else None
         if not checked:
             return None
@@ -60,7 +62,7 @@ class Checker:
     def _as_on_page(self, finding: ModelFinding) -> str:
         """The quote's whole sentences, so that "not" or "from" cannot have been cut off."""
         for line in self.lines:
-            if place := _place_of(finding.quote, line):
+            if place := place_of(finding.quote, line):
                 starts = _sentence_starts(line)
                 start = max(at for at in starts if at <= place[0])
                 end = min(at for at in starts if at >= place[1])
@@ -93,13 +95,12 @@ class Checker:
                 return written, part
 
     def _money(self, quote: str, place: tuple[int, int]) -> FoundMoney | None:
-        found = [m for m in find_money(quote, self.context.country) if _is_at(m, place)]
+        found = [m for m in find_money(quote, self.context.place) if _is_at(m, place)]
         return found[0] if len(found) == 1 else None
 
     def _price(self, quote: str, place: tuple[int, int], subject: Subject) -> Money | None:
         found = self._money(quote, place)
-        struck = (t for section in self.reading.sections for t in _STRUCK.findall(section.markdown))
-        taken = {m.money.amount for text in struck for m in find_money(text, self.context.country)}
+        taken = set(struck_amounts(self.reading, self.context))
         taken |= {
             claim.value.amount
             for claim in self.reading.claims
@@ -115,10 +116,10 @@ class Checker:
         figures: list[Quantity] = []
         if kind not in _IN_MONEY:
             figures += find_durations(quote, lexicon, language)
-        elif (found := self._money(quote, place)) and found.money.currency:
+        elif found := self._money(quote, place):
             amount = found.money.amount
             number = int(amount) if amount == int(amount) else float(amount)
-            return Limit(kind=kind, value=number, unit=found.money.currency)
+            return Limit(kind=kind, value=number, unit=found.money.denomination)
         elif kind == "fee":
             figures += find_percentages(quote, lexicon)
         meant = [figure for figure in figures if _is_at(figure, place)]
@@ -127,7 +128,12 @@ class Checker:
         return Limit(kind=kind, value=meant[0].value, unit=meant[0].unit, min=meant[0].min)
 
 
-def _place_of(words: str, text: str) -> tuple[int, int] | None:
+def struck_amounts(reading: Reading, context: SiteContext) -> Iterator[Decimal]:
+    struck = (text for section in reading.sections for text in _STRUCK.findall(section.markdown))
+    return (found.money.amount for text in struck for found in find_money(text, context.place))
+
+
+def place_of(words: str, text: str) -> tuple[int, int] | None:
     """Where the words stand in the text, but not as a piece of a longer word or number."""
     wanted = fold(squash(words))
     if not wanted or len(wanted) > MAX_QUOTE_LENGTH or wanted not in (folded := fold(text)):

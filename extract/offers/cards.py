@@ -273,7 +273,9 @@ class _Naming:
 def _is_feature(layout: Layout, row: Card, boxes: dict[int, Card]) -> bool:
     """A priced line inside a plan or a tile is one of its features, not an offer."""
     card = next((boxes[n] for n in layout.ancestors(row.title.node) if n in boxes), None)
-    if not card or (card.title.is_heading and card.title.block.level == 1):
+    if not card or row.title.number < card.title.number:
+        return False
+    if card.title.is_heading and card.title.block.level == 1:
         return False
     is_plan = card.mentions[0].money.per in ("month", "year") or not card.mentions[0].money.amount
     return is_plan or bool(card.link) or row.title.block.kind is BlockKind.ITEM

@@ -172,8 +172,8 @@ class _Judge:
     def is_charge(self, card: Card, *titles: str) -> bool:
         if card.link or (card.has_siblings and card.recurs):  # "Budget" may name a plan
             return False
-        is_named = words.is_one_of(card.name, "aside")
-        return is_named or any(words.mentions(text, "charge") for text in (card.name, *titles))
+        is_named = any(words.mentions(text, "charge", "extra") for text in (card.name, *titles))
+        return is_named or words.is_one_of(card.name, "aside")
 
     def is_announced(self, card: Card) -> bool:
         """Whether the page or a heading above the card says that prices follow."""

@@ -6,9 +6,12 @@ from ...core.claims import Claim
 from ...core.document import Document, SiteContext
 from ...core.page import Page, PageType, Reading
 from ...core.urls import origin_of
+from ...core.values import amount_of
 from ..company.claims import company_claims
 from ..faqs.claims import marked_faqs, shown_faqs
 from ..offers.claims import offer_claims
+from ..offers.explain import shown_prices, unused_amounts
+from ..offers.page import OfferPage
 from ..page.view import PageView
 from ..policies.claims import policy_claims
 from ..policies.markup import marked_policies
@@ -47,12 +50,25 @@ def interpret_alone(page: Page) -> Reading:
     """Read a page with no site around it."""
     from ..main_content.choice import mark_boilerplate  # crawls never need trafilatura's import
 
+    view = _view_alone(page)
+    claims, title = claims_of(view), _title(view.document)
+    mark_boilerplate(view.document, page)  # a guess, so it comes too late to cost a fact
+    return _reading(view, claims).replace(title=title)
+
+
+def explain_alone(page: Page) -> tuple[PageType, tuple[Claim, ...], list[tuple[str, str]]]:
+    """A lone page's type and claims, and each amount that gave no claim, with the reason."""
+    view = _view_alone(page)
+    claims = claims_of(view)
+    claimed = {amount for claim in claims if (amount := amount_of(claim.value)) is not None}
+    return view.document.type, claims, list(unused_amounts(view.shared(OfferPage), claimed))
+
+
+def _view_alone(page: Page) -> PageView:
     document = parse(page)
     view = PageView(document, context_of(origin_of(page.url) + "/", [document]))
     document.type = type_of(view)
-    claims, title = claims_of(view), _title(document)
-    mark_boilerplate(document, page)  # a guess, so it comes too late to cost a fact
-    return _reading(view, claims).replace(title=title)
+    return view
 
 
 def _title(document: Document) -> str:
@@ -71,5 +87,6 @@ def _reading(view: PageView, claims: tuple[Claim, ...]) -> Reading:
         sections=sections_of(own, document),
         claims=claims,
         traits=traits_of(document),
+        shown_prices=shown_prices(view.shared(OfferPage)),
         recurring=sections_of(recurring, document),
     )

@@ -13,12 +13,14 @@ from ...core.page import PageRecord, Reading
 from ...core.settings import Settings
 from ...core.site import Site
 from ...extract.llm.checking import Checker
+from ...extract.llm.price_lists import INSTRUCTIONS, SecondReading
 from ...extract.llm.questions import Gaps, Questions
+from ...knowledge.untyped import pages_with_untyped_prices
 from ...store.store import Store
 from ..providers.llm import LanguageModel, model_from
 
 MAX_TEXT_LENGTH = 12_000
-MAX_FINDINGS = 20
+MAX_FINDINGS = 100
 MAX_FAILURES = 3
 KEPT_REPLIES = 3
 """For each page. A recrawl compares a page with its earlier copy."""
@@ -49,7 +51,7 @@ class GapFiller:
         claims_of: Callable[[PageRecord], Sequence[Claim]],
         reading_of: Callable[[PageRecord], Reading],
     ) -> list[Claim]:
-        """Claims for the fields that `knowledge` leaves empty. Give the weightiest pages first."""
+        """Claims for what `knowledge` leaves empty or in doubt. Give the weightiest pages first."""
         if not self._is_on:
             return []
         gaps, filled = Gaps(knowledge), dict[object, Claim]()
@@ -63,7 +65,34 @@ class GapFiller:
                     is_wanted = finding.field in questions.empty and slot not in filled
                     if is_wanted and (claim := checker.standing(finding, questions.subject)):
                         filled[slot] = claim
-        return list(filled.values())
+        found = list(filled.values())
+        untyped = {page.url for page in pages_with_untyped_prices(knowledge, pages)}
+        waiting = _waiting(knowledge)
+        for page in pages:
+            doubtful = [c for c in claims_of(page) if c.doubt and (c.url, c.quote) in waiting]
+            if doubtful or page.url in untyped:
+                found += self._read_again(
+                    SecondReading(page.url, reading_of(page), context, doubtful)
+                )
+        return found
+
+    def _read_again(self, page: SecondReading) -> list[Claim]:
+        """Earlier findings stand while the page bears them out, so a model's whim removes none."""
+        name, text = f"{page.url}#prices", page.text(MAX_TEXT_LENGTH)
+        request = digest("\n".join((self._name, INSTRUCTIONS, text)))
+        earlier = self._replies.get(name, [])
+        reply = next((reply for reply in earlier if reply.request == request), None)
+        findings = reply.findings if reply else earlier[0].findings if earlier else ()
+        if not reply and (fresh := self._ask(INSTRUCTIONS, text, request)) is not None:
+            borne_out = (finding for finding in (*fresh, *findings) if any(page.claims(finding)))
+            findings = tuple({(f.field, f.name, f.value): f for f in borne_out}.values())
+            self._keep(ModelReply(url=name, request=request, findings=findings))
+        return [claim for finding in findings for claim in page.claims(finding)]
+
+    def _keep(self, reply: ModelReply) -> None:
+        self._by_request[reply.request] = reply
+        self._replies[reply.url] = [reply, *self._replies.get(reply.url, [])][:KEPT_REPLIES]
+        self._store.replace(self._site, self._replies[reply.url])
 
     @cached_property
     def _replies(self) -> dict[str, list[ModelReply]]:
@@ -82,7 +111,9 @@ class GapFiller:
             return reply.findings
         before = earlier[0].findings if earlier else ()
         same = self._by_request.get(request)
-        found = same.findings if same else self._ask(questions, text, request)
+        found = same.findings if same else None
+        if not same and questions.is_worth_a_call:
+            found = self._ask(questions.instructions, text, request)
         if found is None:
             return before
         # A model words things differently each time, so only a figure may displace an earlier one.
@@ -96,21 +127,17 @@ class GapFiller:
         standing = (finding for finding in before if page.standing(finding, subject))
         first = {finding.field: finding for finding in reversed([*figures, *standing, *fresh])}
         reply = ModelReply(url=page.url, request=request, findings=tuple(first.values()))
-        self._by_request[request] = reply
-        self._replies[page.url] = [reply, *earlier][:KEPT_REPLIES]
-        self._store.replace(self._site, self._replies[page.url])
+        self._keep(reply)
         return reply.findings
 
-    def _ask(
-        self, questions: Questions, text: str, request: str
-    ) -> tuple[ModelFinding, ...] | None:
+    def _ask(self, instructions: str, text: str, request: str) -> tuple[ModelFinding, ...] | None:
         may_call = self._calls_left > 0 and self._failures < MAX_FAILURES
-        is_due = bool(text) and questions.is_worth_a_call and request not in self._unanswered
+        is_due = bool(text) and request not in self._unanswered
         if not (self._model and may_call and is_due):
             return None
         self._calls_left -= 1
         try:
-            reply = self._model.complete_json(questions.instructions, text)
+            reply = self._model.complete_json(instructions, text)
         except Unavailable as error:
             self._failures += 1
             self._unanswered.add(request)
@@ -118,6 +145,12 @@ class GapFiller:
             return None
         self._failures = 0
         return tuple(_well_formed(reply.get("findings")))
+
+
+def _waiting(knowledge: Knowledge) -> set[tuple[str, str]]:
+    """The page and the quote of each fact that waits for the owner."""
+    facts = (fact for suggestion in knowledge.suggestions for fact in suggestion.entity.facts)
+    return {(evidence.url, evidence.quote) for fact in facts for evidence in fact.evidence}
 
 
 def _lines(reading: Reading) -> list[str]:
@@ -129,6 +162,7 @@ def _well_formed(findings: object) -> Iterator[ModelFinding]:
     """One malformed finding does not spoil the rest. A model may give a value as a number."""
     for found in findings[:MAX_FINDINGS] if isinstance(findings, list) else ():
         if isinstance(found, dict):
-            parts = {name: found.get(name) for name in ModelFinding.model_fields}
+            parts = {name: found.get(name) for name in ("field", "value", "quote")}
+            parts["name"] = found.get("name") or ""
             if all(isinstance(part, str | int | float) for part in parts.values()):
                 yield ModelFinding(**{name: str(part) for name, part in parts.items()})

@@ -80,6 +80,7 @@ class Intake:
             type=reading.type,
             title=reading.title,
             description=reading.description,
+            shown_prices=reading.shown_prices,
             reading_digest=reading_digest,
             checked_at=at,
         )

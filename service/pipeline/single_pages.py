@@ -9,8 +9,9 @@ from ...core.settings import Settings
 from ...core.shape import Json, known
 from ...core.site import CrawlConfig
 from ...core.urls import origin_of, typed_url
-from ...extract.pipeline.interpret import interpret_alone
+from ...extract.pipeline.interpret import explain_alone, interpret_alone
 from ...knowledge.build import build_knowledge
+from ...publish.explanation import explanation
 from ...publish.items import LISTS, company, item
 from ...publish.markdown import page_markdown
 
@@ -61,3 +62,9 @@ def extract_page(page: Page) -> Json:
         "company": company(knowledge),
     }
     return known(head | lists)
+
+
+def explain_page(page: Page) -> str:
+    page_type, claims, dropped = explain_alone(page)
+    knowledge = build_knowledge(claims, {page.url: now()}, {})
+    return f"{page.url} (type: {page_type})\n\n{explanation(knowledge, dropped)}"
