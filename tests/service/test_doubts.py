@@ -34,7 +34,8 @@ def test_a_price_that_only_wavers_raises_no_alert(layer, serve):
         site.routes["/club"] = page("The club", body)
         layer.analyse(site.url)
         assert ("Club jersey" in names(layer)) is is_published
-    assert not [c for c in layer.get("changes")["changes"] if "jersey" in c["entity"]]
+    changes = layer.get("changes")["changes"]
+    assert {change["severity"] for change in changes if "jersey" in change["entity"]} == {"info"}
 
 
 @pytest.fixture
