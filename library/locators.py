@@ -53,7 +53,13 @@ def parts_from(
     first, *later = parts[anchor.number - 1 :]
     under = anchor.heading + HEADING_SEPARATOR if anchor.heading else ""
     rest = takewhile(lambda part: (part.heading + HEADING_SEPARATOR).startswith(under), later)
-    return [first._replace(markdown=first.markdown[anchor.start :]), *rest]
+    return [first._replace(markdown=_from_line(first.markdown, anchor.start)), *rest]
+
+
+def _from_line(markdown: str, start: int) -> str:
+    """The Markdown from an offset. Inside a table, the table's heading and rule stay."""
+    above = markdown[:start].rpartition("\n\n")[2].splitlines(keepends=True)
+    return "".join(above[:2] if above and above[0].startswith("| ") else ()) + markdown[start:]
 
 
 def _heading_named(parts: list[StoredSection], fragment: str) -> Anchor | None:

@@ -112,7 +112,7 @@ def parse_query(typed: str) -> Query:
 def clauses_of(word: str) -> list[Clause]:
     """The clause for an unquoted word, if it has letters or digits. `write-ahead` is a phrase."""
     found = tuple(words(word))
-    return [Clause(word.strip(".-"), found, stemmed=len(found) == 1)] if found else []
+    return [Clause(word.rstrip(".-").lstrip("."), found, stemmed=len(found) == 1)] if found else []
 
 
 def _without_operators_in_code(text: str) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Which sources match a query, best first, and which of their parts match best."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from heapq import nlargest
@@ -14,7 +14,7 @@ from .keywords import keywords_of
 from .query import Query
 
 # The share of the keywords' weight that a source must exceed. A sentence has more idle words.
-_ENOUGH_OF_A_LIST, _ENOUGH_OF_A_SENTENCE = 0.5, 0.3
+_ENOUGH_OF_A_LIST, _ENOUGH_OF_A_SENTENCE = 0.5, 0.35
 _LONGEST_LIST = 3
 # What each sign adds to a source's score, where its best part adds up to 1.
 _SECOND_BEST = 0.4
@@ -54,7 +54,7 @@ class Ranking:
         self.keywords = keywords = keywords_of(query, index)
         self._total = sum(keyword.weight for keyword in keywords)
         self._titled = [_ids(index.in_titles(keyword.clause)) for keyword in keywords]
-        self._bonuses: dict[int, Counter[int]] = defaultdict(Counter)
+        self._bonuses: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
         self._defining: set[int] = set()
         held = [keyword for keyword in keywords[len(query.phrases) :] if keyword.strengths]
         for first, second in pairwise(held):
@@ -77,9 +77,10 @@ class Ranking:
 
     def matches(self, within: int | None = None) -> list[Match]:
         """The sources that have every phrase, and enough of the words or a symbol's definition."""
-        weights: Counter[int] = Counter()
+        weights: dict[int, float] = defaultdict(float)
         for keyword in self.keywords:
-            weights.update(dict.fromkeys(keyword.by_source, keyword.weight))
+            for id_ in keyword.by_source:
+                weights[id_] += keyword.weight
         enough = self.enough + 1e-9
         ids = {id_ for id_, weight in weights.items() if weight > enough} | self._defining
         for phrase in self.keywords[: len(self.query.phrases)]:

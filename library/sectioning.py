@@ -85,13 +85,15 @@ def _own_anchor(section: list[Outlined]) -> str:
 def _anchor_starts(
     piece: list[Block], markdown: str, document: Document
 ) -> Iterator[tuple[str, int]]:
-    """Each anchor, and where the line of its block starts in the Markdown."""
+    """Each anchor, and where its block or its table row starts in the Markdown."""
     start = 0
     for block in piece:
         if block.anchors and block is not piece[0]:
             found = markdown.find("\n" + markdown_of([block], document), start)
             start = found + 1 if found >= 0 else start
-        yield from ((name, start) for name, _ in block.anchors)
+        for name, row in block.anchors:
+            above = markdown[start:].split("\n", row + 1)[: row + 1] if row > 1 else []
+            yield name, start + sum(len(line) + 1 for line in above)
 
 
 def _is_links(blocks: list[Block], document: Document) -> bool:

@@ -40,7 +40,7 @@ def _in_title(block: Block) -> Iterator[str]:
     """Of a signature, only what stands before the parameters. An anchor may qualify the name."""
     text = block.text[:_MAX_NAME_LENGTH]
     call = re.search(r"\w\(", text)
-    names = NAME.findall(text[: call.start() + 1] if call else re.split(r"[=\n]", text)[0])
+    names = NAME.findall(text[: call.start() + 1] if call else re.sub("=.*", "", text))
     if len(names) > _MAX_TITLE_WORDS:
         return
     if block.kind is BlockKind.HEADING and not call:  # "Raising work_mem" only mentions it

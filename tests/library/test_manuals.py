@@ -13,8 +13,9 @@ PAGES = {
     + "<dl>"
     + ENTRY.format("launch", "keel.launch(*boats, **tides)", "Slides each boat down the slip.")
     + ENTRY.format("Boat.moor", "moor(depth)", "Ties up, if the buoy is NOT NULL.")
+    + ENTRY.format("dry", "-d<br>--dry-dock=DAYS", "Lifts it out.")
     + "</dl>",
-    "Tutorial": "<p>Call keel.launch early. Then keel.launch again, and moor, and moor.</p>",
+    "Tutorial": "<p>Call keel.launch, then keel.launch again. Moor, and moor in a dry dock.</p>",
     "Charts": "<p>Call load() to parse a chart. A chart file is binary.</p>",
     "Streams": f"<p>How to read a file.</p>{FILLER}<p>See also charts.</p>",
     "Release notes": "".join(f"<h2>1.{n}</h2><p>Fixed mast height limit.</p>" for n in range(30)),
@@ -55,6 +56,7 @@ def results(manual, query, *phrasings):
         ("what is the limit on the height of a mast", "Limits"),
         ("mast height limit in release 1.7", "Release notes"),
         ("keel.launch", "Keel"),
+        ("--dry-dock", "Keel"),
         ("Boat.moor", "Keel"),
         ("my_boat.moor(-1)", "Keel"),
         ('keel.launch(*fleet, name="Jolly Roger", lean= -tilt)', "Keel"),
@@ -78,6 +80,7 @@ def test_a_result_says_which_words_it_lacks(manual):
         ("how to read a chart file -binary", {"Streams"}),
         ('load() "chart file"', {"Charts"}),
         ("chart zeppelin", set()),
+        ("how to bake a sourdough buoy", set()),
         ("how do I bake bread in a yard", set()),
     ],
 )
@@ -122,11 +125,9 @@ def test_reading_by_anchor(manual, folder, name, locators, text):
 
 
 def test_an_anchor_in_a_long_table_leads_to_its_row(manual, folder):
-    for row in (0, 99, 100, 199):
-        assert (
-            f"| E{row} |"
-            in manual.read(Read(source=f"{folder}/Codes.html#e{row}")).passages[0].text
-        )
+    for row in (0, 1, 99, 100, 199):
+        text = manual.read(Read(source=f"{folder}/Codes.html#e{row}")).passages[0].text
+        assert text.startswith(f"| Code | Means |\n| --- | --- |\n| E{row} |")
 
 
 def test_an_unknown_anchor_is_reported(manual, folder):

@@ -50,16 +50,23 @@ def _body(reply: Shape) -> Iterator[str]:
                 yield _REASONS["empty_library"]
         case replies.Added():
             yield f"Read {reply.read}, unchanged {reply.unchanged}, dropped {reply.dropped}."
-            yield from (f"Skipped {entry.source}: {entry.reason}" for entry in reply.skipped)
+            yield from (
+                f"Skipped {_one_line(entry.source)}: {entry.reason}" for entry in reply.skipped
+            )
         case replies.Removed():
             yield f"Sources removed: {reply.removed}."
         case replies.Stats():
             yield from _stats(reply)
 
 
+def _one_line(address: str) -> str:
+    """A file's name may hold a line break, and so pass for a line of the reply."""
+    return " ".join(address.splitlines())
+
+
 def _source(source: replies.Cited) -> Iterator[str]:
     yield f"[{source.id}] {source.title}" + (f", by {source.author}" if source.author else "")
-    yield f"  {source.source}"
+    yield f"  {_one_line(source.source)}"
     if source.warning:
         yield f"  Warning: {source.warning}"
 
@@ -71,7 +78,7 @@ def _results(reply: replies.SearchReply) -> Iterator[str]:
         if number:
             yield ""
         yield from _source(result)
-        yield from (f"  Copy: {copy}" for copy in result.copies)
+        yield from (f"  Copy: {_one_line(copy)}" for copy in result.copies)
         if result.omitted_copies:
             yield f"  More copies: {result.omitted_copies}"
         if result.missing_words:
