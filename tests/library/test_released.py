@@ -23,13 +23,13 @@ def copy_of(number, home):
     return Settings(_env_file=None, home=home)
 
 
-@pytest.mark.parametrize("number", [1])
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
 def test_a_library_from_any_release_opens_whole(number, tmp_path):
     settings = copy_of(number, tmp_path)
     with open_library(settings, trusted=False) as library:
         stats, sources = library.stats(), library.list().sources
         assert (stats.searches, stats.reads, stats.found_nothing[0].name) == (2, 1, "unicycle")
-        assert [source.section_count for source in sources] == [2, 0, 1, 1, 2, 2, 3]
+        assert [source.section_count for source in sources[:7]] == [2, 0, 1, 1, 2, 2, 3]
         assert "scanned" in sources[1].warning
         assert titles(library, "spoking") == {"wheels.pdf", "Touring"}
         assert titles(library, '"spoke tension"') == {"wheels.pdf"}
@@ -46,11 +46,20 @@ def test_a_library_from_any_release_opens_whole(number, tmp_path):
         assert catalogue.links(page) == ["https://larch.example/barrel"]
 
 
+@pytest.mark.parametrize("number", range(2, FORMAT + 1))
+def test_anchors_symbols_and_unread_pages_are_kept(number, tmp_path):
+    with open_library(copy_of(number, tmp_path), trusted=False) as library:
+        (passage,) = library.read(Read(source="https://larch.example/api#hub.Axle.turn")).passages
+        assert passage.text == "turn()\n\nSpins it."
+        assert titles(library, "Axle.turn") == {"API"}
+        assert library.search(Search(query="saddle")).unread[0].text == "Saddle height"
+
+
 @pytest.mark.parametrize(
     ("number", "message"), [(FORMAT + 1, "newer release"), (0, "some other database")]
 )
 def test_a_file_that_this_release_cannot_know_is_refused_untouched(number, message, tmp_path):
-    settings = copy_of(1, tmp_path)
+    settings = copy_of(FORMAT, tmp_path)
     with closing(sqlite3.connect(settings.library_file)) as connection:
         connection.execute(f"PRAGMA user_version = {number}")
     before = settings.library_file.read_bytes()
