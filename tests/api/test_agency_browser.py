@@ -162,6 +162,7 @@ def test_an_enquiry_sent_twice_is_recorded_once_and_shows_its_fate(browser, laye
     shows(browser, "Saved.")
     browser.goto("/sites/site/playground?action=submit_enquiry")
     browser.get_by_label("Name").fill("Aoife")
+    browser.get_by_label("Company").fill("A;=1+1")
     browser.get_by_label("Message").fill(PERSIAN)
     press(browser, "Call action")
     expect(browser.get_by_role("alert")).to_contain_text("Give “Email” or “Phone”")
@@ -180,7 +181,7 @@ def test_an_enquiry_sent_twice_is_recorded_once_and_shows_its_fate(browser, laye
     expect(browser.get_by_text(PERSIAN)).to_have_css("direction", "rtl")
     with browser.expect_download() as download:
         browser.get_by_role("link", name="Download CSV").click()
-    assert '"\'0871234567"' in download.value.path().read_text()
+    assert '"\'0871234567","A;\'=1+1"' in download.value.path().read_text()
     press(browser, "Delete")
     shows(browser, "No submissions yet")
 
@@ -235,6 +236,20 @@ def test_a_cut_list_opens_in_full_and_the_report_downloads(browser):
     fits_the_screen(report)
     assert requests == [] and report.locator("script").count() == 0
     report.close()
+
+
+def test_a_score_from_a_few_pages_is_marked_provisional(browser, layer, serve):
+    guides = serve({f"/guide-{n}": page(f"Guide {n}", f"<p>Step {n}.</p>") for n in range(9)})
+    with ThreadPoolExecutor() as pool:
+        pool.submit(layer.analyse, guides.url, "guides", max_pages=2).result()
+    browser.goto("/sites/guides")
+    shows(browser, "only 2 of 10 known pages", "Could not check")
+    expect(browser.get_by_role("img", name=re.compile("provisional"))).to_be_visible()
+
+
+def test_the_desktop_snippet_names_the_data_folder(browser, layer):
+    browser.goto("/sites/site/connect")
+    expect(browser.get_by_role("main")).to_contain_text(f'"AGENTLAYER_HOME": "{layer.home}"')
 
 
 def test_a_mistyped_path_gets_a_page(browser):
