@@ -88,6 +88,11 @@ class Correction(Shape):
     def hides(self) -> bool:
         return self.kind in (CorrectionKind.HIDE, CorrectionKind.SET) and not self.values
 
+    @property
+    def rejects_entity(self) -> bool:
+        """Whether it drops an entity that was published."""
+        return self.kind is CorrectionKind.REJECT and not self.field and not self.item
+
     def covers(self, field: str, part: str) -> bool:
         return self.field in ("", field) and self.part in ("", part)
 

@@ -9,6 +9,8 @@ from .corrections import Quoting
 from .shape import Input, Shape
 from .typed import AnyCase, Line, Prose
 
+MAX_IDS = 1000
+
 
 class ReviewKind(StrEnum):
     OFFER = "offer"
@@ -47,7 +49,7 @@ class Decision(Quoting):
         description="accept publishes the item, or keeps a conflict's published value. "
         "reject drops the item, or takes a conflict's one other value."
     )
-    ids: tuple[Line, ...] = Field(default=(), max_length=1000, description="The items' ids.")
+    ids: tuple[Line, ...] = Field(default=(), max_length=MAX_IDS, description="The items' ids.")
     kind: TypedKind | None = Field(default=None, description="Instead of ids: all of this kind.")
     name: Line = Field(default="", description="With accept and one offer: its right name.")
     value: Any = Field(

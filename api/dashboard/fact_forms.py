@@ -1,7 +1,7 @@
 """An entity's facts as forms, and what was typed into one as corrections."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from ...core.claims import EntityType
 from ...core.corrections import NewCorrection
@@ -35,7 +35,7 @@ class Row:
     label: str
     controls: list[Control]
     part: str = ""
-    facts: list[Fact] = field(default_factory=list)
+    facts: Sequence[Fact] = ()
     note: str = ""
 
     @property
@@ -74,7 +74,7 @@ def requests_of(entity: Entity, row: Row, form: Mapping[str, str]) -> dict[str, 
         return {
             "value": NewCorrection.parse(target | {"part": part, "value": value, "add": is_listed})
         }
-    return {name: NewCorrection.parse(target | wanted) for name, wanted in _changes(row, form)}
+    return {name: NewCorrection.parse({**target, **wanted}) for name, wanted in _changes(row, form)}
 
 
 def new_entity_controls(kind: str) -> list[Control]:
@@ -90,7 +90,7 @@ def new_entity_controls(kind: str) -> list[Control]:
     return [*(_control(name, name) for name in address), week]
 
 
-def _changes(row: Row, form: Mapping[str, str]) -> Iterator[tuple[str, dict[str, object]]]:
+def _changes(row: Row, form: Mapping[str, str]) -> Iterator[tuple[str, Mapping[str, object]]]:
     for name in (control.name for control in row.controls):
         typed, shown = form.get(name, ""), form.get(f"_was.{name}", "")
         if typed.split() != shown.split():
@@ -118,8 +118,8 @@ def _row(entity: Entity, fact: Fact) -> Row:
     if isinstance(value, Variant):
         controls = [_control(name, name, _typed(getattr(value, name), name)) for name in ASPECTS]
         return Row(fact.field, label, controls, fact.part, [fact])
-    prices = {variant.price for variant in variants_of(entity.facts) if variant.price}
-    if fact.field == "price" and len({price.amount for price in prices}) > 1:
+    amounts = {variant.price.amount for variant in variants_of(entity.facts) if variant.price}
+    if fact.field == "price" and len(amounts) > 1:
         return Row("price", label, [], facts=[fact], note="It follows the variants' prices below.")
     control = _control("value", fact.field, _typed(value, fact.field), label)
     return Row(fact.field, label, [control], fact.part, [fact])

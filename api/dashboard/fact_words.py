@@ -56,6 +56,7 @@ HINTS = dict.fromkeys(("price", "listPrice"), _PRICE) | {
     "limits": _LIMIT,
     "hours": "Such as 9-5, 9am-1pm and 2-6pm, or closed. Leave a day empty to say nothing.",
 }
+_NAMED_PARTS = ("specs", "facts", "variants", "price", "availability")
 _IN_BRIEF = ("price", "priceNote", "limits", "answer", "city", "phones")
 _OUTCOMES = {
     CorrectionKind.ADD: "Added",
@@ -120,23 +121,17 @@ def outcome(correction: CorrectionReport) -> str:
 
 def subject(correction: CorrectionReport) -> str:
     """Such as "Opening hours, Saturday"."""
-    name, _, aspect = correction.part.rpartition(".")
-    if correction.field == "variants" and aspect in ("price", "availability"):
-        return f"{field_name(aspect)} of {name}"
     part = {
         "hours": DAYS.get(correction.part),
         "limits": LIMIT_NAMES.get(correction.part.partition(":")[0]),
-    }.get(correction.field) or (correction.field in ("specs", "facts") and correction.part)
+    }.get(correction.field) or (correction.part if correction.field in _NAMED_PARTS else "")
     return ", ".join(filter(None, [correction.field and field_name(correction.field), part]))
 
 
 def values_of(correction: CorrectionReport) -> tuple[str, str]:
     """The owner's value and the site's."""
-    aspect = correction.part.rpartition(".")[2]
-    is_aspect = correction.field == "variants" and aspect in ("price", "availability")
-    field = aspect if is_aspect else correction.field
     own, sites = (
-        "" if value is None else in_words(value, field)
+        "" if value is None else in_words(value, correction.field)
         for value in (correction.value, correction.site_value)
     )
     return own, sites

@@ -1,7 +1,7 @@
 """The corrections' effect on the graph: which entities there are, and what their facts are."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...core.claims import EntityType, FieldValue
 from ...core.corrections import Correction, CorrectionKind
@@ -34,8 +34,11 @@ def with_entities(stated: Knowledge, corrections: Sequence[Correction]) -> Knowl
             new = suggestion.entity
             known = entities.get(new.key)
             entities[new.key] = _joined(known, new.facts) if known else new
+    for correction in corrections:
+        if correction.item and correction.kind is CorrectionKind.REJECT:
+            _keep_rejected(entities, correction)
     added = [c for c in corrections if c.kind is CorrectionKind.ADD and not c.field]
-    rejected = {c.entity for c in corrections if c.kind is CorrectionKind.REJECT and not c.field}
+    rejected = {correction.entity for correction in corrections if correction.rejects_entity}
     by_name = {_name(e): e for e in entities.values() if added and e.key not in rejected}
     merges = [(c.entity, c.into) for c in in_sequence(corrections) if c.into]
     for correction in added:
@@ -102,14 +105,15 @@ def in_sequence(corrections: Iterable[Correction]) -> list[Correction]:
     return sorted(corrections, key=lambda c: (c.revision, bool(c.part), c.at))
 
 
-def rebuilt(knowledge: Knowledge, entities: Iterable[Entity], **changes: object) -> Knowledge:
+def rebuilt(knowledge: Knowledge, entities: Iterable[Entity], **changes: Any) -> Knowledge:
     """The graph with these entities, and only the relations between them."""
     kept = tuple(entities)
     keys = {entity.key for entity in kept}
     # Not `replace`, which would copy the cached look-ups too.
-    fields = {name: getattr(knowledge, name) for name in Knowledge.model_fields} | changes
+    fields: dict[str, Any] = {name: getattr(knowledge, name) for name in Knowledge.model_fields}
+    fields |= changes
     relations = tuple(r for r in fields["relations"] if r.source in keys and r.target in keys)
-    return Knowledge.model_construct(**fields | {"entities": kept, "relations": relations})
+    return Knowledge.model_construct(None, **fields | {"entities": kept, "relations": relations})
 
 
 def without_empty_categories(knowledge: Knowledge, before: Knowledge) -> Knowledge:
@@ -127,6 +131,18 @@ def without_empty_categories(knowledge: Knowledge, before: Knowledge) -> Knowled
     current = rebuilt(knowledge, knowledge.entities, relations=filter(holds, knowledge.relations))
     emptied = filled(before) - filled(current)
     return rebuilt(current, (entity for entity in current.entities if entity.key not in emptied))
+
+
+def _keep_rejected(entities: dict[str, Entity], rejection: Correction) -> None:
+    """A rejected suggestion stays unpublished, even if a later run is sure of it."""
+    if not (entity := entities.get(rejection.entity)):
+        return
+    if rejection.stated:
+        wrong = {(fact.field, *_said(fact)) for fact in rejection.stated}
+        kept = (fact for fact in entity.facts if (fact.field, *_said(fact)) not in wrong)
+        entities[entity.key] = entity.replace(facts=tuple(kept))
+    elif name_key(entity.name) == name_key(rejection.name):
+        del entities[entity.key]
 
 
 def _name(entity: Entity) -> tuple[object, str]:

@@ -46,7 +46,7 @@ def outdated_items(
                 name=entity.name,
                 reason=reason,
                 entity=entity.key,
-                field=values[0].field if correction.field or prices else "",
+                field=correction.aspect or correction.field or ("price" if prices else ""),
                 part=correction.part,
                 value=shown(values),
                 url=source.url if source else "",

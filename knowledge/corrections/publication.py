@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ...core.claims import EntityType, Method
-from ...core.corrections import Correction, CorrectionKind
+from ...core.corrections import Correction
 from ...core.digest import digest
 from ...core.document import SiteContext
 from ...core.edits import Edit, Edits
@@ -59,8 +59,7 @@ def apply_corrections(
     outdated = tuple(outdated_items(base, corrections, pages, read))
     whole, applied = with_facts(base, corrections)
     hidden = hidden_entities(whole, corrections)
-    rejected = (c for c in corrections if c.kind is CorrectionKind.REJECT)
-    gone = {e.key for e in hidden} | {c.entity for c in rejected if not c.field and not c.item}
+    gone = {e.key for e in hidden} | {c.entity for c in corrections if c.rejects_entity}
     visible = rebuilt(whole, (entity for entity in whole.entities if entity.key not in gone))
     mentions = Mentions(visible, pages, read)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from uuid import uuid4
 
-from ...core.changes import Cause, Change, FactStep, Quotes, Severity, Step
+from ...core.changes import Cause, Change, ChangeType, FactStep, Quotes, Severity, Step
 from ...core.corrections import Correction, CorrectionKind
 from ...core.entities import Knowledge
 from ...core.site import Site
@@ -94,8 +94,11 @@ def beneath_corrections(
 
 
 def _covers(correction: Correction, event: Event) -> bool:
-    if correction.item or correction.kind is CorrectionKind.ADD:
+    if correction.kind in (CorrectionKind.ADD, CorrectionKind.ACCEPT):
         return False
+    if correction.item and correction.stated:  # some rejected facts
+        is_rejected = any((fact.field, fact.part) in event.slots for fact in correction.stated)
+        return is_rejected and event.type is ChangeType.ADDED
     if correction.aspect and correction.aspect != event.field:
         return False
     # A product's own price or stock is that of its variants too.

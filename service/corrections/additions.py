@@ -95,8 +95,7 @@ def _merge(batch: Batch, request: Merge) -> None:
 
 def _named(batch: Batch, name: str, *types: EntityType) -> Entity | None:
     """One that was rejected as misread leaves its name free."""
-    corrections = batch.corrections.values()
-    rejected = {c.entity for c in corrections if c.kind is CorrectionKind.REJECT and not c.field}
+    rejected = {c.entity for c in batch.corrections.values() if c.rejects_entity}
     wanted = name_key(name)
     same = (entity for entity in batch.current.of_type(*types) if name_key(entity.name) == wanted)
     return next((entity for entity in same if entity.key not in rejected), None)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from decimal import Decimal
 from functools import cached_property
 from itertools import chain
 from typing import TypeVar
@@ -80,7 +81,9 @@ class Batch:
         facts = (fact for entity in self.base.entities for fact in entity.facts)
         prices = (fact.value for fact in facts if isinstance(fact.value, Money))
         usual = Counter(without_terms(price).replace(amount=0) for price in prices).most_common(1)
-        return ValueReader(self.snapshot.context, usual[0][0] if usual else Money(amount=0))
+        return ValueReader(
+            self.snapshot.context, usual[0][0] if usual else Money(amount=Decimal(0))
+        )
 
     def blank(self, entity: str, name: str) -> Correction:
         revision = self.snapshot.revision.number + 1
@@ -149,15 +152,14 @@ class Batch:
 
     def report(self, correction: Correction) -> CorrectionReport:
         beneath = {f.part: said_by(f, correction) for f in self.site_facts(correction)}
-        aspect = f".{correction.aspect}" if correction.aspect else ""
         return CorrectionReport(
             id=correction.id,
             entity=correction.entity,
             at=correction.at,
             kind=CorrectionKind.HIDE if correction.hides else correction.kind,
             name=correction.name,
-            field=correction.field,
-            part=correction.part + aspect,
+            field=correction.aspect or correction.field,
+            part=correction.part,
             hidden=correction.hides,
             value=_shown(correction, {given.part: given.value for given in correction.values}),
             site_value=_shown(correction, {p: v for p, v in beneath.items() if v is not None}),

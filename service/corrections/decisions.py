@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from ...core.access import Caller
-from ...core.claims import FieldValue
+from ...core.claims import EntityType, FieldValue
 from ...core.corrections import CorrectionKind, CorrectionReport, NewCorrection
 from ...core.entities import Fact, Suggestion
 from ...core.errors import InvalidInput, NotFound
@@ -14,6 +14,9 @@ from ..common.runtime import Runtime
 from .additions import answer
 from .batch import Batch, publish_batch
 from .review import waiting_items
+
+_WHOLE = (EntityType.PRODUCT, EntityType.SERVICE, EntityType.LOCATION, EntityType.FAQ)
+"""These are accepted or rejected whole. A company's or a policy's facts stand alone."""
 
 
 def decide(
@@ -74,13 +77,16 @@ class _Review:
             answer(self.batch, NewAnswer.parse(given | _source(decision)))
 
     def _suggestion(self, item: ReviewItem, decision: Decision) -> None:
-        kind = CorrectionKind(decision.decision)
-        self.batch.put(self.batch.blank(item.entity, item.name).replace(kind=kind, item=item.id))
+        kind, suggested = CorrectionKind(decision.decision), self._suggestions[item.id].entity
+        is_whole = item.entity not in self.batch.stated.by_key and suggested.type in _WHOLE
+        facts = suggested.facts if kind is CorrectionKind.REJECT and not is_whole else None
+        blank = self.batch.blank(item.entity, item.name)
+        self.batch.put(blank.replace(kind=kind, item=item.id, stated=facts))
         if decision.name:
             self.batch.correct(NewCorrection(entity=item.entity, field="name", value=decision.name))
         if decision.value is not None:
             # It was only our reading, so the page's text is not at fault.
-            self._mend(item, decision, misread=self._suggestions[item.id].entity.url)
+            self._mend(item, decision, misread=suggested.url)
 
     def _conflict(self, item: ReviewItem, decision: Decision) -> None:
         conflict = self._conflicts[item.id]

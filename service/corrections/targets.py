@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from ...core.claims import EntityType
 from ...core.entities import Entity, Fact, Knowledge
 from ...core.errors import InvalidInput, NotFound
+from ...core.urls import slugify
 from ...core.values import FIELDS, Holds, Limit, Variant, value_text
 from ...language.text import match_key, name_key, shorten
 
@@ -44,7 +45,7 @@ def find_entity(knowledge: Knowledge, typed: str) -> Entity:
     if wanted in knowledge.by_key:
         return knowledge.by_key[wanted]
     named = [entity for entity in knowledge.entities if name_key(wanted) in _labels(entity)]
-    named = named or [e for e in knowledge.entities if e.key.partition("/")[2] == wanted]
+    named = named or [e for e in knowledge.entities if e.key.partition("/")[2] == slugify(wanted)]
     if len(named) > 1:
         raise InvalidInput(f"Give one of these keys: {', '.join(e.key for e in named[:10])}.")
     if not named:

@@ -39,8 +39,8 @@ def typed_price(text: str, usual: Money, site: SiteContext) -> Money:
     require_unambiguous(amounts[0], site, signed=bool(text[: amounts.start()].strip()))
     before, after = text[: amounts.start()], text[amounts.end() :]
     money, before, after = _signed(before, after, usual, site)
-    low, high = (n and read_bare_amount(n, money.currency) for n in amounts.groups())
-    if not isinstance(low, Decimal) or (amounts[2] and not (high and high > low)):
+    low, high = (read_bare_amount(n or "", money.currency) for n in amounts.groups())
+    if low is None or (amounts[2] and not (high and high > low)):
         raise InvalidInput(_HELP)
     plain = Money.model_validate(_bare(money, low).to_json() | {"maxAmount": high or None})
     typed = with_terms(plain, before, after.replace(" per ", ", per "))

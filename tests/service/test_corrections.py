@@ -3,7 +3,7 @@ import json
 import pytest
 
 from agentlayer.core.access import LOCAL
-from agentlayer.core.corrections import NewCorrection
+from agentlayer.core.corrections import Correction, NewCorrection
 from agentlayer.core.errors import InvalidInput, NotFound
 from agentlayer.service.corrections.corrections import list_corrections, undo_matching
 from agentlayer.service.pipeline.run import rebuild
@@ -217,3 +217,26 @@ def test_a_correction_asks_for_review_when_the_site_changes_beneath_it(layer, sh
         assert (item.value["amount"], item.others[0].value["amount"]) == ("7.00", price)
         review(layer, decision, item.id)
         assert prices(layer)["Bell"] == published
+
+
+def test_corrections_stored_by_the_first_release_keep_their_effect(layer, serve):
+    routes = {"/p/smock": smock(), "/p/bell": product("Bell", "9.00"), "/contact": contact()}
+    site = layer.analyse(serve(routes).url).site
+    facts = layer.get("entities/product/smock")["facts"]
+    part = next(fact["part"] for fact in facts if fact["field"] == "variants")
+    small = {"name": "Small", "price": {"amount": "41.00", "currency": "EUR"}}
+    company, variant = "organisation/larch-cycles", {"field": "variants", "part": part}
+    emails = [{"field": "emails", "part": "alarchexample", "value": "a@larch.example"}]
+    stored = [
+        {"entity": "product/bell"},
+        {"entity": company, "field": "phones", "part": "9460123"},
+        {"entity": company, "field": "emails", "values": emails},
+        {"entity": "product/smock", **variant, "values": [variant | {"value": small}]},
+    ]
+    at = {"at": "2026-01-01T00:00:00Z"}
+    layer.runtime.store.corrections.replace(site, [Correction(**c, **at) for c in stored])
+    rebuild(layer.runtime, site)
+    assert list(offers(layer)) == ["Smock"] and offers(layer)["Smock"]["variants"][0] == small
+    published = layer.get("company.json")
+    assert published["emails"] == ["a@larch.example"] and "phones" not in published
+    assert "Bell" not in pages_text(layer) and "7946" not in pages_text(layer)

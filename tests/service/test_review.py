@@ -193,3 +193,13 @@ def test_a_question_leaves_once_a_correction_answers_it(layer, serve):
     assert not layer.ask("What is your phone number?")["answered"] and review(layer)
     fix(layer, "company", "phones", "+44 113 496 0101")
     assert review(layer) == []
+
+
+def test_a_rejected_offer_stays_out_when_a_later_run_is_sure_of_it(layer, serve, monkeypatch):
+    site = serve({"/p/bell": product("Bell", "9.00"), **stock(2)})
+    with monkeypatch.context() as patch:
+        doubt_the_bell(patch)
+        layer.analyse(site.url)
+    review(layer, "reject", kind="offer")
+    layer.analyse(site.url)
+    assert "Bell" not in offers(layer) and alerts(layer) == []

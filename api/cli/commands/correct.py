@@ -14,6 +14,16 @@ if TYPE_CHECKING:
     from ....core.corrections import CorrectionReport
 
 app = typer.Typer()
+_WITH_NAMED_PARTS = (
+    "hours",
+    "specs",
+    "facts",
+    "links",
+    "limits",
+    "variants",
+    "price",
+    "availability",
+)
 Url = Annotated[str, Option(help="The page that says it. It goes with --quote.")]
 Quote = Annotated[str, Option(help="That page's own words, which are checked.")]
 
@@ -106,4 +116,6 @@ def _outcome(correction: "CorrectionReport") -> str:
 
 
 def _target(correction: "CorrectionReport") -> str:
-    return ".".join(filter(None, (correction.field, correction.part)))
+    """The part of a list of texts is only its value again, squeezed."""
+    is_named = correction.field in _WITH_NAMED_PARTS or correction.value is None
+    return ".".join(filter(None, (correction.field, correction.part if is_named else "")))

@@ -5,7 +5,7 @@ from functools import partial
 
 from starlette.responses import Response
 
-from ....core.review import Decision, ReviewItem, ReviewKind
+from ....core.review import MAX_IDS, Decision, ReviewItem, ReviewKind
 from ....service.corrections.corrections import list_corrections
 from ....service.corrections.decisions import decide
 from ....service.corrections.quotes import lines_around
@@ -44,7 +44,7 @@ def _page(view: SiteView, fault: Fault | None = None) -> Response:
         kind=kind,
         kinds=_KINDS,
         counts=Counter(item.kind for item in items),
-        all_ids=" ".join(item.id for item in chosen) if kind in _KINDS else "",
+        all_ids=" ".join(item.id for item in chosen[:MAX_IDS]) if kind in _KINDS else "",
         part=part_of(visit, chosen),
         lines_around=partial(lines_around, view.snapshot),
         typed_values=_typed_values,
