@@ -1,5 +1,7 @@
 """Finding which platform a shop runs on, and reading that platform's listing."""
 
+import logging
+
 from ...core.catalogue import Listing
 from ..transport.fetching import FetchFailed
 from . import shopify, woocommerce
@@ -7,6 +9,8 @@ from .shop import Disallowed, Shop
 
 PLATFORMS = (shopify, woocommerce)
 """Each has a `NAME`, `is_used_by(shop)` and `read_into(listing, shop)`."""
+
+log = logging.getLogger(__name__)
 
 
 async def read_catalogue(shop: Shop) -> Listing | None:
@@ -24,6 +28,7 @@ async def read_catalogue(shop: Shop) -> Listing | None:
         if listing.products:
             return _within_scope(listing, shop)
         listing.is_whole, listing.problem = False, listing.problem or "it is empty"
+        log.debug("No %s catalogue was read: %s.", platform.NAME, listing.problem)
         first = first or listing
     return first
 

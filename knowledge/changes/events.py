@@ -127,7 +127,7 @@ def _without_spans(found: Sequence[Difference]) -> list[Difference]:
         d
         for d in found
         if not (d.field == "price" and d.entity.key in repriced)
-        or not (d.after and d.after.evidence[0].method is Method.CATALOGUE)
+        or not (d.after and any(e.method is Method.CATALOGUE for e in d.after.evidence))
     ]
 
 

@@ -92,15 +92,17 @@ def update_catalogue(
     listed = {p.id: p for p in read.products if p.url not in withheld_pages}
     absent = earlier.keys() - listed.keys()
     is_vanishing = read.is_whole and not accept_removals and is_much(len(absent), len(earlier))
-    if read.is_whole and not is_vanishing:
+    overdue = {key for key in earlier if at - before.checked_at[key] >= PATIENCE}
+    if listing and listing.problem and not listing.is_whole:
+        lacking = set[str]()
+    elif accept_removals or (read.is_whole and not is_vanishing):
         lacking = absent
-    elif not (listing and listing.problem):  # it may be a passing fault, but not for ever
-        lacking = {k for k in absent if accept_removals or at - before.checked_at[k] >= PATIENCE}
-    else:
-        lacking = set()
+    else:  # it may be a passing fault, but not for ever
+        lacking = absent & overdue
     gone = lacking if accept_removals else lacking & before.missing
-    standing = absent - gone
-    kept = {key: p for key, p in earlier.items() if key in standing or _has_more(p, read)}
+    # Where this run could not get a product's variants, its earlier reading stands for a while.
+    fuller = {k for k in read.lacking_variants - overdue if _has_variants(earlier.get(k))}
+    kept = {key: earlier[key] for key in (absent - gone) | fuller}
     products = (listed | kept).values()
     checked_at = {p.id: before.checked_at[p.id] if p.id in kept else at for p in products}
     catalogue = Catalogue(
@@ -121,7 +123,12 @@ def update_catalogue(
         gone=_sources(earlier[key] for key in gone),
         left=_sources(p for p in before.products if p.id not in checked_at),
         urls={p.url for p in (*before.products, *products)},
-        warning=_warning(read, len(kept.keys() - lacking), is_first=not before.products),
+        warning=_warning(
+            read,
+            len(kept.keys() - lacking),
+            is_first=not before.products,
+            is_vanishing=is_vanishing,
+        ),
         is_vanishing=is_vanishing and bool(kept),
     )
 
@@ -132,11 +139,8 @@ def _withheld_pages(before: Catalogue, report: CrawlReport) -> frozenset[str]:
     return still | {url for url, visit in visits if visit.reason in refusals}
 
 
-def _has_more(earlier: ListedProduct, listing: Listing) -> bool:
-    """Whether the earlier reading of a product has the variants that this run could not get."""
-    return earlier.id in listing.lacking_variants and any(
-        fact.field == "variants" for fact in earlier.facts
-    )
+def _has_variants(product: ListedProduct | None) -> bool:
+    return product is not None and any(fact.field == "variants" for fact in product.facts)
 
 
 def _in_order(products: Iterable[ListedProduct]) -> tuple[ListedProduct, ...]:
@@ -147,11 +151,11 @@ def _sources(products: Iterable[ListedProduct]) -> set[str]:
     return {url for product in products for url in product.sources}
 
 
-def _warning(listing: Listing, unconfirmed: int, *, is_first: bool) -> str:
+def _warning(listing: Listing, unconfirmed: int, *, is_first: bool, is_vanishing: bool) -> str:
     name, cause = f"the {listing.platform} catalogue", listing.problem
     if unconfirmed:
-        cause = cause or ("they vanished at once" if listing.is_whole else "it ended early")
+        cause = "they vanished at once" if is_vanishing else cause or "it is incomplete"
         return f"{unconfirmed} products of {name} were not confirmed ({cause}). They are kept."
-    return (
-        f"Part of {name} was not read ({cause})." if is_first and cause and listing.products else ""
-    )
+    if is_first and cause and listing.products:
+        return f"Part of {name} was not read ({cause})."
+    return ""

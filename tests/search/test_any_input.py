@@ -42,7 +42,7 @@ def test_any_text_is_a_safe_query(shop, site, text):
     found = asking.search_site(site, shop.runtime.settings, text, 5)
     assert bool(found.results) != bool(found.reason)
     products = find_products(text, Filters(category=text[::2]), site.index, site.knowledge)
-    assert all(product.type == "product" for product in products)
+    assert all(match.product.type == "product" for match in products)
 
 
 @pytest.mark.parametrize(

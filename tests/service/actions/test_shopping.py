@@ -66,6 +66,15 @@ def test_a_filter_applies_to_the_variant_that_was_asked_for(shop):
     assert search(shop, query="queen", maxPrice=25) == [("Cotton Sheet", "Queen", "22.00")]
 
 
+def test_the_last_of_many_variants_is_found(tmp_path):
+    sizes = {f"Size {number}": "9.00" for number in range(45)} | {"Emperor": "99.00"}
+    origin, layer = Shopify([Goods(10, "Sheet", sizes)]), Installation(tmp_path)
+    layer.analyse(origin.url)
+    origin.close()
+    assert search(layer, query="emperor") == [("Sheet", "Emperor", "99.00")]
+    layer.close()
+
+
 def test_sorting(shop):
     cheapest, dearest = search(shop, sort="Price"), search(shop, sort="-price")
     assert cheapest[:2] == [("Cotton Sheet", "Cot", "9.00"), ("Peg 12", None, "12.50")]
@@ -122,9 +131,12 @@ def test_the_feed_holds_only_sure_and_corrected_facts(tmp_path):
         reply = layer.client.post("/api/v1/sites/site/corrections", json=correction, headers=owner)
         assert reply.is_success, reply.text
     prices = {title: row.get("sale_price", row["price"]) for title, row in feed(layer).items()}
+    paths = ("entities", "products.json", "changes", "search?q=peg", "llms-full.txt")
+    served = [layer.client.get(f"/ai/site/{path}").text for path in paths]
     layer.close()
     assert (prices["Salt & Pepper Mill"], prices["Linen Sheet - Twin"]) == (
         "31.00 EUR",
         "18.00 EUR",
     )
     assert not any(title.startswith("Peg") for title in prices)
+    assert not any("13.50" in text for text in served)
