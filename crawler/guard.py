@@ -25,7 +25,7 @@ def is_public(address: str) -> bool:
 
 
 def is_on_private_network(url: str) -> bool:
-    """By what its host resolves to now."""
+    """Whether the host now resolves to a private address."""
     try:
         found = socket.getaddrinfo(host_of(url), None)
     except (OSError, UnicodeError):

@@ -38,5 +38,5 @@ def max_run_seconds(config: CrawlConfig) -> float:
 
 
 def max_attempts(config: CrawlConfig) -> int:
-    """Errors and redirects cost none of the page budget, so they need a bound of their own."""
+    """The most requests for pages in a run, since errors and redirects cost no page budget."""
     return 4 * config.max_pages + 50

@@ -51,7 +51,7 @@ class CrawlPlan:
 
     @property
     def one_page(self) -> bool:
-        """Only the URL itself is wanted, so nothing is spent on discovery."""
+        """Whether only the URL itself is wanted, so that nothing is spent on discovery."""
         return self.config.max_pages == 1 and self.config.max_depth == 0
 
 

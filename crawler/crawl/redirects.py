@@ -41,7 +41,7 @@ class Redirects:
                 own = self._scope.own_spelling(target)
                 name = without_noise(own)
                 reason = Skip.REDIRECT if reply.status in (301, 308) else Skip.TEMPORARY_REDIRECT
-                visit = self._vetted(FetchResult(Outcome.MOVED, reason, name))
+                visit = self._checked(FetchResult(Outcome.MOVED, reason, name))
                 self._visit_log.settle(candidate.url, visit)
                 if visit.reason != reason or self._registry.refusal(name):
                     return candidate, None
@@ -64,9 +64,9 @@ class Redirects:
         return candidate, reply
 
     def queue(self, candidate: CandidateUrl, visit: FetchResult) -> None:
-        """For a page that sends the visitor on. It has cost a download, so its target waits."""
+        """Queues the target of a `meta` refresh or a script, whose page has cost a download."""
         target = without_noise(self._scope.own_spelling(visit.target))
-        self._visit_log.settle(candidate.url, self._vetted(replace(visit, target=target)))
+        self._visit_log.settle(candidate.url, self._checked(replace(visit, target=target)))
         if onward := self._registry.offer(
             target, candidate.depth, candidate.url, group=candidate.group
         ):
@@ -76,7 +76,7 @@ class Redirects:
             self._picker.gave_no_page(candidate.url)
             self._picker.queue(onward)
 
-    def _vetted(self, visit: FetchResult) -> FetchResult:
+    def _checked(self, visit: FetchResult) -> FetchResult:
         if not self._scope.holds(visit.target):
             if visit.reason == Skip.REDIRECT:
                 return replace(visit, reason=Skip.OFF_SITE)

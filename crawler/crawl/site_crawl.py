@@ -40,7 +40,7 @@ _NO_SUCH_PAGE = "agentlayer-no-such-page"
 
 
 class Budget:
-    """Pages in flight are reserved in it, which makes it exact."""
+    """Counts pages read and pages in flight, so that a crawl never passes its limit."""
 
     def __init__(self, config: CrawlConfig) -> None:
         self._config = config
@@ -57,7 +57,7 @@ class Budget:
 
     @property
     def has_spare(self) -> bool:
-        """Not while a page in flight may yet link to something better."""
+        """Whether low-priority pages may be fetched: no better one is in flight to bring links."""
         return all(lane is Lane.SPARE for lane in self._in_flight)
 
     @property
@@ -92,7 +92,7 @@ class SiteCrawl:
         resources = Resources(fetcher, self._permits_resource)
         stylesheets = Stylesheets(fetcher, self._is_own_file, paced=landing.robots.crawl_delay > 0)
         self._reader = ResponseJudge(plan, browser, resources, stylesheets)
-        self._copies = DuplicatePages(plan, sink, self._reader, self._visit_log)
+        self._duplicate_pages = DuplicatePages(plan, sink, self._reader, self._visit_log)
         self._surveyor = Surveyor(plan.earlier_survey, self._visit_log, landing.robots.text)
         self._listing: Listing | None = None
 
@@ -152,7 +152,7 @@ class SiteCrawl:
 
     async def report(self, stop_reason: str) -> CrawlReport:
         self._picker.close(stop_reason or self._budget.end_reason)
-        await self._copies.close()
+        await self._duplicate_pages.close()
         visits = self._visit_log.visits()
         survey = self._surveyor.survey(visits, self._picker.candidates, self._browser.problem)
         for media in survey.unread_media.values():
@@ -166,7 +166,7 @@ class SiteCrawl:
         )
 
     async def _read_catalogue(self) -> None:
-        """Like the sitemaps, it costs none of the page budget."""
+        """Reads the shop's catalogue. Like the sitemaps, it costs none of the page budget."""
         landing, known = self._landing, self._plan.known.get(self._landing.url)
         if self._plan.reads_catalogue and self._plan.config.max_depth:
             home = page_of(landing.url, landing.response)
@@ -226,11 +226,11 @@ class SiteCrawl:
         if visit.outcome is not Outcome.READ or not summary:
             self._visit_log.settle(candidate.url, visit)
             return
-        barren = self._picker.traps.adds_nothing(
+        adds_nothing_new = self._picker.traps.adds_nothing(
             scheduled.family, [summary.title, *summary.lines], new_links
         )
         if (
-            barren
+            adds_nothing_new
             and scheduled.family
             and scheduled.family.is_likely_trap
             and candidate is scheduled.candidate
@@ -238,13 +238,13 @@ class SiteCrawl:
             self._visit_log.cut(candidate.url, scheduled.family)
             return
         if summary.offers_a_product:
-            self._picker.twins.mark_product(candidate.url)
+            self._picker.duplicates.mark_product(candidate.url)
         canonical = (
             ""
             if self._plan.one_page
             else self._registry.offer_canonical(summary.canonical, candidate)
         )
-        await self._copies.keep(verdict.page, summary, links, canonical)
+        await self._duplicate_pages.keep(verdict.page, summary, links, canonical)
 
     def _links_to_follow(self, candidate: CandidateUrl, verdict: Verdict) -> Sequence[Link]:
         if verdict.visit.outcome is Outcome.UNCHANGED:
@@ -253,7 +253,7 @@ class SiteCrawl:
         return verdict.summary.links if verdict.summary and not is_forbidden else ()
 
     def _follow(self, candidate: CandidateUrl, verdict: Verdict, links: Sequence[Link]) -> int:
-        """Gives the number of links that were new."""
+        """Registers a page's links and translations. Returns how many links were new."""
         summary, markers = verdict.summary, verdict.markers
         language = summary.language if summary else ""
         if candidate.url == self._landing.url:

@@ -54,7 +54,7 @@ class SiteSpider(Spider):
         return await self._crawl.report(self.pace.stop_reason)
 
     def fail(self, error: Exception) -> None:
-        """For what is no page's fault, so that the run cannot pass for whole."""
+        """Ends the crawl with this error, so that a partial crawl is not published."""
         self._failure = self._failure or error
         self.pace.stop("the run failed")
 

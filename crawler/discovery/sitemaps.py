@@ -43,7 +43,7 @@ class SitemapEntries(NamedTuple):
 
 
 def parse_sitemap(body: bytes, limit: int) -> SitemapEntries | None:
-    """A sitemap is known by its content alone. None for anything else."""
+    """The URLs in a sitemap of any format, or None if the body is no sitemap."""
     try:
         text = text_of(
             gunzip(body, max_size=MAX_SITEMAP_BYTES) if body[:2] == b"\x1f\x8b" else body
@@ -164,7 +164,7 @@ class _Reader:
 
 
 def _varied(urls: list[str]) -> list[str]:
-    """One of each kind before a second of any, so that a limit cuts only the largest kinds."""
+    """Sitemaps with their kinds interleaved, so that a limit cuts only the largest kinds."""
     seen: Counter[str] = Counter()
     ranks: dict[str, tuple[bool, int, bool]] = {}
     for url in urls:

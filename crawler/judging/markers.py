@@ -14,7 +14,7 @@ from ...core.product import NAME
 from ...extract.reading.links import base_url, resolve
 from ...extract.reading.parse import html_tree, is_html, utf8_html
 from ...language.text import printable
-from .size_limits import require_modest
+from .size_limits import require_size_limits
 
 _REFRESH = re.compile(r"\s*(\d{1,9})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
 _PROMPT_SECONDS, _STUB_TEXT = 10, 500
@@ -41,11 +41,11 @@ class Markers:
 
 
 def tree_within_limits(page: Page) -> HtmlElement | None:
-    """None for what is not HTML. Raises Unreadable."""
+    """The page's element tree, or None if it is not HTML. Raises Unreadable past a limit."""
     if not is_html(page):
         return None
     html = utf8_html(page)
-    require_modest(html)
+    require_size_limits(html)
     return html_tree(html)
 
 
@@ -110,7 +110,7 @@ def _embedded_urls(root: HtmlElement, base: str) -> list[str]:
 
 
 def _refresh(url: str, base: str, values: list[str], text_length: int) -> str:
-    """A page that is meant to be read before it moves on is no redirect."""
+    """The target of a refresh that acts as a redirect: at once, or soon on a near-empty page."""
     for match in filter(None, map(_REFRESH.match, values)):
         seconds, target = int(match[1]), resolve(base, match[2])
         is_stub = seconds == 0 or (seconds <= _PROMPT_SECONDS and text_length < _STUB_TEXT)
@@ -125,7 +125,7 @@ def _directives(text: str) -> set[str]:
 
 
 def _header_directives(lines: str) -> set[str]:
-    """`googlebot: noindex` is addressed to another crawler, up to the next name."""
+    """The `X-Robots-Tag` directives for this crawler. `googlebot: noindex` is not among them."""
     found: set[str] = set()
     for line in lines.lower().splitlines():
         is_ours = True

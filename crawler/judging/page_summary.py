@@ -14,7 +14,7 @@ from ...extract.reading.parse import parse, parse_tree
 from ...language.text import match_key
 from .markers import Markers, read_markers, tree_within_limits
 from .media_only import unread_media
-from .script_only import ScriptOnlyPage, shell_of
+from .script_only import ScriptOnlyPage, script_only_state
 from .soft_errors import offers_a_product, own_text_length, soft_error
 
 _ALIKE, _ALIKE_DESPITE_HEADING = 0.6, 0.95
@@ -22,7 +22,7 @@ _MAX_LINES = 200
 
 
 class PageSignature(NamedTuple):
-    signature: str
+    checksum: str
     """Equal for pages with the same title, text and offers."""
     heading: str
     lines: dict[int, int]
@@ -34,14 +34,14 @@ class PageSignature(NamedTuple):
         whole = [document.title, *(block.text for block in document.blocks), *offers]
         own = sorted((block.text for block in document.content()), key=len)[-_MAX_LINES:]
         lines = {crc32(text.encode(errors="replace")): len(text) for text in own}
-        signature = digest("\n".join(whole).encode(errors="replace"))
-        return cls(signature, match_key(document.heading[:200]), lines)
+        checksum = digest("\n".join(whole).encode(errors="replace"))
+        return cls(checksum, match_key(document.heading[:200]), lines)
 
     def resembles(self, other: "PageSignature") -> bool:
         shared = sum(length for line, length in self.lines.items() if line in other.lines)
         share = shared / max(sum(self.lines.values()), sum(other.lines.values()), 1)
         needed = _ALIKE if self.heading == other.heading else _ALIKE_DESPITE_HEADING
-        return self.signature == other.signature or share >= needed
+        return self.checksum == other.checksum or share >= needed
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,18 +54,18 @@ class PageSummary:
     lines: list[str]
     """The text of its blocks."""
     own_text_length: int
-    likeness: PageSignature
+    signature: PageSignature
     offers_a_product: bool
     failure: Skip | None
     """What the page really is, if it only has the status of a success."""
-    shell: ScriptOnlyPage | None
+    script_only: ScriptOnlyPage | None
     unread_media: SkippedPage | None
 
 
 def examine(
     page: Page, parse_text: Callable[[Page], Document] | None
 ) -> tuple[Markers, PageSummary | None]:
-    """A page that only redirects has no summary. Raises Unreadable."""
+    """Parses a page. The summary is None if it only redirects. Raises Unreadable."""
     root = tree_within_limits(page)
     markers = read_markers(page, root)
     if markers.refresh:
@@ -79,9 +79,9 @@ def examine(
         links=[*document.links, *map(Link, markers.links)],
         lines=[block.text for block in document.blocks],
         own_text_length=own_text_length(document),
-        likeness=PageSignature.of(document),
+        signature=PageSignature.of(document),
         offers_a_product=offers_a_product(document),
         failure=soft_error(page, document),
-        shell=None if root is None else shell_of(document, root),
+        script_only=None if root is None else script_only_state(document, root),
         unread_media=None if root is None else unread_media(document, root),
     )

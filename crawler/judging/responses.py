@@ -47,16 +47,16 @@ class ResponseJudge:
         self._missing_page = ""
 
     async def learn_missing_page(self, page: Page) -> None:
-        """From what the site shows, with status 200, at a URL that cannot exist."""
-        if is_html(page) and (likeness := await self.likeness_of(await self._styled(page))):
-            self._missing_page = likeness.signature
+        """Remembers what the site shows, with status 200, at a URL that cannot exist."""
+        if is_html(page) and (signature := await self.signature_of(await self._styled(page))):
+            self._missing_page = signature.checksum
 
-    async def likeness_of(self, page: Page) -> PageSignature | None:
+    async def signature_of(self, page: Page) -> PageSignature | None:
         try:
             _, summary = await self._examine(page)
         except Unreadable:
             return None
-        return summary and summary.likeness
+        return summary and summary.signature
 
     async def read(self, url: str, response: Response, group: str, *, is_home: bool) -> Verdict:
         page = page_of(url, response, group)
@@ -73,11 +73,11 @@ class ResponseJudge:
                 page, Skip.BOT_CHECK if is_challenge(page) else f"HTTP {response.status}"
             )
         try:
-            verdict = await self._with_scripts(await self._as_it_is(page))
+            verdict = await self._with_scripts(await self._without_scripts(page))
         except Unreadable as error:
             return _failed(page, str(error))
         if verdict.visit.succeeded and verdict.summary:
-            verdict.visit = self._last_word(verdict, verdict.summary, is_home)
+            verdict.visit = self._outcome_of(verdict, verdict.summary, is_home)
         return verdict
 
     async def _styled(self, page: Page) -> Page:
@@ -95,7 +95,7 @@ class ResponseJudge:
         is_known = known.record.stylesheets_digest or "html" not in known.record.content_type
         return None if (is_same and is_known) or not known.stored else known.stored()
 
-    async def _as_it_is(self, page: Page) -> Verdict:
+    async def _without_scripts(self, page: Page) -> Verdict:
         page = await self._styled(page)
         markers, summary = await self._examine(page)
         if not summary:
@@ -113,7 +113,7 @@ class ResponseJudge:
         mode, url = self._plan.config.render, raw.page.url
         if not raw.summary or not is_html(raw.page):
             return raw
-        raw.needs_javascript = raw.summary.shell is not None
+        raw.needs_javascript = raw.summary.script_only is not None
         if mode != "always" and not raw.needs_javascript:
             return raw
         reason: str = Skip.NEEDS_JAVASCRIPT
@@ -125,7 +125,7 @@ class ResponseJudge:
                 reason = str(error)
         raw.not_rendered = True
         would_lose_text = mode != "never" and was_rendered(self._plan, url)
-        if would_lose_text or raw.summary.shell is ScriptOnlyPage.BARE:
+        if would_lose_text or raw.summary.script_only is ScriptOnlyPage.BARE:
             raw.visit = FetchResult(Outcome.FAILED, reason)
         return raw
 
@@ -136,20 +136,20 @@ class ResponseJudge:
             return Verdict(visit, raw.page)
         if raw.needs_javascript and not rendered.whole and raw.page.url in self._plan.known:
             raise Unreadable("its scripts could not load their data")
-        verdict = await self._as_it_is(rendered.page)
+        verdict = await self._without_scripts(rendered.page)
         if verdict.summary:
             gained = verdict.summary.own_text_length > before.own_text_length
             verdict.needs_javascript = raw.needs_javascript and gained
-            if before.shell is ScriptOnlyPage.BARE and not gained:
+            if before.script_only is ScriptOnlyPage.BARE and not gained:
                 verdict.visit = FetchResult(Outcome.FAILED, "no text, even in a browser")
         return verdict
 
-    def _last_word(self, verdict: Verdict, summary: PageSummary, is_home: bool) -> FetchResult:
-        """Failures come first: a maintenance page says noindex, but not of the page it hides."""
+    def _outcome_of(self, verdict: Verdict, summary: PageSummary, is_home: bool) -> FetchResult:
+        """Whether the page is kept. Failures come first, as a maintenance page says noindex."""
         if not summary.lines:
             return FetchResult(Outcome.FAILED, Skip.BLANK)
         may_be_missing = self._missing_page and not is_home
-        if may_be_missing and summary.likeness.signature == self._missing_page:
+        if may_be_missing and summary.signature.checksum == self._missing_page:
             is_shell = verdict.needs_javascript and verdict.not_rendered
             return FetchResult(Outcome.FAILED, Skip.NEEDS_JAVASCRIPT if is_shell else Skip.SOFT_404)
         return self._withheld(verdict.page, verdict.markers) or verdict.visit

@@ -29,8 +29,8 @@ class ScriptOnlyPage(Enum):
     PARTLY_FILLED = auto()
 
 
-def shell_of(document: Document, root: HtmlElement) -> ScriptOnlyPage | None:
-    """None for a page that does not look client-built."""
+def script_only_state(document: Document, root: HtmlElement) -> ScriptOnlyPage | None:
+    """How much of the page waits for its scripts. None if it does not look script-built."""
     length = own_text_length(document)
     if length >= _FRAME_TEXT or not _SCRIPTS(root):
         return None
@@ -49,6 +49,6 @@ def shell_of(document: Document, root: HtmlElement) -> ScriptOnlyPage | None:
 
 
 def _has_empty_mount(root: HtmlElement) -> bool:
-    """It has the element that a framework fills, with nothing in it yet."""
+    """Whether the element that a framework fills is still empty."""
     mounts = cast(list[HtmlElement], _MOUNTS(root))[:5]
     return any(shown_text_length(m) < _PLACEHOLDER_TEXT for m in mounts) or bool(_UNCOMPILED(root))

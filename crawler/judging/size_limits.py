@@ -29,7 +29,7 @@ class _Counter:
         """The parser requires it."""
 
 
-def require_modest(html: bytes) -> None:
+def require_size_limits(html: bytes) -> None:
     if len(html) > _HARMLESS_BYTES:
         counter: Any = _Counter()
         etree.fromstring(html, etree.HTMLParser(encoding="utf-8", target=counter))

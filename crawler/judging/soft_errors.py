@@ -32,7 +32,7 @@ def own_text_length(document: Document) -> int:
 
 
 def is_challenge(page: Page) -> bool:
-    """By the marks that the common firewalls leave."""
+    """Whether the reply is a bot check, by the marks that common firewalls leave."""
     flagged = page.headers.get("cf-mitigated") or page.headers.get("x-amzn-waf-action")
     return bool(flagged or _CHALLENGE.search(page.body))
 

@@ -9,34 +9,34 @@ from .url_forms import options, page_key, slug_of
 
 
 class DuplicateUrls:
-    """Twins share a `page_key`. Namesakes share only their last segment."""
+    """URLs that may be one page: they share a `page_key` or, for a product, the last segment."""
 
     def __init__(self) -> None:
-        self._twins: dict[str, list[str]] = defaultdict(list)
+        self._duplicates: dict[str, list[str]] = defaultdict(list)
         self._namesakes: dict[str, list[str]] = defaultdict(list)
-        self._first_twin: dict[str, str] = {}
+        self._first_duplicate: dict[str, str] = {}
         self._first_namesake: dict[str, str] = {}
         self._products: set[str] = set()
         self._key = cache(page_key)
 
     def add(self, url: str) -> bool:
-        """True if it is the first of its twins to be seen."""
-        twins = self._twins[self._key(url)]
-        twins.append(url)
+        """Registers a URL. True if no duplicate of it was seen before."""
+        duplicates = self._duplicates[self._key(url)]
+        duplicates.append(url)
         if slug := slug_of(url):
             self._namesakes[slug].append(url)
-        return len(twins) == 1
+        return len(duplicates) == 1
 
     def of(self, url: str) -> list[str]:
-        """Shops show one product in many folders, so a product's namesakes are its twins."""
+        """The URL's duplicates. Shops show one product in many folders."""
         namesakes = self._namesakes.get(slug_of(url), [])
-        return self._twins[self._key(url)] + (namesakes if self._is_product(url) else [])
+        return self._duplicates[self._key(url)] + (namesakes if self._is_product(url) else [])
 
     def claim(self, url: str) -> None:
         key = self._key(url)
-        first = self._first_twin.get(key)
+        first = self._first_duplicate.get(key)
         if not first or (options(first) and not options(url)):
-            self._first_twin[key] = url
+            self._first_duplicate[key] = url
         if slug := slug_of(url):
             self._first_namesake.setdefault(slug, url)
 
@@ -44,10 +44,10 @@ class DuplicateUrls:
         self._products.add(url)
 
     def release(self, url: str) -> list[str]:
-        """For a URL that gave no page. Returns those that were waiting on it."""
+        """Notes that a URL gave no page. Returns the duplicates that were waiting on it."""
         waiting: list[str] = []
         for first, members, key in (
-            (self._first_twin, self._twins, self._key(url)),
+            (self._first_duplicate, self._duplicates, self._key(url)),
             (self._first_namesake, self._namesakes, slug_of(url)),
         ):
             if first.get(key) == url:
@@ -56,8 +56,8 @@ class DuplicateUrls:
         return waiting
 
     def ahead_of(self, url: str) -> str:
-        """The twin that went first. A filtered view does not stand for the page itself."""
-        first = self._first_twin.get(self._key(url), url)
+        """The duplicate that was fetched first. A filtered view does not count as the page."""
+        first = self._first_duplicate.get(self._key(url), url)
         return "" if first == url or (options(first) and not options(url)) else first
 
     def namesake_of(self, url: str) -> str:

@@ -85,7 +85,7 @@ def lane_of(page: KnownPage) -> Lane:
 
 
 class Lanes:
-    """A lane that is empty leaves its share to the others."""
+    """Queues that share the budget. An empty one leaves its share to the others."""
 
     def __init__(self) -> None:
         self._frontiers = {lane: Frontier() for lane in Lane}

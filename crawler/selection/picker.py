@@ -27,7 +27,7 @@ class Picker:
     def __init__(self, plan: CrawlPlan, visit_log: VisitLog, translations: Translations) -> None:
         self._plan, self._visit_log, self._translations = plan, visit_log, translations
         self.candidates: dict[str, CandidateUrl] = {}
-        self.traps, self.twins = Traps(), DuplicateUrls()
+        self.traps, self.duplicates = Traps(), DuplicateUrls()
         self._lanes = Lanes()
         self._taken: set[str] = set()
         self._put_back: set[str] = set()
@@ -52,7 +52,7 @@ class Picker:
             self._lanes.put(url, Lane.UNREAD, candidate.priority, candidate.bucket)
 
     def queue_original(self, original: CandidateUrl, copy: CandidateUrl) -> None:
-        """The copy has brought the text, so a page found only as its canonical link can wait."""
+        """Queues a canonical URL. It can wait, since its duplicate has brought the text."""
         url = original.url
         self._originals.add(url)
         if original.bucket != copy.bucket and url != self._visit_log.home_url:
@@ -78,14 +78,14 @@ class Picker:
     def claim(self, candidate: CandidateUrl) -> None:
         self._taken.add(candidate.url)
         self._lanes.discard(candidate.url)
-        self.twins.claim(candidate.url)
+        self.duplicates.claim(candidate.url)
 
     def gave_no_page(self, url: str) -> None:
         """Releases the duplicate URLs that were held back for this one."""
-        for twin in self.twins.release(url):
-            if twin in self._lanes and twin in self._put_back and not options(twin):
-                self._put_back.discard(twin)
-                self.queue(self.candidates[twin])
+        for duplicate in self.duplicates.release(url):
+            if duplicate in self._lanes and duplicate in self._put_back and not options(duplicate):
+                self._put_back.discard(duplicate)
+                self.queue(self.candidates[duplicate])
 
     def close(self, reason: str) -> None:
         """Gives a reason to every URL that still waits."""
@@ -99,7 +99,7 @@ class Picker:
                 self._visit_log.settle(url, FetchResult(Outcome.NOT_VISITED, why))
 
     def _decide(self, candidate: CandidateUrl, lane: Lane) -> ScheduledFetch | None:
-        """None if the page turns out to belong further back, or nowhere."""
+        """The fetch to make for a URL. None if it is put back with a lower priority, or dropped."""
         url = candidate.url
         family = self._suspect_family(url)
         if family and self.traps.is_cut(family):
@@ -110,18 +110,24 @@ class Picker:
             return self._send_back(candidate, Lane.SPARE, _LIKELY_A_COPY)
         if self._translations.includes(url):
             return self._send_back(candidate, Lane.SPARE, 0)
-        if self.twins.ahead_of(url) or (not candidate.listed and self.twins.namesake_of(url)):
+        if self.duplicates.ahead_of(url) or (
+            not candidate.listed and self.duplicates.namesake_of(url)
+        ):
             is_back = url in self._put_back
             return (
                 ScheduledFetch(candidate, lane, family)
                 if is_back
                 else self._send_back(candidate, lane)
             )
-        twins = [
+        duplicates = [
             candidate,
-            *(self.candidates[twin] for twin in self.twins.of(url) if twin in self._lanes),
+            *(
+                self.candidates[duplicate]
+                for duplicate in self.duplicates.of(url)
+                if duplicate in self._lanes
+            ),
         ]
-        plainest = min(twins, key=_ornament)
+        plainest = min(duplicates, key=_ornament)
         if plainest is candidate:
             return ScheduledFetch(candidate, lane, family)
         self.queue(candidate)
@@ -131,8 +137,10 @@ class Picker:
         url = candidate.url
         return (
             bool(family and family.is_views)
-            or bool(family and self.traps.has_idle_parameters(family) and self.twins.ahead_of(url))
-            or (not candidate.listed and self.twins.repeats_a_product(url))
+            or bool(
+                family and self.traps.has_idle_parameters(family) and self.duplicates.ahead_of(url)
+            )
+            or (not candidate.listed and self.duplicates.repeats_a_product(url))
             or self._plan.earlier_skips.get(url) == Skip.DUPLICATE
         )
 
@@ -144,10 +152,10 @@ class Picker:
         self._lanes.put(candidate.url, lane, candidate.priority + change, bucket)
 
     def _suspect_family(self, url: str) -> Family | None:
-        """The first view of a page is above suspicion: it may be the only way to that page."""
+        """The possible trap that a URL is in. The first view of a page is in none."""
         if url in self._originals:
             return None
-        family, ahead = family_of(url), self.twins.ahead_of(url)
+        family, ahead = family_of(url), self.duplicates.ahead_of(url)
         if family and (ahead or not family.is_likely_trap):
             return family
         return OTHER_SPELLINGS if ahead else None
@@ -156,7 +164,7 @@ class Picker:
         self._taken.add(url)
         if family is OTHER_SPELLINGS:
             self._visit_log.settle(
-                url, FetchResult(Outcome.MOVED, family.kind, self.twins.ahead_of(url))
+                url, FetchResult(Outcome.MOVED, family.kind, self.duplicates.ahead_of(url))
             )
         else:
             self._visit_log.cut(url, family)

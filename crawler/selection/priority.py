@@ -68,7 +68,7 @@ class CandidateUrl:
 
     @property
     def bucket(self) -> str:
-        """Pages that are likely to be of one kind. Those at the top level have little in common."""
+        """A name for pages that are likely of one kind, such as those of one folder."""
         segments = _segments(self.path)
         if "?" in self.path and self.worth < _KEY_PAGE:
             return f"{plain_path(self.path)}?"
@@ -115,7 +115,7 @@ def worth_of(path: str, text: str, group: str) -> float:
 
 
 def _is_small_print(segments: tuple[str, ...], names: str) -> bool:
-    """In a folder of legal papers, only those of a known kind are what customers ask about."""
+    """Whether it is a legal page of no kind that customers ask about."""
     lexicon = every_lexicon()
     is_obscure = len(segments) > 1 and not lexicon.mentions("policy.kind", names)
     return is_obscure or lexicon.mentions("small_print", names)

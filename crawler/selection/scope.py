@@ -38,7 +38,7 @@ class CrawlScope:
     def of(
         cls, typed: str, landed: str, config: CrawlConfig, plain_text: bool = False
     ) -> "CrawlScope":
-        """A redirect of the start URL moves the scope, but only a typed path narrows it."""
+        """The scope of a start URL. A redirect moves it, but only a typed path narrows it."""
         wanted, found = _folder(typed), _folder(landed)
         if f"{found}/".startswith(f"{wanted}/"):
             found = wanted
@@ -48,7 +48,7 @@ class CrawlScope:
         return cls(origin_of(landed), found, config, plain_text)
 
     def own_spelling(self, url: str) -> str:
-        """Links to the site with or without `www` or https are read as links to its origin."""
+        """The URL on the site's origin, if it differs from that only by `www` or https."""
         if self.hosts(url) or not url.startswith("http"):
             return url
         same = bare_host(url) == bare_host(self.origin)
@@ -89,7 +89,7 @@ def _section(path: str) -> PageType | None:
 
 
 def _matches(url: str, patterns: tuple[str, ...]) -> bool:
-    """Only `*` is special. A whole URL stands for its path."""
+    """Whether the URL's path contains a pattern. Only `*` is special."""
     for pattern in filter(None, patterns):
         text = re.sub(r"^https?://[^/]*", "", unquote(pattern).casefold())
         path = unquote(url.removeprefix(origin_of(url))).casefold()
@@ -99,7 +99,7 @@ def _matches(url: str, patterns: tuple[str, ...]) -> bool:
 
 
 def has_side_effect(path: str) -> bool:
-    """For a path and query. /cart is a cart, but /products/cart and /docs/logout are pages."""
+    """Whether requesting a path and query may act: /cart may, but /products/cart is a page."""
     for name, value in parameters(path):
         if _SIGNED.fullmatch(name) or _label(name) == "action":
             return True
@@ -122,7 +122,7 @@ def is_login(path: str) -> bool:
 
 
 def says_it_acts(text: str) -> bool:
-    """For a link's text, such as "Log out"."""
+    """Whether a link's text names an action, such as "Log out"."""
     return _label(text) == "action"
 
 

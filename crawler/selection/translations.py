@@ -37,7 +37,7 @@ class Translations:
         self._declared: set[str] = set()
 
     def learn_main(self, home_links: Iterable[str], language: str) -> None:
-        """A home page without a mark of its own may still keep its pages in a language folder."""
+        """Finds the site's main language mark, from the home page and its links."""
         self._language = language[:2]
         inner = (url for url in home_links if self._scope.holds(url) and url != self._home_url)
         marks = Counter(map(self._mark, inner))
@@ -50,7 +50,7 @@ class Translations:
             self._main = best
 
     def declare(self, url: str, language: str, alternates: Mapping[str, str]) -> None:
-        """A page's `hreflang` links, which name translations whatever their URLs."""
+        """Records a page's `hreflang` links, which name translations whatever their URLs."""
         if self._language and language[:2] == self._language and not self.includes(url):
             own = {to for code, to in alternates.items() if code[:2] == self._language}
             self._declared |= {to for to in alternates.values() if not self._mark(to)} - own - {url}

@@ -28,7 +28,7 @@ class Family(NamedTuple):
 
     @property
     def is_views(self) -> bool:
-        """Its members most likely show one page again."""
+        """Whether its URLs are most likely views of one page."""
         return self.kind is not Skip.QUERY_TRAP
 
     @property
@@ -65,7 +65,7 @@ def is_view(url: str) -> bool:
 
 
 def is_endless_path(url: str) -> bool:
-    """What a relative link makes of a page that answers at any depth."""
+    """Whether the path repeats itself, as a relative link does on a page served at any depth."""
     segments = path_segments(url)
     if len(segments) - len(set(segments)) < _MAX_REPEATS:
         return len(segments) > _MAX_SEGMENTS
@@ -75,7 +75,7 @@ def is_endless_path(url: str) -> bool:
 
 class Traps:
     def __init__(self) -> None:
-        self._barren: Counter[Family] = Counter()
+        self._idle_pages: Counter[Family] = Counter()
         self._idle_parameters: set[str] = set()
         self._lines: set[int] = set()
         self._words: set[str] = set()
@@ -83,31 +83,31 @@ class Traps:
         self._uncounted: deque[list[str]] = deque(maxlen=_PAGES_REMEMBERED)
 
     def is_cut(self, family: Family) -> bool:
-        return self._barren[family] >= family.patience
+        return self._idle_pages[family] >= family.patience
 
     def has_idle_parameters(self, family: Family) -> bool:
-        """On some page, the same parameters made no difference."""
+        """Whether the same parameters made no difference on some other page."""
         return family.place.partition("?")[2] in self._idle_parameters
 
     def adds_nothing(self, family: Family | None, texts: list[str], new_links: int) -> bool:
-        """Every page is shown here, so that what is new can be told."""
+        """Whether a page brings no new link and little new text. Call it for every page."""
         fresh = [text for text in texts if hash(text) not in self._lines]
         self._lines.update(map(hash, fresh))
         if family and family.is_likely_trap:
-            barren = self._count_new_words(fresh) < _NEW_WORDS and not new_links
+            idle = self._count_new_words(fresh) < _NEW_WORDS and not new_links
         else:
-            barren = not fresh
+            idle = not fresh
             self._uncounted.append(fresh)
         if not family:
             return False
-        if barren and family.kind is Skip.QUERY_TRAP:
+        if idle and family.kind is Skip.QUERY_TRAP:
             self._idle_parameters.add(family.place.partition("?")[2])
-        self._barren[family] = self._barren[family] + 1 if barren else 0
-        return barren
+        self._idle_pages[family] = self._idle_pages[family] + 1 if idle else 0
+        return idle
 
     def failed(self, family: Family) -> None:
         if family.is_likely_trap:
-            self._barren[family] += 1
+            self._idle_pages[family] += 1
 
     def _count_new_words(self, lines: list[str]) -> int:
         while self._uncounted:

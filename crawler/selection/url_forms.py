@@ -92,6 +92,6 @@ def page_key(url: str) -> str:
 
 
 def slug_of(url: str) -> str:
-    """A last segment so particular that it may be one page wherever it stands."""
+    """The last segment, if it is specific enough to name one page in any folder."""
     name = plain_path(url).rpartition("/")[2]
     return name if "-" in name and "?" not in url and not is_later_page(url) else ""

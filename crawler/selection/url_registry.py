@@ -32,8 +32,8 @@ class UrlRegistry:
         picker: Picker,
     ) -> None:
         self._plan, self._scope, self._objection = plan, scope, objection
-        self._visit_log, self._picker, self._leads = visit_log, picker, picker.candidates
-        self._ways_on: dict[str, list[tuple[CandidateUrl, int]]] = defaultdict(list)
+        self._visit_log, self._picker, self._candidates = visit_log, picker, picker.candidates
+        self._links_from: dict[str, list[tuple[CandidateUrl, int]]] = defaultdict(list)
         """From each URL, where it leads and how many levels deeper that is."""
         self._new_pages = 0
         self._outside: set[str] = set()
@@ -55,7 +55,7 @@ class UrlRegistry:
     ) -> CandidateUrl | None:
         """Registers a URL. Returns a candidate for the caller to queue, if it may be fetched."""
         url = self._own_name(url)
-        candidate = self._leads.get(url) or self._new_lead(url, depth, group, text)
+        candidate = self._candidates.get(url) or self._new_lead(url, depth, group, text)
         if candidate:
             candidate.found_on = candidate.found_on or found_on
             if not self._picker.is_taken(url):
@@ -63,16 +63,16 @@ class UrlRegistry:
                 candidate.worth = max(
                     candidate.worth, worth_of(candidate.path, text, candidate.group)
                 )
-            self._come_closer(candidate, depth)
+            self._lower_depth(candidate, depth)
         return candidate
 
     def offer_known_pages(self) -> None:
-        """They are checked again even if nothing links to them any more."""
+        """Queues the pages of earlier runs, even those that nothing links to any more."""
         for url, page in self._plan.known.items():
             if candidate := self.offer(url, self._plan.config.max_depth, group=page.record.group):
                 self._picker.queue(candidate)
                 if candidate.url == url:
-                    self._picker.twins.claim(url)
+                    self._picker.duplicates.claim(url)
             if not self._scope.holds(url):
                 # With or without `www` it has a new name, and moves only if that one is read.
                 reason, target = (
@@ -92,7 +92,7 @@ class UrlRegistry:
         """Takes a URL for fetching now. None if that has happened before."""
         if self._picker.is_taken(url):
             return None
-        candidate = self._leads.setdefault(
+        candidate = self._candidates.setdefault(
             url, CandidateUrl(url, self._scope.inner_path(url), depth)
         )
         candidate.depth, candidate.group = min(candidate.depth, depth), candidate.group or group
@@ -100,10 +100,10 @@ class UrlRegistry:
         return candidate
 
     def join(self, alias: CandidateUrl, url: str) -> None:
-        """A page is as near as any URL that redirects to it, or that is a copy of it."""
-        if candidate := self._leads.get(url):
-            self._ways_on[alias.url].append((candidate, 0))
-            self._come_closer(candidate, alias.depth)
+        """Gives a URL the depth of one that redirects to it or duplicates it, if that is less."""
+        if candidate := self._candidates.get(url):
+            self._links_from[alias.url].append((candidate, 0))
+            self._lower_depth(candidate, alias.depth)
 
     def follow(self, page: CandidateUrl, links: Sequence[Link]) -> int:
         """Offers a page's links. Returns how many lead to pages that were not known."""
@@ -118,8 +118,8 @@ class UrlRegistry:
             candidate.links += 1
             candidate.from_home |= page.url == self._visit_log.home_url
             step = 0 if goes_on and is_later_page(candidate.url) else 1
-            self._ways_on[page.url].append((candidate, step))
-            self._come_closer(candidate, page.depth + step)
+            self._links_from[page.url].append((candidate, step))
+            self._lower_depth(candidate, page.depth + step)
             if candidate.links.bit_count() == 1:  # its priority moves when its links double
                 self._picker.queue(candidate)
         return self._new_pages - before
@@ -142,7 +142,7 @@ class UrlRegistry:
         return True
 
     def _own_name(self, url: str) -> str:
-        if url in self._leads:
+        if url in self._candidates:
             return url
         url = self._scope.own_spelling(url)
         if not self._scope.holds(url) or (clean := without_noise(url)) == url:
@@ -156,7 +156,7 @@ class UrlRegistry:
     def _new_lead(self, url: str, depth: int, group: str, text: str) -> CandidateUrl | None:
         if not self._scope.holds(url):
             return None
-        if len(self._leads) >= MAX_URLS and url not in self._plan.known:
+        if len(self._candidates) >= MAX_URLS and url not in self._plan.known:
             return None
         path = self._scope.inner_path(url)
         # "Add to cart" under a product's picture often just leads to the product.
@@ -166,23 +166,25 @@ class UrlRegistry:
             if reason is Skip.PATH_TRAP:
                 self._visit_log.name_trap(Family(reason, "/".join(path.split("/")[:2])))
             return None
-        candidate = self._leads[url] = CandidateUrl(url, path, depth, group=group)
+        candidate = self._candidates[url] = CandidateUrl(url, path, depth, group=group)
         earlier = self._plan.earlier_skips.get(url)
         if self._plan.known and earlier not in _NEVER_TRIED:
             candidate.adjustment = _FAILED_LAST_RUN if earlier else _NEW_SINCE_LAST_RUN
-        if self._picker.twins.add(url) and _is_own_page(url):
+        if self._picker.duplicates.add(url) and _is_own_page(url):
             self._new_pages += 1
         return candidate
 
-    def _come_closer(self, candidate: CandidateUrl, depth: int) -> None:
-        """The best page goes first, not the nearest, so a shorter way to one can turn up late."""
+    def _lower_depth(self, candidate: CandidateUrl, depth: int) -> None:
+        """Lowers the depth of a URL and of what it leads to, when a shorter way to it turns up."""
         waiting = [(candidate, depth)] if depth < candidate.depth else []
         while waiting:
             candidate, depth = waiting.pop()
             if depth < candidate.depth:
                 candidate.depth = depth
                 self._picker.queue(candidate)
-                waiting += [(to, depth + step) for to, step in self._ways_on.get(candidate.url, ())]
+                waiting += [
+                    (to, depth + step) for to, step in self._links_from.get(candidate.url, ())
+                ]
 
 
 def _is_own_page(url: str) -> bool:

@@ -23,7 +23,7 @@ class VisitLog:
         return self._visits.get(url)
 
     def note(self, url: str, visit: FetchResult) -> None:
-        """A reason for now, which fetching the URL would replace."""
+        """Records why a URL was not read, unless a result is there already."""
         if len(self._visits) < MAX_URLS or url in self._known:
             self._visits.setdefault(url, visit)
 
@@ -41,7 +41,7 @@ class VisitLog:
         return destination(url, self._visits)
 
     def visits(self) -> dict[str, FetchResult]:
-        """A page has moved only if there is a page where its redirect leads."""
+        """Each URL's result. A redirect counts as a move only if it ends at a page."""
         diverted = Counter(
             self.destination(url)
             for url, visit in self._visits.items()

@@ -49,7 +49,7 @@ class Rendered(NamedTuple):
 
 
 class Browser:
-    """Started at its first page, and kept for the run."""
+    """A headless browser, started at its first page and kept for the run."""
 
     def __init__(self, path: str, seconds_per_page: float) -> None:
         self.problem = ""

@@ -83,12 +83,12 @@ def header(response: Response, name: str) -> str:
 
 
 def text_of(body: bytes) -> str:
-    """For files that their standards have in UTF-8. A byte order mark overrules that."""
+    """Decodes a file that its standard has in UTF-8. A byte order mark overrules that."""
     return html_to_unicode("text/plain; charset=utf-8", body)[1]
 
 
 def page_of(url: str, response: Response, group: str = "") -> Page:
-    """A header that was sent more than once has a line for each value."""
+    """A reply as a Page. A header that was sent more than once has a line for each value."""
     headers = {
         name.decode(errors="replace").lower(): b"\n".join(values).decode(errors="replace")
         for name, values in response.headers.items()
@@ -99,7 +99,7 @@ def page_of(url: str, response: Response, group: str = "") -> Page:
 
 
 def _content_type(response: Response) -> str:
-    """A file store gives a vague type to a page whose name has no extension."""
+    """The declared type, or HTML where a vague type such as text/plain labels a web page."""
     declared = header(response, "Content-Type")
     if "," in declared.partition(";")[0]:  # a proxy has joined two headers
         declared = declared.rpartition(",")[2].strip()

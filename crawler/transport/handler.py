@@ -17,7 +17,7 @@ HANG_UP = object()
 
 
 class _Handler(AiohttpDownloadHandler):
-    """It makes its own session, since Scrapy's takes no socket factory and no limits."""
+    """A handler with its own session, since Scrapy's takes no socket factory or limits."""
 
     experimental = False
 
@@ -43,7 +43,7 @@ class _Handler(AiohttpDownloadHandler):
 
 
 class GuardedHandler:
-    """The trusted origin has connections of its own, which no other URL can borrow."""
+    """Downloads through the address guard. Only the trusted origin has unguarded connections."""
 
     lazy = True
 

@@ -85,7 +85,7 @@ class Pace:
 
 
 class PaceMiddleware:
-    """It stands below Scrapy's retries, so that each of those waits for its turn too."""
+    """Applies `Pace` to each request. It stands below Scrapy's retries, so they wait too."""
 
     def __init__(self, crawler: Crawler) -> None:
         spider: Any = crawler.spider

@@ -32,7 +32,7 @@ class Stylesheets:
         self._turn = asyncio.Lock()
 
     async def of_page(self, page: Page, earlier: Sequence[Stylesheet]) -> tuple[Stylesheet, ...]:
-        """Those that the page links to. `earlier` are the ones that it was last read with."""
+        """The sheets that a page links to. `earlier` are those that it was last read with."""
         tags = b"".join(filter(_LOADS_STYLES.search, _TAGS.findall(page.body)))
         urls = _linked_urls(page.url, tags[:_MAX_TAG_BYTES]) if tags else []
         return await self.current(
@@ -42,7 +42,7 @@ class Stylesheets:
     async def current(
         self, urls: Iterable[str], earlier: Sequence[Stylesheet]
     ) -> tuple[Stylesheet, ...]:
-        """One that fails keeps its earlier text, so that hidden text does not come and go."""
+        """The sheets at these URLs. One that fails keeps its earlier text."""
         before = {sheet.url.partition("?")[0]: sheet for sheet in earlier}
         before |= {sheet.url: sheet for sheet in earlier}
         sheets: list[Stylesheet] = []

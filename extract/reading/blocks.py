@@ -292,7 +292,7 @@ class _Walk:
             self.blocks.append(block)
 
     def take_anchors(self, place: _Place) -> tuple[tuple[str, int], ...]:
-        """An anchor after a paragraph's last word leads to the next block, but not a title's."""
+        """The anchors of a block. One after a paragraph's last word is left for the next block."""
         is_paragraph = place.kind in (BlockKind.PARAGRAPH, BlockKind.ITEM)
         is_term = place.holder >= 0 and self.nodes[place.holder].tag == "dt"
         count = self.anchors_reached if is_paragraph and not is_term else len(self.anchors)
@@ -358,7 +358,7 @@ def _hints(classes: str, id_: str) -> str:
 
 @lru_cache(maxsize=8192)
 def _has_special_name(hints: str) -> bool:
-    """One quick test for all that few elements are: tabs, dialogs and cents."""
+    """Whether the element is named as a tab, a dialog or cents. Few are."""
     return names_tabs(hints) or names_dialog(hints) or holds_cents(hints)
 
 

@@ -58,7 +58,7 @@ def _may_conceal(style: Style) -> bool:
 
 
 def _is_shown_anyway(element: HtmlElement, hints: str, styles: Styles) -> bool:
-    """A class such as `hidden` is taken at its word, since its rule may be in an unknown sheet."""
+    """Whether a style or a screen size overrides a class such as `hidden`."""
     is_responsive = class_names.SHOWN_ON_SOME_SCREENS.search(hints)
     if is_responsive or "display" in inline_style(element.get("style", "")):
         return True
@@ -117,7 +117,7 @@ def _is_off_screen(style: Style) -> bool:
 
 
 def _awaits_script(element: HtmlElement, hints: str, style: Style) -> bool:
-    """Much of a page starts unseen, and fades in or appears once a script has laid it out."""
+    """Whether the element only starts unseen, to fade in or be laid out by a script."""
     return (
         any(name in style for name in ("transform", "transition", "animation", "will-change"))
         or bool(class_names.ANIMATED.search(hints))
@@ -131,7 +131,7 @@ def _is_prose(element: HtmlElement) -> bool:
 
 
 def _passes_style_on(element: HtmlElement) -> bool:
-    """Nothing inside it could have a size or a colour of its own."""
+    """Whether nothing inside the element could have a size or a colour of its own."""
     inside = list(element.iterdescendants())
     if not element.get("style"):  # the sheet that styles it may also style its children by tag
         return all(inner.tag in _UNSTYLED_TAGS and not inner.attrib for inner in inside)

@@ -26,7 +26,7 @@ def base_url(root: HtmlElement, url: str) -> str:
 
 
 def stylesheet_url(link: HtmlElement, base: str) -> str:
-    """Of a `link` element that loads a style sheet as the page opens. Empty for any other."""
+    """The URL of the style sheet that a `link` loads as the page opens, or ""."""
     relations = link.get("rel", "").lower().split()
     is_loaded = "stylesheet" in relations or ("onload" in link.attrib and link.get("as") == "style")
     is_off = "alternate" in relations or "disabled" in link.attrib
@@ -34,7 +34,7 @@ def stylesheet_url(link: HtmlElement, base: str) -> str:
 
 
 def read_links(root: HtmlElement, base: str) -> list[Link]:
-    """Hidden ones too: a folded menu is how a visitor reaches many pages."""
+    """The page's links, hidden ones too: a folded menu leads to many pages."""
     links: dict[str, Link] = {}
     for element in root.iter("a", "area"):
         href = element.get("href")

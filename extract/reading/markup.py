@@ -31,7 +31,7 @@ def read_markup(root: HtmlElement, base: str) -> list[Markup]:
 
 
 def _rdfa_as_microdata(root: HtmlElement) -> None:
-    """Shops use RDFa Lite, which is microdata by other names; a full RDFa parse costs far more."""
+    """Rewrites RDFa Lite as microdata, which is far cheaper to parse."""
     for item in root.xpath("//@typeof/.."):
         if item.get("typeof", "").strip().lower().endswith(_RDFA_TYPES):
             for element in item.iterfind(".//*[@property]"):
@@ -75,7 +75,7 @@ def _like_json_ld(value: Any) -> Any:
 
 
 def read_scripts(root: HtmlElement) -> list[Script]:
-    """JSON-LD is left to `Document.markup`."""
+    """The JSON scripts other than JSON-LD, and inline scripts that mention prices."""
     found = []
     for script in root.iter("script"):
         text, kind = (script.text or "").strip(), script.get("type", "").lower()

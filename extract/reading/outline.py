@@ -84,7 +84,7 @@ def _named(tag: str, hints: str, role: str) -> Region:
 
 
 def mark_labels(blocks: list[Block], nodes: list[Node]) -> None:
-    """The button of an accordion is a label, as a `summary` is."""
+    """Marks the buttons of accordions as labels, like a `summary`."""
     for block in blocks:
         is_plain = block.kind in (BlockKind.PARAGRAPH, BlockKind.ITEM)
         is_label = is_plain and block.region is Region.MAIN and len(block.text) <= MAX_LABEL_LENGTH

@@ -13,7 +13,7 @@ from .template import Fingerprints
 
 @dataclass(frozen=True, slots=True)
 class PackedDocument:
-    """It lasts for one run, and is never stored."""
+    """A compressed Document. It lasts for one run, and is never stored."""
 
     url: str
     fingerprints: Fingerprints

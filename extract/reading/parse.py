@@ -81,7 +81,7 @@ def html_tree(html: bytes) -> HtmlElement:
 
 
 def _end_head_as_browsers_do(root: HtmlElement) -> None:
-    """The `body` tag is optional, but the parser starts one only at the elements of HTML 4."""
+    """Moves content out of `head`. Without a `body` tag, the parser leaves HTML5 tags there."""
     head = root.find("head")
     content = [] if head is None else list(dropwhile(lambda e: e.tag in _HEAD_TAGS, head))
     if content:
@@ -93,7 +93,7 @@ def _end_head_as_browsers_do(root: HtmlElement) -> None:
 
 
 def _title(root: HtmlElement) -> str:
-    """A stray element can end `head` early, and a drawing has a title of its own."""
+    """The page's title, wherever it stands, but not that of an SVG drawing."""
     own = (e for e in root.iter("title") if next(e.iterancestors("svg"), None) is None)
     return next((squash(title.text or "") for title in own), "")
 

@@ -19,7 +19,7 @@ _FRAME = (Region.HEADER, Region.NAVIGATION, Region.FOOTER)
 
 
 class Fingerprints(NamedTuple):
-    """Those of one page's blocks."""
+    """The fingerprints of one page's blocks."""
 
     every: Sequence[int]
     framing: Sequence[int]
@@ -68,7 +68,7 @@ def mark_template(document: Document, template: frozenset[int]) -> None:
 
 
 def is_in_menu(block: Block, document: Document) -> bool:
-    """Many headers hold a menu with no `nav`. A phone number or an address there is no entry."""
+    """Whether the block is a menu entry: in a `nav`, or a linked item in the header."""
     if block.region is Region.HEADER and block.kind is BlockKind.ITEM:
         return bool(_MENU_LABEL.fullmatch(block.text)) and _is_link(block, document)
     return block.region is Region.NAVIGATION

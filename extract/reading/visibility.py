@@ -87,7 +87,7 @@ class VisibleText:
         )
 
     def _is_the_page(self, element: HtmlElement) -> bool:
-        """Hidden only until its scripts have run."""
+        """Whether it holds the page itself, and so is hidden only until scripts have run."""
         if element.tag in ("html", "body") or _STREAMED.fullmatch(element.get("id", "")):
             return True
         is_built = len(element) > 0 and element.xpath(_PAGE_PARTS)
@@ -116,7 +116,7 @@ def _is_special(hints: str) -> bool:
 
 
 def _is_unused_badge(element: HtmlElement, hints: str) -> bool:
-    """Shopify's themes write "Sold out" beside every price and option, and show it by a class."""
+    """Whether it is a "Sold out" or "Sale" badge that a Shopify theme has not switched on."""
     if badge := class_names.SHOPIFY_BADGE.search(hints):
         wanted = "price--on-sale" if badge[1] == "sale" else "price--sold-out"
         return not any(wanted in outer.get("class", "") for outer in element.iterancestors())
@@ -124,7 +124,7 @@ def _is_unused_badge(element: HtmlElement, hints: str) -> bool:
 
 
 def _follows_its_label(element: HtmlElement) -> bool:
-    """It comes after a button or a question, or is one of several in a set of panels."""
+    """Whether it comes after a button or a question, or is one of a set of panels."""
     parent = element.getparent()
     earlier = islice(element.itersiblings(preceding=True), 3)
     before = next((e for e in earlier if _LETTER.search(e.text_content())), None)  # not an icon
@@ -154,7 +154,7 @@ def _is_read_more(element: HtmlElement) -> bool:
 
 
 def show_fallbacks(root: HtmlElement) -> None:
-    """Some pages hold their text only in `noscript`, or in a shadow root."""
+    """Makes shadow roots visible, and a `noscript` that holds most of the text."""
     for element in list(root.iter("noscript", "template")):
         if element.tag == "template":
             shown = "shadowrootmode" in element.attrib

@@ -23,7 +23,7 @@ _PROSE = ("answer", "keyPoints", "description", "notices", "hoursNotes", "doesNo
 
 
 def each_once(events: list[Event]) -> Iterator[Event]:
-    """Repeats are dropped, and text that changed only with a figure becomes `info`."""
+    """The events without repeats. Text that changed only with a figure becomes `info`."""
     alerts = [event for event in events if event.severity is not Severity.INFO]
     touched = {(event.entity.key, event.field) for event in alerts}
     figures = [event for event in alerts if event.field in _FIGURES]
@@ -57,7 +57,7 @@ def _quotes_it(text: Event, figure: Event) -> bool:
 
 
 def _swaps_alike(text: Event, figure: Event) -> bool:
-    """The only words that left and joined the text are those that the figure changed."""
+    """Whether the only words that changed in the text are those that the figure changed."""
     lost, gained = _swap(text.before, text.after)
     if not lost or not gained:
         return False

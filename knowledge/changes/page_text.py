@@ -46,7 +46,7 @@ class EditedPage:
 
 
 def edited_page(page: PageRecord, old: Reading, new: Reading) -> EditedPage:
-    """Dates, counters, order, letter case, lists of links and visitors' words make no edit."""
+    """A page's edits. Dates, counters, order, links and visitors' words make none."""
     was, now = _lines(old), _lines(new)
     before = _sentences({line: own for line, own in was.items() if line not in now}, new.language)
     after = _sentences({line: own for line, own in now.items() if line not in was}, new.language)
@@ -155,7 +155,7 @@ def _may_repeat(edit: Edit, changed: set[str]) -> bool:
 
 
 def page_events(pages: Iterable[EditedPage], told: Told) -> Iterator[Event]:
-    """An edit that several pages share is told once."""
+    """One event for each page with edits that are not told. A shared edit is told once."""
     ranked = [page for page in pages if page.edits]
     times = Counter(edit for page in ranked for edit in set(page.edits))
     covered = {edit for page in ranked for edit in page.edits if told.covers(page.page.url, edit)}

@@ -107,7 +107,7 @@ def _waiting(
 
 
 def rederived(record: SiteRecord, knowledge: Knowledge) -> SiteRecord:
-    """The same pages, read by other extractors. What was in doubt is still in doubt."""
+    """The record after other extractors read the same pages. Unconfirmed removals stay so."""
     doubted = set(record.doubted)
     found = differences(record.knowledge, knowledge) if doubted else ()
     held = [d for d in found if d.type is ChangeType.REMOVED and d.slot in doubted]
@@ -158,7 +158,7 @@ def _already_said(earlier: Fact, now: Fact) -> bool:
 
 
 def _by_model(fact: Fact | None) -> bool:
-    """What a model finds varies with the model, so it is compared only with its own kind."""
+    """Whether a language model found it. Such facts are compared only with each other."""
     return bool(fact and fact.evidence[0].method is Method.MODEL)
 
 
@@ -176,7 +176,7 @@ def _was_reworded(fact: Fact | None, rewordings: Mapping[str, Rewording]) -> boo
 
 
 def _left_the_week(difference: Difference, before: Knowledge) -> bool:
-    """The line that gave a day's hours has been rewritten, and gives only the other days'."""
+    """Whether the line that gave a day's hours now gives only the other days'."""
     if not difference.before or difference.field != "hours":
         return False
     line = difference.before.evidence[0]

@@ -19,12 +19,14 @@ Mark = Callable[[Entity], Hashable | None]
 def keep_keys(
     record: SiteRecord, found: Knowledge, moved: Mapping[str, str] | None = None
 ) -> Knowledge:
-    """An entity that went while its likeness came keeps its key.
+    """An entity that went while its signature came keeps its key.
 
     `moved` gives the new address of each page that has one.
     """
     before, addresses = record.knowledge, moved or {}
-    after = rebuilt(found, (entity for entity in found.entities if not _is_husk(entity, record)))
+    after = rebuilt(
+        found, (entity for entity in found.entities if not _is_withdrawal_notice(entity, record))
+    )
     ever_given = set(before.keys.values())
     lost = [entity for entity in before.entities if entity.key not in after.by_key]
     gained = [entity for entity in after.entities if entity.key not in ever_given]
@@ -76,8 +78,8 @@ def _with_one_code(
     return list(pairs.values())
 
 
-def _is_husk(entity: Entity, record: SiteRecord) -> bool:
-    """A notice has taken an offer's page. That is a withdrawal, not a new name."""
+def _is_withdrawal_notice(entity: Entity, record: SiteRecord) -> bool:
+    """Whether a notice has taken an offer's page, which is a withdrawal and not a rename."""
     if entity.type not in _OFFERS or any(fact.field in _OF_AN_OFFER for fact in entity.facts):
         return False
     earlier = record.knowledge.by_key.get(entity.key)

@@ -97,7 +97,7 @@ def paired(lost: list[str], gained: list[str]) -> tuple[Edit, ...]:
 
 
 def _banners(reread: Mapping[str, tuple[Reading, Reading]]) -> set[str]:
-    """Text that also came to or left two pages of other kinds belongs to the site's frame."""
+    """The shapes of sentences that also came to or left two other pages: the site's frame."""
     seen: Counter[str] = Counter()
     for old, new in reread.values():
         if new.type is not PageType.POLICY:
@@ -170,7 +170,7 @@ def _sentences(reading: Reading) -> list[str]:
 
 
 def _is_clause(sentence: str) -> bool:
-    """Not a label, a timestamp or a dateline."""
+    """Whether it is a sentence of the terms, and not a label, a timestamp or a dateline."""
     if is_stamp(sentence) or _is_dateline(sentence):
         return False
     letters = match_key(sentence)
@@ -180,7 +180,7 @@ def _is_clause(sentence: str) -> bool:
 
 
 def _is_dateline(sentence: str) -> bool:
-    """Such as a copyright line, or one that says when the page was last updated."""
+    """Whether it is a copyright line, or says when the page was last updated."""
     if not _YEAR.search(sentence):
         return False
     if "©" in sentence or every_lexicon().mentions("policy.dateline", sentence):
