@@ -1,4 +1,4 @@
-"""Which sources match a query, best first, and which of their parts match best."""
+"""Which sources match a query, best first, and which of their sections match best."""
 
 import re
 from collections import defaultdict
@@ -13,23 +13,26 @@ from .database import PARTS_PER_SOURCE
 from .keywords import keywords_of
 from .query import Query
 
-# The share of the keywords' weight that a source must exceed. A sentence has more idle words.
+# The share of the keywords' weight that a source must exceed. A sentence has more words to spare.
 _ENOUGH_OF_A_LIST, _ENOUGH_OF_A_SENTENCE = 0.5, 0.35
 _LONGEST_LIST = 3
-# What each sign adds to a source's score, where its best part adds up to 1.
+# What each sign adds to a source's score, to which its best section adds up to 1.
 _SECOND_BEST = 0.4
 _WHOLE_SOURCE = 1.0
 _TITLE = 0.4
 _SIDE_BY_SIDE = 0.45
 _DEFINITION = 1.0
 _BETWEEN = 2
+"""The most words between two keywords that count as side by side."""
+# BM25's k1 and b for a whole source, whose length is its number of sections.
 _SATURATION, _LENGTH_EFFECT, _USUAL_SECTIONS = 1.0, 0.5, 12
 _SPHINX_SOURCE = re.compile(r"/_sources/(.+?)(?:\.rst|\.md)?\.txt$")
 _HISTORY_FACTOR = 0.5
 _HISTORY = re.compile(
     r"\b(?:release ?(?:notes?|logs?|history|\d)|change ?(?:logs?|history)|what ?s ?new"
-    r"|version history|^(?:news|changes|history)$)"
+    r"|version history)"
 )
+_HISTORY_FILES = ("news", "changes", "history")
 _ASKS_FOR_HISTORY = re.compile(
     r"(?i)\b(?:release[ds]?|versions?|change ?logs?|changed|changes in|new in|what'?s new|history"
     r"|added|introduced|deprecated|removed in|news|v?[1-9]\d*\.\d+)\b"
@@ -41,7 +44,7 @@ class Match:
     source: Summary
     score: float
     numbers: list[int]
-    """Its parts that match, best first."""
+    """Its sections that match, best first."""
     missing: list[str]
     """The query's keywords that it lacks."""
 
@@ -91,8 +94,6 @@ class Ranking:
         return [self._match(s) for s in sources if self.query.admits(s.address, s.format)]
 
     def missing_from(self, source: Summary) -> list[str]:
-        if source.id in self._defining and len(self.query.words) == 1:
-            return []  # its anchor may spell the name in full
         return [k.clause.text for k in self.keywords if source.id not in k.by_source]
 
     def _reward(self, rows: Iterable[int], bonus: float) -> None:
@@ -122,7 +123,7 @@ class Ranking:
         return Match(source, score, numbers, self.missing_from(source))
 
     def _hits(self, held: dict[int, float]) -> set[int]:
-        """The parts with every keyword, or else those with at least half of what the best has."""
+        """The sections with every keyword, or else with at least half of what the best one has."""
         most = max(held.values(), default=0)
         least = most - 1e-9 if most > self._total - 1e-9 else most / 2
         return {number for number, weight in held.items() if weight >= least}
@@ -170,5 +171,7 @@ def _ids(rows: Iterable[int]) -> set[int]:
 def _is_history(source: Summary) -> bool:
     """Whether its title, its name or its folder says that it lists the changes of releases."""
     *_, folder, name = f"/{source.address}".split("/")
-    names = (source.title, folder, name.partition(".")[0])
-    return any(_HISTORY.search(" ".join(words(text))) for text in names)
+    stem = name.partition(".")[0].lower()
+    if stem in _HISTORY_FILES and source.format in ("html", "md", "txt"):  # not a book on history
+        return True
+    return any(_HISTORY.search(" ".join(words(text))) for text in (source.title, folder, stem))
