@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from ..core.claims import Claim, Method
+from ..core.doubts import Doubt
 from ..core.values import Limit
 from .agreement import meaning
 
@@ -11,7 +12,7 @@ _MOST = 2 / 3
 
 
 def with_limits_settled(claims: list[Claim]) -> list[Claim]:
-    return _without_restatements(_with_shared_terms(claims))
+    return _with_scattered_doubted(_without_restatements(_with_shared_terms(claims)))
 
 
 def _with_shared_terms(claims: list[Claim]) -> list[Claim]:
@@ -53,3 +54,13 @@ def _without_restatements(claims: list[Claim]) -> list[Claim]:
         or (claim.subject, claim.part) not in plain
         or (claim.subject, claim.part, meaning(claim.field, claim.value)) not in stated
     ]
+
+
+def _with_scattered_doubted(claims: list[Claim]) -> list[Claim]:
+    """Three figures for one limit, in passing, are about different things and are no conflict."""
+    passing = [c for c in claims if c.field == "limits" and c.method is Method.PROSE]
+    figures: dict[tuple[object, str], set[object]] = defaultdict(set)
+    for claim in passing:
+        figures[claim.subject, claim.part].add(meaning(claim.field, claim.value))
+    scattered = {id(claim) for claim in passing if len(figures[claim.subject, claim.part]) > 2}
+    return [c.replace(doubt=Doubt.LIMIT) if id(c) in scattered else c for c in claims]

@@ -7,6 +7,7 @@ from ..core.claims import ORGANISATION, Claim, EntityType, Method, Subject
 from ..language.locale_names import WEEK
 from ..language.text import match_key
 
+_Weeks = dict[Subject, set[tuple[str, object]]]
 _HOURS = ("hours", "hoursNotes")
 _SHORTEST_STREET = 8
 _MAX_COMPARED = 100
@@ -22,7 +23,11 @@ def with_places_settled(claims: Iterable[Claim]) -> list[Claim]:
     shown = {c.subject for c in claims if c.field == "street" and not c.doubt}
     if len(shown) == 1:  # the name and phones of the only place are the organisation's
         claims = [c for c in claims if c.subject not in shown or c.field not in ("name", "phones")]
-    if _share_one_week(claims):
+    claims = _without_summaries(claims)
+    weeks = _weeks(claims)
+    if len(set(map(frozenset, weeks.values()))) > 1:
+        claims = _without_general_hours(claims, weeks)
+    elif not _is_one_branch(claims, weeks):
         claims = [c.replace(subject=ORGANISATION) if c.field in _HOURS else c for c in claims]
     return _without_summaries(_without_belied_markup(claims))
 
@@ -68,19 +73,36 @@ def _is_elsewhere(one: Subject, other: Subject) -> bool:
     return all(ours and theirs and match_key(ours) != match_key(theirs) for ours, theirs in pairs)
 
 
-def _share_one_week(claims: list[Claim]) -> bool:
-    """False if places differ in their hours, or one named branch alone gives any."""
-    weeks: dict[Subject, set[tuple[str, object]]] = defaultdict(set)
-    named: set[Subject] = set()
+def _weeks(claims: list[Claim]) -> _Weeks:
+    """The days and times that each location is given."""
+    weeks: _Weeks = defaultdict(set)
     for claim in claims:
-        if claim.subject.type is EntityType.LOCATION and not claim.doubt:
-            if claim.field == "hours":
-                weeks[claim.subject].add((claim.part, claim.value))
-            elif claim.field == "name":
-                named.add(claim.subject)
+        if claim.field == "hours" and claim.subject != ORGANISATION and not claim.doubt:
+            weeks[claim.subject].add((claim.part, claim.value))
+    return weeks
+
+
+def _is_one_branch(claims: list[Claim], weeks: _Weeks) -> bool:
+    """Whether one of several named branches gives hours, and nothing else does."""
+    named = {
+        c.subject for c in claims if c.field == "name" and c.subject.type is EntityType.LOCATION
+    }
     is_general = any(c.field == "hours" and c.subject == ORGANISATION for c in claims)
-    is_one_branch = len(weeks) == 1 and len(named) > 1 and not is_general
-    return len(set(map(frozenset, weeks.values()))) <= 1 and not is_one_branch
+    return len(weeks) == 1 and len(named) > 1 and not is_general
+
+
+def _without_general_hours(claims: list[Claim], weeks: _Weeks) -> list[Claim]:
+    """Where branches differ, a page that repeats one's hours does not speak for them all."""
+    general: dict[str, set[tuple[str, object]]] = defaultdict(set)
+    for claim in claims:
+        if claim.field == "hours" and claim.subject == ORGANISATION:
+            general[claim.url].add((claim.part, claim.value))
+    repeats = {url for url, days in general.items() if any(days <= w for w in weeks.values())}
+    return [
+        claim
+        for claim in claims
+        if claim.field not in _HOURS or claim.subject != ORGANISATION or claim.url not in repeats
+    ]
 
 
 def _without_belied_markup(claims: list[Claim]) -> list[Claim]:

@@ -124,7 +124,7 @@ def _range_pattern(lexicon: Lexicon) -> re.Pattern[str]:
     starts = r"(?<![\d/$€£+])(?<!\d[:.,-])(?!(?:19|20)\d\d)"
     link = rf" ?(?:{DASH}|{to}|(?P<weak>[/|]|{also})) ?"
     return re.compile(
-        rf"(?P<always>{always}|(?<!\w ){all_day})"
+        rf"(?P<always>{always}|(?<!\w ){all_day}(?!'))"
         rf"|(?P<between>{between} )?{starts}(?P<first>{time}){link}(?P<last>{time})"
         r"(?![./-]?\d| ?[%€$£])"
     )

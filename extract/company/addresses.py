@@ -16,7 +16,7 @@ from ..page.claim_writer import ClaimWriter
 from ..reading import class_names
 from .localities import Locality, find_locality, has_sure_postcode
 from .page import CompanyLine, CompanyPage
-from .phone_numbers import find_phones
+from .phone_numbers import find_phones, has_digit_run
 from .streets import STREET_WORDS, find_streets, street_name
 
 _SHORT_LINE = 70
@@ -81,12 +81,26 @@ def count_places(addresses: Iterable[Address]) -> int:
 
 def _doubt(page: CompanyPage, address: Address) -> str:
     line = address.line
-    is_set_apart = len(line.text) <= _SHORT_LINE or page.in_frame(line.block)
-    if not (address.locality or is_set_apart or page.document.type is PageType.CONTACT):
+    if not address.locality and not _is_among_contacts(page, line):
         return Doubt.PART_ADDRESS
     country = country_codes(page.language).get(fold(address.country), "")
     country = country or (address.locality.country if address.locality else "")
     return Doubt.CONTACT if _is_unconnected(page, country) else page.contact_doubt(line)
+
+
+def _is_among_contacts(page: CompanyPage, line: CompanyLine) -> bool:
+    if (
+        page.in_frame(line.block)
+        or page.document.type is PageType.CONTACT
+        or _is_marked(page, line)
+    ):
+        return True
+    if len(line.text) > _LONGEST_ADDRESS:
+        return False
+    near = [other.text for other in (*page.before(line, 3), line, *page.after(line, 3))]
+    is_labelled = page.lexicon.mentions("company.address", line.text[:_LABEL_REACH])
+    is_alone = not page.context.template and len(line.text) <= _SHORT_LINE
+    return is_labelled or is_alone or any("@" in text or has_digit_run(text) for text in near)
 
 
 def _is_unconnected(page: CompanyPage, country: str) -> bool:
@@ -202,6 +216,8 @@ def _by_label(page: CompanyPage, line: CompanyLine) -> Iterator[Address]:
         place = find_locality(text, page.street_words)
         if not start and not words and not (place and not _YEAR.fullmatch(place.postal_code)):
             return  # a link to a map may say anything
+        if place and place.code_first and place.start == 0:
+            return  # a town, with no street
         end = len(text)
         if place and place.start > 10:
             end = place.start
@@ -226,6 +242,8 @@ def _completed(page: CompanyPage, line: CompanyLine, start: int, end: int) -> Ad
     pieces = (piece.strip(" .") for piece in _PIECE.findall(rest[place.end if place else 0 :])[:3])
     countries = country_codes(page.language)
     country = next((piece for piece in pieces if fold(piece) in countries), "")
+    if place and place.code_first and not country and fold(place.city) in countries:
+        country, place = place.city, place._replace(city="")
     if place and place.country:
         country = ""  # "Georgia" and "Jersey" are also states
     street = line.text[start:end].strip(" ,-–")

@@ -16,7 +16,7 @@ from .phones import ShownPhone
 _LINES_ABOVE = 8
 _LINES_BELOW = 24
 _LONGEST_NAME = 60
-_NO_NAME = re.compile(r"\d{3}|\d:\d|@|[.!?]$")
+_NO_NAME = re.compile(r"^\W|\d{3}|\d:\d|@|[.!?]$")
 _LABELS = ("company.address", "company.number", "hours.heading", "page.contact")
 
 

@@ -62,7 +62,9 @@ def find_emails(view: PageView) -> list[FoundEmail]:
 
 
 def _runs_on(address: str, known: set[str]) -> bool:
-    """Whether it is another address with the next word stuck to its end."""
+    """Whether it is another address with a number stuck before it, or a word after it."""
+    if address[0].isdecimal() and address.lstrip("0123456789") in known:
+        return True
     ending = address.rpartition(".")[2]
     return any(address[:-extra] in known for extra in range(2, len(ending) - 1))
 

@@ -44,7 +44,7 @@ def hours_claims(
                 if (place, name) not in unsure:
                     yield from source.says("hours", day.times, day.quote, name)
         elif schedule.week and not doubt:  # a department's, or a season's
-            title = [a.text for a in page.before(schedule.first) if len(a.text) < _LONGEST_TITLE]
+            title = [a.text for a in page.before(schedule.first) if _is_short_title(a.text)]
             quotes = list(dict.fromkeys(day.quote for day in schedule.week.values()))
             text = squash(f"{' '.join(title)} {'; '.join(quotes)}")
             yield from source.says("hoursNotes", text, quotes[0], match_key(text))
@@ -52,6 +52,10 @@ def hours_claims(
             # Pages word one day's exception in many ways.
             topic = " ".join(_days_in(page, note)) or match_key(note)
             yield from source.says("hoursNotes", squash(note.replace(" | ", " ")), note, topic)
+
+
+def _is_short_title(text: str) -> bool:
+    return len(text) < _LONGEST_TITLE and not has_digit_run(text)
 
 
 def _doubt(page: CompanyPage, schedule: Schedule, addresses: list[Address]) -> str:

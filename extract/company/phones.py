@@ -7,6 +7,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from ...core.claims import Claim
+from ...core.doubts import Doubt
 from ...core.page import PageType
 from ...language.text import fold
 from ..reading import class_names
@@ -134,8 +135,10 @@ def own_phones(page: CompanyPage) -> list[ShownPhone]:
         unseen = ((p, quote) for p, quote in linked.items() if phone_key(p.number) not in shown)
         ours += [ShownPhone(p, quote) for p, quote in unseen if p.country or not ours]
     assigned = {phone_key(found.phone.number) for found in ours if found.phone.country}
+    # Beside valid numbers, digits that fit no country are more often a licence or an extension.
+    is_strict = bool(assigned and page.context.template)
     return [
-        found
+        found._replace(doubt=Doubt.CONTACT) if is_strict and found.phone.number[0] != "+" else found
         for found in ours
         if not is_made_up(found.phone.number)
         and (found.phone.country or phone_key(found.phone.number) not in assigned)

@@ -60,7 +60,7 @@ def policy_claims(view: PageView) -> Iterator[Claim]:
         yield from source(own).says("kind", own, document.heading)
         for point, name in key_points(document, lexicon, language, context.place, own):
             yield from source(own).says("keyPoints", point, part=name)
-    for found in LimitReader(document, context, lexicon, language, own).terms():
+    for found in LimitReader(page, own).terms():
         policy = source(found.policy).doubting(found.doubt)
         if found.policy != own:
             yield from policy.says("kind", found.policy, found.quote)

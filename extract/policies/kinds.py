@@ -26,6 +26,10 @@ _REACH, _REACH_IN_POLICY = 70, 220
 _REACH_OF_A_CLAUSE = 100
 _REACH_OF_A_NAME = 20
 _TERSE_WORDS = 8
+_BOUNDED = ("under", "within", "deadline")
+_WAITS = ("window", "delivery_time", "refund_time")
+_IMPLAUSIBLE_UNITS = {"trial": "hours", "delivery_time": "years", "duration": "hours"}
+_FIGURE = re.compile(r"\d ?[%€$£]? $")
 _NEAR_WORDS = 8
 
 
@@ -63,6 +67,7 @@ MEANINGS = {
         "return": LimitKind("returns", "fee"),
         "cancel": LimitKind("cancellation", "fee"),
         "deposit": LimitKind("payment", "deposit"),
+        "on_booking": LimitKind("payment", "deposit"),
         "discount": LimitKind("payment", "discount"),
         "finance": LimitKind("payment", "interest"),
         "interest": LimitKind("payment", "interest"),
@@ -113,6 +118,7 @@ def meaning_of(sentence: str, figure: Quantity, setting: Setting) -> LimitKind |
     if figure.unit == "nights":
         is_least = lexicon.mentions("limit.least", f"{before[-_REACH:]} {after[:_REACH_OF_A_NAME]}")
         is_least = is_least and not lexicon.mentions("limit.cue.discount", sentence)
+        is_least = is_least and not _ends_with(before, "limit.most", lexicon, words=1)
         return MEANINGS["time"]["term"] if is_least else None
     if sort != "time" and surcharge_name(sentence, figure, lexicon) and not setting.is_cancelling:
         return SURCHARGE
@@ -125,9 +131,9 @@ def meaning_of(sentence: str, figure: Quantity, setting: Setting) -> LimitKind |
         return LimitKind("", "retention") if is_kept and not is_cookie else None
     if sort == "time" and own_cue in ("", "notice") and _is_for_booking(sentence, figure, setting):
         return LimitKind("terms", "booking_notice")
-    if own_cue == "report" and setting.is_cancelling and not lexicon.mentions("limit.fault", text):
-        own_cue = "cancel"  # "to cancel, let us know within a day"
+    own_cue = _implied_cue(own_cue, before, after, setting) if sort == "time" else own_cue
     cue = own_cue or _heading_cue(sort, setting)
+    cue = cue or ("cancel" if sort == "percent" and setting.is_cancelling else "")
     if sort == "money" and cue in ("delivery", "minimum") and _is_threshold(before, after, setting):
         return FREE_THRESHOLD
     if sort == "money" and _ends_with(before, "limit.bound", lexicon):
@@ -135,11 +141,42 @@ def meaning_of(sentence: str, figure: Quantity, setting: Setting) -> LimitKind |
     meaning = MEANINGS[sort].get(cue, OTHER)
     is_known = (
         meaning != OTHER
+        and _IMPLAUSIBLE_UNITS.get(meaning.kind) != figure.unit
         and not _is_ruled_out(meaning, before, after, sort, setting)
         and (own_cue or _speaks_of_heading(meaning, sentence, figure, setting))
         and _is_borne_out(meaning, before, after, bool(own_cue), sort, setting)
     )
-    return meaning if is_known else OTHER if _is_term(sentence, before, sort, setting) else None
+    return meaning if is_known else _lesser_kind(sentence, before, after, sort, setting)
+
+
+def _implied_cue(cue: str, before: str, after: str, setting: Setting) -> str:
+    """The cue of a length of time, where the sentence's build says more than the nearest word."""
+    lexicon, words = setting.lexicon, f"{before} {after}"
+    is_fault = lexicon.mentions("limit.fault", words)
+    if lexicon.pattern("limit.from_purchase").match(after, 1):
+        if cue == "cancel" or (not cue and setting.policy == "returns" and not is_fault):
+            return "return"
+        if not cue and is_fault and setting.policy != "warranty":
+            return "report"
+    if cue == "report" and setting.is_cancelling and not is_fault:
+        return "cancel"  # "to cancel, let us know within a day"
+    is_least = _ends_with(before, "limit.least", lexicon, words=1)
+    is_least = is_least or bool(lexicon.pattern("limit.least").match(after, 1))
+    is_term = is_least and lexicon.mentions("limit.agreement", words)
+    is_term = is_term and not lexicon.mentions("limit.ahead", after[:_REACH_OF_A_NAME])
+    return cue or (
+        "term" if is_term or lexicon.pattern("limit.contract_of").match(after, 1) else ""
+    )
+
+
+def _lesser_kind(
+    sentence: str, before: str, after: str, sort: str, setting: Setting
+) -> LimitKind | None:
+    """For a figure that has none of the main kinds."""
+    is_fee = sort != "time" and setting.lexicon.pattern("limit.fee").match(after, 1)
+    if is_fee and (setting.policy or setting.sets_terms):
+        return None if setting.lexicon.mentions("limit.legal", sentence) else SURCHARGE
+    return OTHER if _is_term(sentence, before, sort, setting) else None
 
 
 def _is_term(sentence: str, before: str, sort: str, setting: Setting) -> bool:
@@ -206,6 +243,7 @@ def _is_for_booking(sentence: str, figure: Quantity, setting: Setting) -> bool:
     return (
         setting.is_for_customers
         and not setting.is_cancelling
+        and not _ends_with(fold(sentence[: figure.start]), "limit.under", lexicon)
         and lexicon.mentions("limit.ordering", sentence)
         and bool(ahead_end(sentence, figure, lexicon))
     )
@@ -214,10 +252,16 @@ def _is_for_booking(sentence: str, figure: Quantity, setting: Setting) -> bool:
 def _is_ruled_out(meaning: LimitKind, before: str, after: str, sort: str, setting: Setting) -> bool:
     """Whether the words beside a figure make it something else than its cue suggests."""
     lexicon, kind = setting.lexicon, meaning.kind
-    if kind in ("window", "delivery_time") and _ends_with(before, "limit.beyond", lexicon):
+    if kind in _WAITS and _ends_with(before, "limit.beyond", lexicon):
+        return True
+    if kind in (*_WAITS[1:], "trial") and lexicon.pattern("limit.ahead").match(after, 1):
         return True
     if kind in ("window", "duration") and _ends_with(before, "limit.handling", lexicon, words=2):
         return True
+    if kind == "minimum_term":
+        return _ends_with(before, "limit.most", lexicon, words=1)
+    if kind == "refund_time":
+        return lexicon.mentions("limit.request", f"{before} {after}")
     if kind == "window":
         return lexicon.mentions("limit.from_notice", after[:_REACH_OF_A_CLAUSE])
     if kind == "report_window" and not setting.policy:  # a surveyor's "report within 24 hours"
@@ -256,6 +300,8 @@ def _is_borne_out(
     """Cues have other senses too, so each kind asks for a second sign."""
     lexicon, words = setting.lexicon, f"{before} {after}"
     is_at_home = meaning.policy == setting.policy
+    if meaning == MEANINGS["money"]["return"] and not setting.policy:  # not "a return journey"
+        return lexicon.mentions("limit.return_cost", words)
     if meaning.kind == "fee":
         cue_follows = lexicon.pattern("limit.cue").match(after, 1)
         names_it = cue_follows or _ends_with(before, "limit.cue", lexicon, words=2)
@@ -268,9 +314,15 @@ def _is_borne_out(
     if meaning.kind == "duration" and not is_cued:
         return not lexicon.mentions("limit.lasts", words)
     if meaning.kind == "notice":
-        return setting.is_cancelling
+        is_period = lexicon.mentions("limit.notice_period", words) or not is_cued
+        is_period = is_period or lexicon.mentions("limit.ahead", after[: 2 * _REACH_OF_A_NAME])
+        is_period = is_period or any(_ends_with(before, f"limit.{t}", lexicon) for t in _BOUNDED)
+        return setting.is_cancelling and is_period and not lexicon.mentions("limit.legal", words)
+    if meaning.kind == "delivery_time" and not is_at_home:
+        return lexicon.mentions("limit.parcel", f"{words} {setting.heading}")
     if meaning.kind in ("response_time", "report_window"):
-        return bool(setting.policy) or _ends_with(before, "limit.within", lexicon, words=2)
+        is_bounded = _ends_with(before, "limit.within", lexicon, words=2)
+        return bool(setting.policy or is_bounded or lexicon.pattern("limit.within").match(after))
     if meaning.kind == "window" and not setting.policy:
         is_badge = len(words.split()) <= _BADGE_WORDS
         is_asked = setting.heading.endswith("?") and lexicon.mentions(
@@ -319,7 +371,8 @@ def _nearest_cue(before: str, after: str, sort: str, setting: Setting) -> str:
         if lexicon.pattern("limit.final_verb").match(after, start):
             return cue
     for start, cue in reversed(_cues(before[-reach:], sort, lexicon)):
-        if cue == "notice":
+        is_taken = cue == "deposit" and sort != "time" and _FIGURE.search(before[-reach:][:start])
+        if cue == "notice" or is_taken:  # "a 50% deposit, and 50% on arrival"
             continue
         # In "return it after delivery within 30 days", delivery is only where the count starts.
         if sort != "time" or not _ends_with(before[-reach:][:start], "limit.anchor", lexicon, 1):

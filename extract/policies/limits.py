@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from ...core.document import Block, BlockKind, Document, Region, SiteContext
+from ...core.document import Block, BlockKind, Region
 from ...core.doubts import Doubt
 from ...core.page import PageType
 from ...core.values import Limit
 from ...language.durations import Quantity
-from ...language.lexicon import Lexicon
 from ...language.locale_names import country_codes
-from ...language.text import fold, sentences, shorten
+from ...language.text import fold, match_key, sentences, shorten
+from ..company.page import CompanyPage
 from ..page.names import page_name, type_by_name
 from ..reading.user_generated import is_user_generated
 from .conditions import clause_of, condition_of
@@ -40,12 +40,8 @@ _LONGEST_CAPTION = 120
 _HOURS_IN = {"days": 24, "business_days": 24, "weeks": 168, "months": 730, "years": 8760}
 _NUMBERING = re.compile(r"^[§\d.)\s]+")
 _OFFER_KINDS = ("duration", "delivery_time", "dispatch_time", "fee", "deposit")
-_KINDS_OF_ONE_OFFER = {
-    PageType.PRODUCT: _OFFER_KINDS,
-    PageType.SERVICE: _OFFER_KINDS,
-    PageType.OTHER: ("duration", "deposit"),
-}
-"""Kinds that, on such a page, may hold only for what that page is about."""
+"""Kinds that, on a page about one thing, may hold for that thing alone."""
+_ABOUT_ONE_THING = (PageType.PRODUCT, PageType.SERVICE, PageType.OTHER)
 _BY_CONDITION = (*COMPARABLE, "refund")
 _MAIN_KINDS = COMPARABLE | {"notice", "minimum_term", "trial", "deposit"}
 _COLUMN_KINDS = ("limit.charge", "limit.free", "limit.order_value")
@@ -88,11 +84,10 @@ def limit_part(kind: str, which: str) -> str:
 
 
 class LimitReader:
-    def __init__(
-        self, document: Document, context: SiteContext, lexicon: Lexicon, language: str, policy: str
-    ) -> None:
-        self.document, self.place = document, context.place
-        self.lexicon, self.language, self.policy = lexicon, language, policy
+    def __init__(self, page: CompanyPage, policy: str) -> None:
+        """`policy` is the kind of policy that the page holds, if any."""
+        self.document, self.place, self.policy = page.document, page.context.place, policy
+        self.lexicon, self.language, self._page = page.lexicon, page.language, page
 
     def terms(self) -> list[Term]:
         named = type_by_name(page_name(self.document.url))  # a blog's index is a listing
@@ -139,6 +134,17 @@ class LimitReader:
                 yield from self._in_sentence(sentence, local, block, heads)
 
     @cached_property
+    def _topic(self) -> str:
+        """What the page is about, unless that is the business itself."""
+        heading = self.document.heading
+        return "" if match_key(heading) in self._page.brands else heading
+
+    @cached_property
+    def _is_manual(self) -> bool:
+        """Whether the page shows code: its timeouts and lifetimes are no terms of business."""
+        return any(block.kind is BlockKind.CODE for block in self.document.blocks)
+
+    @cached_property
     def _lead_ins(self) -> dict[int, str]:
         """For each item of a list, and each table, the sentence that leads up to it."""
         lead_ins, opening = {}, ""
@@ -172,8 +178,8 @@ class LimitReader:
                 meaning.kind, sentence, condition, is_own, setting
             ):
                 continue
-            if is_own and meaning.kind in _KINDS_OF_ONE_OFFER.get(self.document.type, ()):
-                condition = condition or self.document.heading
+            if is_own and meaning.kind in _OFFER_KINDS and self.document.type in _ABOUT_ONE_THING:
+                condition = condition or self._topic
             is_loose = not (setting.policy or tier) and meaning.kind in _MAIN_KINDS
             is_loose = is_loose and is_far_from_cue(sentence, figure, meaning, local)
             yield Term(
@@ -193,6 +199,8 @@ class LimitReader:
 
     def _tiers(self, sentence: str, figures: tuple[Quantity, ...]) -> list[Tier]:
         """A page about cancelling also says when to pay, and how long a refund takes."""
+        if self.lexicon.mentions("limit.legal", sentence):
+            return []
         is_paying = any(self.lexicon.mentions(f"limit.cue.{c}", sentence) for c in _PAYING)
         is_outcome = any(self.lexicon.mentions(f"limit.{t}", sentence) for t in _OUTCOMES)
         return [] if is_paying and not is_outcome else tiers_of(sentence, figures, self.lexicon)
@@ -205,8 +213,8 @@ class LimitReader:
         meaning: LimitKind,
         column: str,
     ) -> str:
-        if meaning == SURCHARGE:
-            return surcharge_name(sentence, figure, self.lexicon)
+        if meaning == SURCHARGE and (name := surcharge_name(sentence, figure, self.lexicon)):
+            return name
         start, end = clause_of(sentence, figure, figures, self.lexicon)
         words = self._label(sentence, figure, figures) or condition_of(
             without_asides(sentence, figure)[start:end],
@@ -228,6 +236,10 @@ class LimitReader:
             is_passing = is_sale and not self.lexicon.mentions("limit.contract", sentence)
             is_passing = is_passing or (is_own and self.document.type is PageType.PRODUCT)
             return not is_passing and (len(sentence.split()) > 3 or bool(condition))
+        if is_own and self._is_manual and not setting.sets_terms:
+            return kind == "trial"
+        if kind == "validity" and self.lexicon.mentions("limit.legal", sentence):
+            return False  # of a cookie
         is_tile = is_own and self.document.type is PageType.LISTING and not setting.sets_terms
         if is_tile and kind in (*_OFFER_KINDS, "financing_term", "trial"):
             return False  # it holds for one of the things listed
@@ -267,12 +279,14 @@ def _column_head(row: str, figure: Quantity, heads: list[str]) -> str:
 
 def _with_one_notice(terms: list[Term]) -> list[Term]:
     """Of the tiers' times, the longest is the notice. The others are their fees' conditions."""
-    timed = [term for term in terms if term.is_tier and term.limit.kind == "notice"]
-    if len(timed) < 2 and not any(term.limit.min for term in timed):
+    tiered = {term.heading for term in terms if term.is_tier}
+    notices = [t for t in terms if t.limit.kind == "notice" and t.heading in tiered]
+    if not notices:
         return terms
-    notices = [term for term in terms if term.limit.kind == "notice"]
-    longest = max(notices, key=lambda term: term.limit.value * _HOURS_IN.get(term.limit.unit, 1))
-    return [term for term in terms if term not in timed or term is longest]
+    spans = [(t.limit.value * _HOURS_IN.get(t.limit.unit, 1), -(t.limit.min or 0)) for t in notices]
+    longest = max(spans)
+    shorter = {id(term) for term, span in zip(notices, spans, strict=True) if span != longest}
+    return [term for term in terms if id(term) not in shorter]
 
 
 def _told_apart(terms: list[Term]) -> list[Term]:

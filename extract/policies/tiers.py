@@ -8,10 +8,19 @@ from ...language.lexicon import Lexicon
 from ...language.text import fold
 from .figures import sort_of
 
-_BOUNDS = ("limit.bound", "limit.beyond", "limit.deadline", "limit.within", "duration.range")
+_BOUNDS = (
+    "limit.bound",
+    "limit.beyond",
+    "limit.deadline",
+    "limit.within",
+    "duration.range",
+    "hours.between",
+)
 _WORDS_TO_AHEAD = 2
 _REST_OF_PHRASE = re.compile(r"(?: [^\W\d]+){0,3}(?= ?(?:[,.:;|(–—]|- |$))")
 _REACH = 40
+_FIRST_OF_A_RANGE = re.compile(r"\b\d+(?: ?[-–] ?| [a-z]{1,3} )$")
+"""As in "30 to 14 days", which falls, and so is not read as one figure."""
 
 
 class Tier(NamedTuple):
@@ -39,12 +48,14 @@ def tiers_of(sentence: str, figures: tuple[Quantity, ...], lexicon: Lexicon) -> 
             or (shares and (is_row or (opens_with_cue and figure is figures[0])))
         )
     ]
-    times_lead = bool(times and shares) and times[0].start < shares[0].start
 
     def time_of(share: Quantity) -> Quantity:
-        if times_lead:
-            return [time for time in times if time.start < share.start][-1]
-        return next((time for time in times if time.start > share.start), times[-1])
+        part = sentence.count(";", 0, share.start)
+        own = [time for time in times if sentence.count(";", 0, time.start) == part] or times
+        first = next(other for other in shares if sentence.count(";", 0, other.start) == part)
+        if own[0].start < first.start:
+            return [time for time in own if time.start < share.start][-1]
+        return next((time for time in own if time.start > share.start), own[-1])
 
     return [
         Tier(time, _when(sentence, time, lexicon), tuple(s for s in shares if time_of(s) is time))
@@ -73,10 +84,12 @@ def is_paid_back(sentence: str, share: Quantity, lexicon: Lexicon) -> bool:
 
 
 def _when(sentence: str, time: Quantity, lexicon: Lexicon) -> str:
-    text, start = fold(sentence), time.start
+    text = fold(sentence)
+    falling = _FIRST_OF_A_RANGE.search(text, max(0, time.start - _REACH), time.start)
+    start = first = falling.start() if falling else time.start
     for topic in _BOUNDS:
-        words = lexicon.pattern(topic).finditer(text, max(0, time.start - _REACH))
-        start = min([start, *(word.start() for word in words if word.end() == time.start - 1)])
+        words = lexicon.pattern(topic).finditer(text, max(0, first - _REACH))
+        start = min([start, *(word.start() for word in words if word.end() == first - 1)])
     end = ahead_end(sentence, time, lexicon) or time.end
     rest = _REST_OF_PHRASE.match(text, end)
     return sentence[start : rest.end() if rest else end]

@@ -200,3 +200,7 @@ def test_a_sign_or_a_letter_makes_no_second_place(lang, one, other):
 def test_the_next_house_number_is_no_postcode():
     found = company("<p>41 Elm Road</p><p>11380 Farm Road</p>")
     assert found["locations"] == [{"street": "41 Elm Road"}, {"street": "11380 Farm Road"}]
+
+
+def test_a_heading_that_looks_like_a_street_is_not_published():
+    assert not site({"": "<h3>5 Acres of Gardens</h3><p>Room to play.</p>"}).of_type("location")

@@ -145,3 +145,10 @@ def test_markup_without_the_lunch_break_is_no_conflict():
     marked = json_ld({"@type": "Store", "openingHours": "Fr 08:00-17:00"})
     found = company("<h2>Hours</h2><p>Friday 8-12, 1-5</p><p>5-10 minutes away</p>", head=marked)
     assert (week(found), found.get("disputed")) == ("Fr 08:00-12:00,13:00-17:00", None)
+
+
+def test_a_page_that_repeats_one_branch_s_hours_does_not_speak_for_all():
+    branch = "<p>9 Kiln Lane, {}</p><p>Mon-Tue {}</p>"
+    both = branch.format("Stroud GL5 2QT", "9-5") + branch.format("Ely CB7 4AB", "10-4")
+    known = site({"contact": both, "about": "<h2>Opening hours</h2><p>Monday, Tuesday 10-4</p>"})
+    assert not known.organisation.fact("hours")

@@ -109,6 +109,15 @@ def facts(body, field):
         ("en", "Our warranty comes from a firm with 20 years' experience.", []),
         ("en", "There is a two-night minimum.", ["terms minimum_term 2 days"]),
         ("en", "It is $49 a month, and you can cancel anytime.", []),
+        ("en", "If the fault returns within 90 days, we mend it for free.", []),
+        ("en", "Minimum stay 3 nights, maximum 3 weeks.", ["terms minimum_term 3 days"]),
+        ("en", "Hire needs a £100 deposit, and a boat is £150.", ["payment deposit 100 GBP"]),
+        ("en", "The course is delivered over 6 weeks.", []),
+        ("en", "A trial lesson lasts 1 hour.", []),
+        ("en", "A return journey is £45.", []),
+        ("en", "If we cancel, we tell you 3 hours before.", []),
+        ("en", "Cancel an order within 14 days of receiving it.", ["returns window 14 days"]),
+        ("en", "Memberships run for a minimum of 6 months.", ["terms minimum_term 6 months"]),
         ("en", "We stayed for 2 nights.", []),
         ("de", "Endreinigung: 60 €, Zimmer ab 90 €", ["payment surcharge 60 EUR Endreinigung"]),
         ("en", "You must finish the course within 6 months.", ["terms other 6 months"]),
@@ -297,3 +306,20 @@ def test_a_sentence_on_every_product_s_page_is_one_limit():
     known = site({f"products/{name}": body(name) for name in ("bell", "lamp", "rack")})
     (fact,) = known.by_key["policy/shipping"].facts_of("limits")
     assert str(fact.value) == "dispatch_time 3 days"
+
+
+def test_tiers_in_one_sentence_keep_their_own_times():
+    body = (
+        "<p>Cancel up to 8 weeks before and pay nothing; we refund 50% between 8 and 4 weeks"
+        " before; less than 4 weeks before, we refund all minus the 90% fee.</p>"
+    )
+    assert sorted(limits(body)) == [
+        "cancellation fee 90 percent less than 4 weeks before",
+        "cancellation notice 8 weeks",
+        "cancellation refund 50 percent between 8 and 4 weeks before",
+    ]
+
+
+def test_a_manual_s_lifetimes_are_no_terms():
+    body = "<p>A token is valid for 30 days.</p><pre>client.token()</pre>"
+    assert limits(body, "Tokens", "tokens") == []
