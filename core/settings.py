@@ -1,6 +1,7 @@
 """Settings, from `AGENTLAYER_*` variables or a `.env` file. docs/settings.md describes them."""
 
 import re
+from contextlib import suppress
 from email.utils import parseaddr
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -43,10 +44,11 @@ def _with_driver(url: str) -> str:
 
 
 def _relay_url(url: str) -> str:
-    relay = urlsplit(url)
-    if url and not (relay.scheme in SMTP_PORTS and relay.hostname and relay.port != 0):
-        raise ValueError("must be such as smtp://user:password@mail.example.com:587")
-    return url
+    with suppress(ValueError):  # its own message could repeat part of the password
+        relay = urlsplit(url)
+        if not url or (relay.scheme in SMTP_PORTS and relay.hostname and relay.port != 0):
+            return url
+    raise ValueError("must be such as smtp://user:password@mail.example.com:587")
 
 
 DatabaseUrl = Annotated[str, AfterValidator(_with_driver)]

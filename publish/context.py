@@ -114,7 +114,7 @@ def _lists(site: Publication) -> dict[str, _List]:
 
 
 def _rank(entity: Entity) -> int:
-    """What a buyer asks about comes first. Equals keep the site's order."""
+    """A sort key that puts first what buyers ask about most. Ties keep the site's order."""
     if entity.type is EntityType.POLICY:
         kind = entity.text("kind")
         return (
@@ -139,7 +139,7 @@ def _worth_room(entities: list[Entity], site: Publication) -> Iterator[Entity]:
 
 
 def _fill(lists: dict[str, _List], room: int) -> dict[str, list[Json]]:
-    """The list that has had least for its weight goes next, so a large one starves no other."""
+    """Add items until the budget is spent, always to the list furthest below its share."""
     chosen: dict[str, list[Json]] = {kind: [] for kind in lists}
     turns = [(0.0, kind) for kind in sorted(lists)]
     while turns:

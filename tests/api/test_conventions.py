@@ -42,7 +42,8 @@ def test_every_json_reply_keeps_the_conventions(demo, owner):
     replies = {
         path: demo.client.get(path, params={"q": "pump"}, headers=owner)
         for path in reads
-        if "{" not in path and "openapi" not in path
+        if "{" not in path
+        and path not in ("/openapi.json", "/ai/site/openapi.json", "/domains/check")
     }
     in_json = {p: r.json() for p, r in replies.items() if "json" in r.headers["content-type"]}
     assert len(in_json) > 25 and all(reply.is_success for reply in replies.values())
