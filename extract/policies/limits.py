@@ -17,18 +17,10 @@ from ..company.page import CompanyPage
 from ..page.names import page_name, type_by_name
 from ..reading.user_generated import is_user_generated
 from .conditions import clause_of, condition_of
+from .cues import is_far_from_cue, speaks_of_cancelling, surcharge_name
 from .figures import figures_in, masked, may_hold_figures, without_asides
-from .kinds import (
-    COMPARABLE,
-    SURCHARGE,
-    LimitKind,
-    Setting,
-    is_far_from_cue,
-    meaning_in_tier,
-    meaning_of,
-    speaks_of_cancelling,
-    surcharge_name,
-)
+from .kinds import COMPARABLE, SURCHARGE, LimitKind, Setting
+from .meanings import meaning_in_tier, meaning_of
 from .tiers import Tier, tiers_of
 
 _MAX_FIGURES = 12

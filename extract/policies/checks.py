@@ -1,0 +1,148 @@
+"""Checks on the kind that a cue suggests, since cue words have everyday senses too."""
+
+import re
+
+from ...language.durations import Quantity
+from ...language.lexicon import Lexicon
+from .cues import ends_with
+from .figures import sort_of
+from .kinds import (
+    COMPARABLE,
+    MEANINGS,
+    PAGE_CUES,
+    LimitKind,
+    Setting,
+)
+
+_ONLY_IN_POLICIES = ("retention", "liability")
+_BADGE_WORDS = 4
+_TERSE_WORDS = 8
+_REACH_OF_A_CLAUSE = 100
+_REACH_OF_AHEAD = 40
+_BOUNDED = ("under", "within", "deadline")
+_WAITS = ("window", "delivery_time", "refund_time")
+
+
+def is_no_limit(before: str, after: str, figure: Quantity, lexicon: Lexicon) -> bool:
+    """True of a price, an age, a time of day and a boast."""
+    if (sort := sort_of(figure)) == "money":
+        return _is_price(after, lexicon)
+    if ends_with(before, "limit.not_before", lexicon) or _is_time_of_day(before, figure, lexicon):
+        return True
+    idiom = lexicon.pattern("limit.not_after").match(after.lstrip(" -'"))
+    # "100% guaranteed" is a boast, and "30-day guarantee" a limit.
+    names_limit = (
+        sort == "time"
+        and idiom
+        and (lexicon.mentions("limit.cue", idiom[0]) or lexicon.mentions("limit.free", idiom[0]))
+    )
+    return bool(idiom) and not names_limit
+
+
+def is_ruled_out(meaning: LimitKind, before: str, after: str, sort: str, setting: Setting) -> bool:
+    """Whether the words beside a figure make it something else than its cue suggests."""
+    lexicon, kind = setting.lexicon, meaning.kind
+    if kind in _WAITS and ends_with(before, "limit.beyond", lexicon):
+        return True
+    if kind in (*_WAITS[1:], "trial") and lexicon.pattern("limit.ahead").match(after, 1):
+        return True
+    if kind in ("window", "duration") and ends_with(before, "limit.handling", lexicon, words=2):
+        return True
+    if kind == "minimum_term":
+        return ends_with(before, "limit.most", lexicon, words=1)
+    if kind == "refund_time":
+        return lexicon.mentions("limit.request", f"{before} {after}")
+    if kind == "window":
+        return lexicon.mentions("limit.from_notice", after[:_REACH_OF_A_CLAUSE])
+    if kind == "report_window" and not setting.policy:  # a surveyor's "report within 24 hours"
+        words = f"{before} {after} {setting.heading}"
+        return not any(lexicon.mentions(f"limit.{topic}", words) for topic in ("fault", "trade"))
+    if kind == "fee" and sort == "percent":  # "a 90% refund" is what is not charged
+        is_named = lexicon.pattern("limit.cue.refund").match(after, 1)
+        is_refund = is_named or ends_with(before, "limit.cue.refund", lexicon, words=1)
+        return bool(is_refund) and not lexicon.mentions("limit.charge", after[:25])
+    if kind == "fee":
+        return bool(lexicon.pattern("limit.on_top").match(after, 1))
+    return kind == "retention" and setting.policy in PAGE_CUES  # parcels are kept too
+
+
+def speaks_of_heading(
+    meaning: LimitKind, sentence: str, figure: Quantity, setting: Setting
+) -> bool:
+    """Whether a sentence with no cue of its own has the kind that its heading or page suggests.
+
+    A shipping page also says how long parcels are held, and a returns page how long credit lasts.
+    """
+    if sort_of(figure) != "time":
+        return True
+    is_labelled = sentence[: figure.start].rstrip().endswith((":", "-", "–", "|", "("))
+    if is_labelled or setting.is_answer or len(sentence.split()) <= _BADGE_WORDS + 1:
+        return True
+    if meaning.kind == "delivery_time":
+        is_bare = not sentence.endswith(".") or figure.min is not None
+        return is_bare or setting.lexicon.mentions("limit.arrival", sentence)
+    return len(sentence.split()) <= _TERSE_WORDS or meaning.kind not in COMPARABLE | {"notice"}
+
+
+def is_borne_out(
+    meaning: LimitKind, before: str, after: str, is_cued: bool, sort: str, setting: Setting
+) -> bool:
+    """Cues have other senses too, so each kind asks for a second sign."""
+    lexicon, words = setting.lexicon, f"{before} {after}"
+    is_at_home = meaning.policy == setting.policy
+    if meaning == MEANINGS["money"]["return"] and not setting.policy:  # not "a return journey"
+        return lexicon.mentions("limit.return_cost", words)
+    if meaning.kind == "fee":
+        cue_follows = lexicon.pattern("limit.cue").match(after, 1)
+        names_it = cue_follows or ends_with(before, "limit.cue", lexicon, words=2)
+        is_terse = len(words) < 60 and (is_at_home or (is_cued and meaning.policy == "shipping"))
+        is_charge = lexicon.mentions("limit.charge", f"{words} {setting.heading}")
+        is_plain = sort == "money" and bool(names_it or is_terse)
+        return is_plain or is_charge or meaning.policy == "cancellation"
+    if meaning.kind == "interest":
+        return is_cued
+    if meaning.kind == "duration" and not is_cued:
+        return not lexicon.mentions("limit.lasts", words)
+    if meaning.kind == "notice":
+        is_period = lexicon.mentions("limit.notice_period", words) or not is_cued
+        is_period = is_period or lexicon.mentions("limit.ahead", after[:_REACH_OF_AHEAD])
+        is_period = is_period or any(ends_with(before, f"limit.{t}", lexicon) for t in _BOUNDED)
+        return setting.is_cancelling and is_period and not lexicon.mentions("limit.legal", words)
+    if meaning.kind == "delivery_time" and not is_at_home:
+        return lexicon.mentions("limit.parcel", f"{words} {setting.heading}")
+    if meaning.kind in ("response_time", "report_window"):
+        is_bounded = ends_with(before, "limit.within", lexicon, words=2)
+        return bool(setting.policy or is_bounded or lexicon.pattern("limit.within").match(after))
+    if meaning.kind == "window" and not setting.policy:
+        is_badge = len(words.split()) <= _BADGE_WORDS
+        is_asked = setting.heading.endswith("?") and lexicon.mentions(
+            "limit.cue.return", setting.heading
+        )
+        is_asked = is_asked and not lexicon.mentions("limit.return_to", words)
+        return is_badge or is_asked or lexicon.mentions("limit.trade", f"{words} {setting.heading}")
+    return bool(setting.policy) or meaning.kind not in _ONLY_IN_POLICIES
+
+
+def is_threshold(before: str, after: str, setting: Setting) -> bool:
+    lexicon, question = setting.lexicon, setting.heading if setting.heading.endswith("?") else ""
+    clause = re.split(r"[,;\d]", after[:_REACH_OF_A_CLAUSE])[0]  # German keeps "free" for its end
+    is_free = lexicon.mentions("limit.free", f"{question} {before[-80:]}{after[:60]} {clause}")
+    is_floor = ends_with(before, "limit.over", lexicon, words=3) or after.startswith("+")
+    is_bound = ends_with(before, "limit.bound", lexicon)
+    under = is_bound and not ends_with(before, "limit.over", lexicon, words=2)
+    charged = ends_with(before, "limit.charge", lexicon, words=1)
+    return is_free and is_floor and not under and not charged
+
+
+def _is_time_of_day(before: str, figure: Quantity, lexicon: Lexicon) -> bool:
+    """As in "commandé avant 14h" and "de 9 a 18 horas"."""
+    if figure.unit != "hours" or figure.value >= 24:
+        return False
+    is_working_day = figure.min is not None and 6 <= figure.min <= 10 and figure.value > 12
+    return is_working_day or ends_with(before, "limit.clock", lexicon)
+
+
+def _is_price(after: str, lexicon: Lexicon) -> bool:
+    """As in "£20 + £3 delivery" and "£20 and free delivery"."""
+    joint, also, free = (lexicon.expression(f"limit.{t}") for t in ("clause", "with", "free"))
+    return bool(re.match(rf" \+| (?:{joint}|{also}|[&·|•]) {free}", after))

@@ -1,0 +1,137 @@
+"""Finding the word that says what a figure is about."""
+
+import re
+
+from ...language.durations import Quantity
+from ...language.lexicon import Lexicon
+from ...language.text import fold
+from .figures import sort_of
+from .kinds import (
+    MEANINGS,
+    PAGE_CUES,
+    LimitKind,
+    Setting,
+)
+
+_REACH, _REACH_IN_POLICY = 70, 220
+_REACH_OF_A_NAME = 20
+_NEAR_WORDS = 8
+_FIGURE = re.compile(r"\d ?[%€$£]? $")
+
+
+def nearest_cue(before: str, after: str, sort: str, setting: Setting) -> str:
+    """The word that the figure qualifies, else the nearest before it, else the nearest after."""
+    lexicon, reach = setting.lexicon, _REACH_IN_POLICY if setting.policy else _REACH
+    ahead = _cues(after[:reach], sort, lexicon)
+    if ahead and re.fullmatch(r"[\s'’-]*(?:[^\W\d]+[\s-]+){0,2}", gap := after[: ahead[0][0]]):
+        joins = (lexicon.mentions(f"limit.{topic}", gap) for topic in ("anchor", "clause"))
+        if not any(joins):
+            return ahead[0][1]
+    clause = min(_REACH, len(re.split(r"[,;|] ", after)[0]))
+    ahead = [found for found in ahead if found[1] != "notice" and found[0] < clause]
+    for start, cue in ahead:
+        if lexicon.pattern("limit.final_verb").match(after, start):
+            return cue
+    for start, cue in reversed(_cues(before[-reach:], sort, lexicon)):
+        is_taken = cue == "deposit" and sort != "time" and _FIGURE.search(before[-reach:][:start])
+        if cue == "notice" or is_taken:  # "a 50% deposit, and 50% on arrival"
+            continue
+        # In "return it after delivery within 30 days", delivery is only where the count starts.
+        if sort != "time" or not ends_with(before[-reach:][:start], "limit.anchor", lexicon, 1):
+            return cue
+    for start, cue in ahead:
+        gap = after[:start]
+        is_purpose = any(ends_with(gap, f"limit.{t}", lexicon) for t in ("to", "condition"))
+        if sort != "time" or is_purpose or not ends_with(gap, "limit.anchor", lexicon, words=3):
+            return cue
+    return ""
+
+
+def implied_cue(cue: str, before: str, after: str, setting: Setting) -> str:
+    """The cue of a length of time, where the sentence's build says more than the nearest word."""
+    lexicon, words = setting.lexicon, f"{before} {after}"
+    is_fault = lexicon.mentions("limit.fault", words)
+    if lexicon.pattern("limit.from_purchase").match(after, 1):
+        if cue == "cancel" or (not cue and setting.policy == "returns" and not is_fault):
+            return "return"
+        if not cue and is_fault and setting.policy != "warranty":
+            return "report"
+    if cue == "report" and setting.is_cancelling and not is_fault:
+        return "cancel"  # "to cancel, let us know within a day"
+    is_least = ends_with(before, "limit.least", lexicon, words=1)
+    is_least = is_least or bool(lexicon.pattern("limit.least").match(after, 1))
+    is_term = is_least and lexicon.mentions("limit.agreement", words)
+    is_term = is_term and not lexicon.mentions("limit.ahead", after[:_REACH_OF_A_NAME])
+    return cue or (
+        "term" if is_term or lexicon.pattern("limit.contract_of").match(after, 1) else ""
+    )
+
+
+def heading_cue(sort: str, setting: Setting) -> str:
+    cues = _cues(fold(setting.heading), sort, setting.lexicon)
+    cues = [found for found in cues if found[1] != "notice"]
+    return cues[0][1] if cues else PAGE_CUES.get(setting.policy, "")
+
+
+def surcharge_name(sentence: str, figure: Quantity, lexicon: Lexicon) -> str:
+    """Such as "cleaning fee", if those words are the nearest to an amount, else ""."""
+    if not lexicon.may_mention("limit.cue.surcharge", sentence):
+        return ""
+    text = fold(sentence)
+    for name in lexicon.pattern("limit.cue.surcharge").finditer(text):
+        is_before = name.end() <= figure.start
+        gap = text[name.end() : figure.start] if is_before else text[figure.end : name.start()]
+        reach = _REACH_OF_A_NAME * (2 if is_before else 1)
+        is_parted = re.search(r"[\d;.,]" if is_before else r"[\d;.,|(+:]", gap)
+        joins = (lexicon.mentions(f"limit.{topic}", gap) for topic in ("clause", "with", "bound"))
+        lead = text[: name.start()]
+        is_included = any(ends_with(lead, f"limit.{t}", lexicon) for t in ("with", "without"))
+        if len(gap) <= reach and not (is_parted or is_included or any(joins)):
+            return sentence[name.start() : name.end()]
+    return ""
+
+
+def speaks_of_cancelling(text: str, lexicon: Lexicon) -> bool:
+    """Not of "noise cancelling", or of a plan that one can "cancel anytime"."""
+    return lexicon.mentions("limit.cue.cancel", text) and lexicon.mentions(
+        "limit.cue.cancel", lexicon.pattern("limit.cue.other").sub("", fold(text))
+    )
+
+
+def is_far_from_cue(sentence: str, figure: Quantity, meaning: LimitKind, setting: Setting) -> bool:
+    """Whether many words part a figure from every word that gives its kind, as does no heading."""
+    text, sort = fold(sentence), sort_of(figure)
+    cues = [f"limit.cue.{cue}" for cue, kind in MEANINGS[sort].items() if kind == meaning]
+    if not cues or any(setting.lexicon.mentions(cue, setting.heading) for cue in cues):
+        return False
+    words = (word for cue in cues for word in setting.lexicon.pattern(cue).finditer(text))
+    gaps = (text[min(w.end(), figure.end) : max(w.start(), figure.start)] for w in words)
+    return min((len(gap.split()) for gap in gaps), default=0) > _NEAR_WORDS
+
+
+def ends_with(text: str, topic: str, lexicon: Lexicon, words: int = 0) -> bool:
+    """Whether one of the topic's phrases ends the text, but for so many words."""
+    tail = text[-60:]
+    return any(
+        re.fullmatch(rf"[\s:(]*(?:[^\W\d]+[\s:']*){{0,{words}}}", tail[match.end() :])
+        for match in lexicon.pattern(topic).finditer(tail)
+        if len(tail[match.end() :].split()) <= words + 1
+    )
+
+
+def _cues(text: str, sort: str, lexicon: Lexicon) -> list[tuple[int, str]]:
+    """Where each cue starts, and its name."""
+    found = []
+    matches = lexicon.pattern("limit.cue").finditer(text) if text else ()
+    for match in matches:
+        named = (c for c in MEANINGS[sort] if lexicon.consists_of(f"limit.cue.{c}", match[0]))
+        cue = next(named, None)
+        if cue and not (cue == "delivery" and sort == "time" and _is_cost(match, lexicon)):
+            found.append((match.start(), cue))
+    return found
+
+
+def _is_cost(cue: re.Match[str], lexicon: Lexicon) -> bool:
+    """In "we refund the cost of delivery within 14 days", no delivery takes that long."""
+    lead = cue.string[: cue.start()]
+    return lexicon.mentions("limit.cue.refund", lead) or lexicon.mentions("limit.charge", cue[0])

@@ -1,0 +1,110 @@
+"""Deciding what a figure limits."""
+
+import re
+
+from ...language.durations import Quantity
+from ...language.text import fold
+from .checks import is_borne_out, is_no_limit, is_ruled_out, is_threshold, speaks_of_heading
+from .cues import ends_with, heading_cue, implied_cue, nearest_cue, surcharge_name
+from .figures import sort_of, without_asides
+from .kinds import (
+    FREE_THRESHOLD,
+    MEANINGS,
+    NOTICE,
+    OTHER,
+    SURCHARGE,
+    LimitKind,
+    Setting,
+)
+from .tiers import Tier, ahead_end, is_paid_back
+
+_IMPLAUSIBLE_UNITS = {"trial": "hours", "delivery_time": "years", "duration": "hours"}
+_REACH_BEFORE, _REACH_AFTER = 70, 20
+
+
+def meaning_of(sentence: str, figure: Quantity, setting: Setting) -> LimitKind | None:
+    """None for a figure that limits nothing. A term of no known kind is `OTHER`."""
+    lexicon, sort = setting.lexicon, sort_of(figure)
+    text = fold(without_asides(sentence, figure))
+    before, after = (re.sub(" +", " ", s) for s in (text[: figure.start], text[figure.end :]))
+    is_clause_number = not before and re.match(r"\d+\.\d+ [A-Z]", sentence)
+    if is_clause_number or is_no_limit(before, after, figure, lexicon):
+        return None
+    if figure.unit == "nights":
+        is_least = lexicon.mentions(
+            "limit.least", f"{before[-_REACH_BEFORE:]} {after[:_REACH_AFTER]}"
+        )
+        is_least = is_least and not lexicon.mentions("limit.cue.discount", sentence)
+        is_least = is_least and not ends_with(before, "limit.most", lexicon, words=1)
+        return MEANINGS["time"]["term"] if is_least else None
+    if sort != "time" and surcharge_name(sentence, figure, lexicon) and not setting.is_cancelling:
+        return SURCHARGE
+    if sort == "money" and lexicon.mentions("limit.order_value", setting.column):
+        return FREE_THRESHOLD if lexicon.mentions("limit.free", setting.column) else None
+    own_cue = nearest_cue(before, after, sort, setting)
+    if setting.policy in ("privacy", "cookies"):
+        is_kept = sort == "time" and own_cue in ("retain", "valid") and len(sentence.split()) > 4
+        is_cookie = lexicon.mentions("limit.legal", f"{sentence} {setting.heading}")
+        return LimitKind("", "retention") if is_kept and not is_cookie else None
+    if sort == "time" and own_cue in ("", "notice") and _is_for_booking(sentence, figure, setting):
+        return LimitKind("terms", "booking_notice")
+    own_cue = implied_cue(own_cue, before, after, setting) if sort == "time" else own_cue
+    cue = own_cue or heading_cue(sort, setting)
+    cue = cue or ("cancel" if sort == "percent" and setting.is_cancelling else "")
+    if sort == "money" and cue in ("delivery", "minimum") and is_threshold(before, after, setting):
+        return FREE_THRESHOLD
+    if sort == "money" and ends_with(before, "limit.bound", lexicon):
+        return None if cue != "minimum" else MEANINGS[sort][cue]
+    meaning = MEANINGS[sort].get(cue, OTHER)
+    is_known = (
+        meaning != OTHER
+        and _IMPLAUSIBLE_UNITS.get(meaning.kind) != figure.unit
+        and not is_ruled_out(meaning, before, after, sort, setting)
+        and (own_cue or speaks_of_heading(meaning, sentence, figure, setting))
+        and is_borne_out(meaning, before, after, bool(own_cue), sort, setting)
+    )
+    return meaning if is_known else _lesser_kind(sentence, before, after, sort, setting)
+
+
+def meaning_in_tier(sentence: str, figure: Quantity, tier: Tier, setting: Setting) -> LimitKind:
+    """For a tier's time, or one of its shares."""
+    if figure is tier.time:
+        return NOTICE
+    lexicon = setting.lexicon
+    is_refund = is_paid_back(sentence, figure, lexicon)
+    if not lexicon.mentions("limit.cue.refund", sentence):  # a bare cell of a table
+        is_refund = lexicon.mentions("limit.cue.refund", setting.column)
+    return LimitKind("cancellation", "refund" if is_refund else "fee")
+
+
+def _lesser_kind(
+    sentence: str, before: str, after: str, sort: str, setting: Setting
+) -> LimitKind | None:
+    """For a figure that has none of the main kinds."""
+    is_fee = sort != "time" and setting.lexicon.pattern("limit.fee").match(after, 1)
+    if is_fee and (setting.policy or setting.sets_terms):
+        return None if setting.lexicon.mentions("limit.legal", sentence) else SURCHARGE
+    return OTHER if _is_term(sentence, before, sort, setting) else None
+
+
+def _is_term(sentence: str, before: str, sort: str, setting: Setting) -> bool:
+    """Whether a figure of no known kind still binds the business or its customers."""
+    lexicon = setting.lexicon
+    if len(sentence.split()) <= 2 or lexicon.mentions("limit.legal", sentence):
+        return False
+    is_contract = sort != "money" and lexicon.mentions("limit.contract", sentence)
+    is_deadline = sort == "time" and ends_with(before, "limit.deadline", lexicon, words=1)
+    is_duty = is_deadline and setting.is_for_customers and lexicon.mentions("limit.duty", sentence)
+    return bool(setting.policy) or (setting.sets_terms and is_contract) or is_duty
+
+
+def _is_for_booking(sentence: str, figure: Quantity, setting: Setting) -> bool:
+    """As in "Groups must book 3 days in advance"."""
+    lexicon = setting.lexicon
+    return (
+        setting.is_for_customers
+        and not setting.is_cancelling
+        and not ends_with(fold(sentence[: figure.start]), "limit.under", lexicon)
+        and lexicon.mentions("limit.ordering", sentence)
+        and bool(ahead_end(sentence, figure, lexicon))
+    )
