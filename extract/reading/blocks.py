@@ -202,6 +202,8 @@ class _Walk:
         else:
             self.children(element, number, place)
             self.flush(place)
+        if self.run.prefix and node.tag in ("li", "td", "dd"):  # the icon's own text was hidden
+            self.run.prefix = ""
 
     def tab_label(self, label: HtmlElement, panel: HtmlElement, place: _Place) -> None:
         """The label becomes the heading of its panel, unless the panel starts with those words."""

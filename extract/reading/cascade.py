@@ -83,7 +83,7 @@ class Cascade:
         if element is None:
             return ()
         if element not in self._lineages:
-            self._lineages[element] = (_names(element), *self._lineage(element.getparent()))
+            self._lineages[element] = tuple(map(_names, (element, *element.iterancestors())))
         return self._lineages[element]
 
 

@@ -53,6 +53,7 @@ CONSENT_TOOL = re.compile(
 
 CENTS = re.compile(r"fraction|decimal|(?<![a-z])(?:cents?|sup|super(?:script)?)(?![a-z])")
 COUNTER = re.compile(r"counter|count-?_?(?:up|down|to)|odometer|animated?-?_?number")
+FIGURE = re.compile(r"(?<![a-z])(?:count|num|number|stats?)(?![a-z])")
 FORMULA = re.compile(
     r"katex(?!-display)|mjx-container|mwe-math-element|(?:^| )mathjax(?:_\w+)?(?: |$)"
 )

@@ -8,12 +8,14 @@ from lxml.html import HtmlElement
 
 from ...language.lexicon import every_lexicon
 from . import class_names
+from .stylesheet import inline_style
 from .visibility import NEVER_SHOWN
 
 _MAX_ELEMENTS = 300
 _MAX_CONSENT_LENGTH = 3000
 _MAX_SIGN_UP_LENGTH = 800
 _MAX_SIGN_UP_FIELDS = 2
+_MAX_SIGN_UP_LINKS = 1
 _MAX_BUTTON_LENGTH = 40
 _BUTTONS = ("button", "a", "input")
 _TYPED = ("text", "email", "tel", "password", "date", "number")
@@ -21,12 +23,13 @@ _TYPED = ("text", "email", "tel", "password", "date", "number")
 
 def is_interruption(element: HtmlElement, hints: str, attributes: Mapping[str, str]) -> bool:
     """Other dialogs, such as a size guide or a notice of closure, are the site's own words."""
+    style = attributes.get("style", "")
     is_named = names_dialog(hints)
     is_dialog = (
         element.tag == "dialog"
         or attributes.get("role") in ("dialog", "alertdialog")
         or "aria-modal" in attributes
-        or "fixed" in attributes.get("style", "")
+        or ("fixed" in style and inline_style(style).get("position") == "fixed")
     )
     if not (is_named or is_dialog) or element.tag in ("html", "body", "main", "header", "nav"):
         return False
@@ -75,4 +78,5 @@ def _asks_to_sign_up(element: HtmlElement, text: str) -> bool:
     wants_mail = any("mail" in " ".join(field.attrib.values()).lower() for field in fields)
     if wants_mail and len(fields) <= _MAX_SIGN_UP_FIELDS:
         return True
-    return not fields and every_lexicon().mentions("dialog.newsletter", text)
+    is_bare = not fields and len(element.findall(".//a")) <= _MAX_SIGN_UP_LINKS
+    return is_bare and every_lexicon().mentions("dialog.newsletter", text)

@@ -196,7 +196,8 @@ def decimal_point(before: str, element: HtmlElement) -> str | None:
     For "€ 47" and `<sup>95</sup>` it is ".", and for `<sup>,95</sup>` it is "".
     """
     whole = _WHOLE.search(before[-24:])
-    cents = _CENTS.match(text := element.text_content()) if whole else None
+    text = element.text_content() if whole else ""
+    cents = _CENTS.match(text)
     if not whole or not cents or next(element.iter("a"), None) is not None:
         return None
     rest, following = text[cents.end() :], element.getnext()

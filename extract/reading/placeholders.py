@@ -21,9 +21,11 @@ _LAYOUTS = {
 _MASKED_LINK = "/cdn-cgi/l/email-protection"
 _ZERO = re.compile(r"\s*[$€£+]?(0+(?:[.,]0+)?)\s?[+%kKM]{0,2}\s*")
 _TARGET = re.compile(
-    r"data-(?:to|(?:to|end|final|number)-?value|target|end|stop|number|num|max|goal"
-    r"|count(?:er|up)?(?:-?(?:to|up|end|value|target|number))?|purecounter-end)"
+    r"data-(?:to|(?:to|end|final|number)-?value|target|purecounter-end"
+    r"|count(?:er|up)?(?:-?(?:to|up|end|value|target|number))?)"
 )
+_VAGUE_TARGET = re.compile(r"data-(?:end|stop|num(?:ber)?|max|goal|val(?:ue)?|percent)")
+"""It counts only on an element that is named as a figure."""
 _FIGURE = re.compile(r"\d[\d.,]{0,14}")
 
 
@@ -95,12 +97,14 @@ def counter_text(element: HtmlElement, text: str) -> str:
     """
     zero = _ZERO.fullmatch(text)
     if not zero:
-        return element.get("data-to-value") or text
+        target = element.get("data-to-value", "")
+        return target if _FIGURE.fullmatch(target) else text
     near = [element, *islice(element.iterancestors(), _MAX_WRAPPERS - 1)]
     counters = [e for e in near if class_names.COUNTER.search(e.get("class", "").lower())]
+    is_figure = bool(counters or class_names.FIGURE.search(element.get("class", "").lower()))
     for holder in (element, *counters):
         for name, value in holder.items():
-            is_target = _TARGET.fullmatch(name) or (name == "data-value" and holder in counters)
+            is_target = _TARGET.fullmatch(name) or (is_figure and _VAGUE_TARGET.fullmatch(name))
             if is_target and _FIGURE.fullmatch(value):
                 return text[: zero.start(1)] + value + text[zero.end(1) :]
     return "" if counters else text

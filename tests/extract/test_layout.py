@@ -1,6 +1,8 @@
 """What a visitor sees, where the order or the letters of the source say otherwise."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from agentlayer.core.page import Page
 from agentlayer.extract.reading.markdown import markdown_of
@@ -78,6 +80,8 @@ def test_raised_digits_are_cents_only_in_a_price(body, text):
         ),
         ('<p><span data-to-value="850">0</span>+ frames</p>', "850+ frames"),
         ('<p class="counter" data-count="12"><b>0%</b> lighter</p>', "12% lighter"),
+        ('<p><span class="num" data-val="40">0</span> frames</p>', "40 frames"),
+        ('<p><span data-max="40">0</span> frames</p>', "0 frames"),
         ('<p><span class="odometer">0</span> frames</p>', "frames"),
         ('<p><span data-target="#more">0</span> grams</p>', "0 grams"),
     ],
@@ -199,6 +203,8 @@ def test_consent_and_newsletter_dialogs_are_left_out(body):
         '<div role="dialog"><p>Closed until May.</p><button>OK</button></div>',
         '<div class="cookie-box"><p>Six oat cookies, €4</p><button>Add to cart</button></div>',
         '<div class="cookie-policy"><p>We set two cookies.</p></div>',
+        '<div style="background:url(a) fixed"><p>Since 1991</p><input type="email"></div>',
+        '<div class="consent-form"><p>I consent to treatment.</p><button>Agree</button></div>',
         '<div class="newsletter"><p>Our newsletter</p><input type="email"></div>',
     ],
 )
@@ -211,3 +217,42 @@ def test_spanning_cannot_multiply_a_table(cells):
     wide = f"<td colspan={100 // cells} rowspan=300>{'Oak and elm. ' * 40}" * cells
     body = f"<table><tr><th>Wood<th>Size<tr>{wide}<td>1{'<tr><td>2' * 299}</table>"
     assert "elm" in (text := markdown(body)) and len(text) < 12 * len(body)
+
+
+def test_the_deepest_page_that_is_accepted_is_read():
+    body = '<div class="a">' * 245 + '<p class="x">Hidden</p>Seen'
+    assert lines(body, "main .x{display:none}") == ["Seen"]
+
+
+PIECES = [
+    *(
+        "€",
+        "47",
+        " ",
+        "95",
+        "0",
+        ",95",
+        "Bell",
+        "\x0b",
+        "<br>",
+        "<sup>",
+        "</sup>",
+        "<small>",
+        "<a>",
+    ),
+    *("<div>", "</div>", "<p>", "<li>", "<span>", "</span>", "<x-y>", "</x-y>", "<code>", "<rt>"),
+    *('<div class="cents">', '<span class="cents">', '<b class="counter">', "<b hidden>"),
+    *("<table><tr><td>", "<td rowspan=3>", "<td colspan=2>", "<tr><td>", "</table>", "<math>"),
+    *(icon for pair in ICONS[:2] for icon in pair),
+    *(part.format("1", "<h2>2") for part in TABS["ARIA"]),
+]
+
+
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=25), min_size=10, max_size=10))
+def test_any_jumble_gives_blocks_whose_ranges_lie_in_their_text(jumbles):
+    for pieces in jumbles:
+        parsed = document("".join(pieces))
+        assert markdown_of(parsed.blocks, parsed).startswith("# Frames")
+        for block in parsed.blocks:
+            ranges = [(part.start, part.end) for part in (*block.spans, *block.cells)]
+            assert all(0 <= start <= end <= len(block.text) for start, end in ranges)
