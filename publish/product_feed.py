@@ -10,7 +10,7 @@ from ..core.digest import digest
 from ..core.entities import Entity, Knowledge
 from ..core.shape import known
 from ..core.values import Money, Value, Variant
-from ..knowledge.corrections.facts import variants_of
+from ..knowledge.variants import complete_variants
 from ..language.text import match_key, printable, shorten
 from .publication import Publication
 
@@ -38,7 +38,7 @@ class FeedItem(NamedTuple):
 def feed_items(knowledge: Knowledge) -> Iterator[FeedItem]:
     """An item for each variant, and for each product that has none."""
     for product in knowledge.of_type(EntityType.PRODUCT):
-        for variant in variants_of(product.facts) or [None]:
+        for variant in complete_variants(product) or [None]:
             yield _item(product, variant)
 
 
@@ -65,9 +65,9 @@ def google_feed(site: Publication) -> Iterator[str]:
 def _item(product: Entity, variant: Variant | None) -> FeedItem:
     own, group = variant or Variant(name=""), digest(product.key)[:16]
     title = _title(product.name, own.name)
-    # A variant's price or stock is no surer than its product's.
-    price = _sure(product, "price") and (own.price or _sure(product, "price"))
-    stock = _sure(product, "availability") and (own.availability or _sure(product, "availability"))
+    price, stock = _sure(product, "price"), _sure(product, "availability")
+    if variant:  # its own, but they are no surer than its product's
+        price, stock = price and variant.price, stock and variant.availability
     attributes = {
         "id": f"{group}-{digest(own.id or own.sku or own.name)[:8]}" if variant else group,
         "item_group_id": variant and group,
@@ -126,7 +126,8 @@ def _price_fault(product: Entity, price: object) -> str:
 
 
 def _lacking(product: Entity, field: str) -> str:
-    return f"its {field} is in doubt" if product.fact(field) else f"no {field}"
+    is_in_doubt = product.fact(field) and not _sure(product, field)
+    return f"its {field} is in doubt" if is_in_doubt else f"no {field}"
 
 
 def _elements(fields: dict[str, str], prefix: str = "") -> str:

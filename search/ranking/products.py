@@ -8,6 +8,7 @@ from ...core.claims import EntityType
 from ...core.entities import Entity, Knowledge, RelationType
 from ...core.values import IN_STOCK, Money, Variant
 from ...knowledge.corrections.facts import variants_of
+from ...knowledge.variants import complete_variants
 from ...language.text import fold, match_key
 from ..index.fts import Index
 from ..index.terms import padded, terms
@@ -15,6 +16,7 @@ from ..query.question import read_question
 from ..query.words import share
 
 _MIN_COVER = 0.5
+_NEARLY_BEST = 0.9
 _CANDIDATES = 10_000
 
 Order = Literal["price", "-price", "name"]
@@ -45,7 +47,7 @@ def find_products(
     """One match for each product. With no `order`: best first, or without a query as listed."""
     found = knowledge.of_type(EntityType.PRODUCT)
     if query:
-        found = _with_variant_sku(found, query) or _matching(query, index, knowledge)
+        found = _with_variant_sku(found, query) or _matching(query, index, knowledge, bool(order))
     if filters.category:
         members = _members(filters.category, index.language, knowledge)
         found = [product for product in found if product.key in members]
@@ -53,7 +55,7 @@ def find_products(
     is_narrowed = order in ("price", "-price") or filters != Filters(category=filters.category)
     matches: list[ProductMatch] = []
     for product in found:
-        variants = variants_of(product.facts)
+        variants = complete_variants(product)
         named = _named_variants(variants, asked, index.language)
         wanted = named or (variants if is_narrowed else [])
         ways = [_match(product, variant) for variant in wanted or [None]]
@@ -77,7 +79,7 @@ def _match(product: Entity, variant: Variant | None) -> ProductMatch:
     price = fact.value if fact and isinstance(fact.value, Money) else None
     if not variant:
         return ProductMatch(product, None, price, stock)
-    return ProductMatch(product, variant, variant.price or price, variant.availability or stock)
+    return ProductMatch(product, variant, variant.price, variant.availability)
 
 
 def _named_variants(variants: list[Variant], asked: set[str], language: str) -> list[Variant]:
@@ -111,11 +113,12 @@ def _by_price(match: ProductMatch, order: Order | None) -> tuple[bool, Decimal]:
     return False, -(price.max_amount or price.amount) if order == "-price" else price.amount
 
 
-def _matching(query: str, index: Index, knowledge: Knowledge) -> list[Entity]:
+def _matching(query: str, index: Index, knowledge: Knowledge, best_only: bool) -> list[Entity]:
+    """Best first. A sorted list takes `best_only`, or a cheap half-match would lead it."""
     question = read_question(query, index)
     words = question.subject or [*question.words, *question.cues]
     forms = [form for word in words for form in word.forms]
-    scored: list[tuple[float, str]] = []
+    scored: list[tuple[float, float, str]] = []
     for number in index.matches(forms, _CANDIDATES, [EntityType.PRODUCT]):
         chunk = index.chunk(number)
         title, text = padded(chunk.title, index.language), padded(chunk.text, index.language)
@@ -125,8 +128,10 @@ def _matching(query: str, index: Index, knowledge: Knowledge) -> list[Entity]:
             credit for credit, is_model in zip(credits, numbered, strict=True) if is_model
         ):
             named = share(words, [word.credit(title) for word in words])
-            scored.append((share(words, credits) + named, chunk.entity))
-    return [knowledge.by_key[key] for _, key in sorted(scored, key=lambda pair: -pair[0])]
+            scored.append((share(words, credits), named, chunk.entity))
+    least = max(cover for cover, _, _ in scored) * _NEARLY_BEST if best_only and scored else 0
+    scored.sort(key=lambda found: -found[0] - found[1])
+    return [knowledge.by_key[key] for cover, _, key in scored if cover >= least]
 
 
 def _members(category: str, language: str, knowledge: Knowledge) -> set[str]:

@@ -148,8 +148,8 @@ def _found(match: ProductMatch, knowledge: Knowledge) -> PublishedItem:
         own = match.variant.to_json()
         if own.get("price", shown.get("price")) != shown.get("price"):
             shown.pop("listPrice", None)
-        for code in ("sku", "gtin"):  # the product's may be another variant's
-            shown.pop(code, None)
+        for name in ("sku", "gtin", "price", "availability"):  # these may be another variant's
+            shown.pop(name, None)
         shown |= {name: own[name] for name in _OF_A_VARIANT if name in own} | {"variant": own}
     return PublishedItem(**shown)
 

@@ -75,10 +75,21 @@ def test_the_last_of_many_variants_is_found(tmp_path):
     layer.close()
 
 
+def test_a_variant_with_no_price_does_not_borrow_anothers(tmp_path):
+    origin = Shopify([Goods(10, "Sheet", {"Twin": "9.00", "Bespoke": "0.00"})])
+    layer = Installation(tmp_path)
+    layer.analyse(origin.url)
+    origin.close()
+    (bespoke,) = act(layer, "search_products", {"query": "bespoke"}).json()["products"]
+    assert "price" not in bespoke and list(feed(layer)) == ["Sheet - Twin"]
+    layer.close()
+
+
 def test_sorting(shop):
     cheapest, dearest = search(shop, sort="Price"), search(shop, sort="-price")
     assert cheapest[:2] == [("Cotton Sheet", "Cot", "9.00"), ("Peg 12", None, "12.50")]
     assert dearest[0] == ("Linen Sheet", "California King", "44.95")
+    assert search(shop, query="linen sheet", sort="price") == [("Linen Sheet", "Twin", "19.95")]
     names = [name for name, *_ in search(shop, sort="name")]
     assert names == sorted(names) and len(names) == 6
 
