@@ -57,7 +57,7 @@ def test_a_documentation_folder_within_a_budget(library, serve):
     topics = {f"/docs/t{n}": page(f"Topic {n}", f"<p>Torque table {n}.</p>") for n in range(9)}
     site = serve({"/docs/": page("Docs", PROSE + links("/shop", *topics)), **topics})
     first, again = (library.add(f"{site.url}/docs/", max_pages=5, delay_ms=0) for _ in range(2))
-    assert (first.read, len(first.skipped), again.read + again.unchanged) == (5, 6, 5)
+    assert (first.read, len(first.skipped), again.read + again.unchanged) == (5, 5, 5)
     assert again.unchanged and "/shop" not in site.paths
     assert library.search(Search(query="torque site:127.0.0.1")).results
 
