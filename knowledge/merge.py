@@ -20,6 +20,7 @@ _MAX_RIVALS = 5
 _TRUST = {method: rank for rank, method in enumerate(Method)}
 _FIELD_ORDER = {field: rank for rank, field in enumerate(FIELDS)}
 _DATA = (Method.CATALOGUE, Method.MARKUP)
+_LISTS = ("otherPrices", "features")
 _PRICE_DETAILS = ("listPrice", "otherPrices", "priceNote")
 
 CheckedAt = Mapping[str, datetime]
@@ -30,6 +31,7 @@ def merge_claims(claims: list[Claim], lead: Subject, checked_at: CheckedAt) -> t
     """The facts of one entity. Among equals, the page of its `lead` subject is believed."""
     if any(claim.field == "variants" and claim.method is Method.CATALOGUE for claim in claims):
         claims = [c for c in claims if c.field != "variants" or c.method is Method.CATALOGUE]
+    claims = _without_restatements(claims, lead)
     by_fact: dict[tuple[str, str], list[Claim]] = defaultdict(list)
     for claim in sorted(claims, key=lambda c: (_FIELD_ORDER[c.field], len(c.url), c.url)):
         by_fact[claim.field, claim.part].append(claim)
@@ -37,6 +39,20 @@ def merge_claims(claims: list[Claim], lead: Subject, checked_at: CheckedAt) -> t
     facts = [rule.fact(same_fact) for same_fact in by_fact.values()]
     price = next((fact for fact in facts if fact.field == "price"), None)
     return tuple(fact for fact in facts if not price or _goes_with(fact, price))
+
+
+def _without_restatements(claims: list[Claim], lead: Subject) -> list[Claim]:
+    """Other pages word an offer's lists differently, so its main page's lists stand alone."""
+    page = lead.read_at or lead.url
+    listed = {claim.field for claim in claims if claim.field in _LISTS and claim.url == page}
+    originals = [claim for claim in claims if claim.subject.language == lead.language]
+    stated = {(claim.field, claim.part) for claim in originals}
+    return [
+        claim
+        for claim in claims
+        if (claim.field not in listed or claim.url == page or claim.method is Method.CATALOGUE)
+        and (not originals or (claim.field, claim.part) in stated)
+    ]
 
 
 class _Rule:

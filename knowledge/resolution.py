@@ -262,11 +262,21 @@ def _is_same_by_name(offer: _Offer, other: _Offer) -> bool:
 
 
 def _only_original(offer: _Offer, known: _Known) -> _Offer | None:
-    """For a translation, the amount alone may single an offer out."""
+    """Amounts alone single out a translation's original, or the rates that a "from" stands for."""
+    same = known.by_amount.get(_amount(offer), [])[:_MAX_CANDIDATES] if _amount(offer) else []
+    same = [o for o in same if o.is_sure and offer.amounts <= o.amounts and _may_be_one(offer, o)]
     if offer.weight is not Weight.TRANSLATION:
-        return None
-    same = [other for other in known.weightier_at(offer) if offer.amounts <= other.amounts]
+        same = [other for other in same if _is_teaser_of(offer, other)]
     return same[0] if len(same) == 1 else None
+
+
+def _is_teaser_of(offer: _Offer, other: _Offer) -> bool:
+    if not (offer.price and other.price and offer.price.per) or len(other.amounts) < 2:
+        return False
+    if offer.weight >= Weight.PRICE_LIST:
+        return False
+    is_lowest = offer.price.is_from and offer.price.amount == min(other.amounts)
+    return offer.price.per == other.price.per and (is_lowest or offer.amounts == other.amounts)
 
 
 def _is_priced_twice(offer: _Offer, other: _Offer) -> bool:

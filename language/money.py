@@ -10,6 +10,7 @@ from price_parser import Price
 
 from ..core.values import Money
 from .currencies import SIGNS, currency_for, is_guess
+from .lexicon import every_lexicon
 from .text import fold
 
 _LETTER = "A-Za-zÀ-ɏЀ-ӿ"
@@ -106,7 +107,7 @@ def _signed_before(text: str, number: re.Match[str], taken: int, place: str) -> 
     if sign[0].strip().lower() in _NOUNS and number[0].isdecimal():
         return None  # "Euro 4" is an emission standard
     is_english = sign[0].strip() in ("$", "£") and currency in ("USD", "GBP")
-    if is_english and re.search(" [1-9]", number[0]):
+    if is_english and re.search(" [1-9]", number[0]) and _is_counted(text[number.end() :]):
         number = _UNSPACED_AMOUNT.match(text, number.start()) or number  # "$10 100 users"
     start, end, written = sign.start(), number.end(), sign[1] or sign[2]
     if (code := _CODE_AFTER.match(text, end)) and currency_for(code[1], place):
@@ -118,6 +119,12 @@ def _signed_before(text: str, number: re.Match[str], taken: int, place: str) -> 
     if is_english and place in ("US", "GB") and re.fullmatch(r"[0-9]\.[0-9]{3}", number[0]):
         return _found(Decimal(number[0]), written, place, start, end)  # fuel, at $3.499
     return _found(read_amount(number[0], currency), written, place, start, end)
+
+
+def _is_counted(after: str) -> bool:
+    """Whether the words after a number are what it counts, rather than a price's "per week"."""
+    word = fold(after[:20]).strip()
+    return word[:1].isalpha() and not every_lexicon().pattern("offer.per").match(word)
 
 
 def _signed_after(text: str, number: re.Match[str], place: str) -> FoundMoney | None:

@@ -73,6 +73,7 @@ def _with_raised_cents(line: Line, found: FoundMoney) -> FoundMoney:
         rest = re.match(r" ?(\d+)", text[edge : found.end])
         if whole and rest and (amount := read_amount(whole[0])) is not None:
             is_cents = len(rest[1]) == 2 and amount == int(amount)
+            is_cents = is_cents and not re.match(r"[.,]\d", text[edge + rest.end() :])
             if is_cents or " " not in text[edge - 1 : edge + 1]:
                 amount += Decimal(int(rest[1])) / 100 if is_cents else 0
                 return found._replace(money=found.money.with_amount(amount))

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cache
 from itertools import chain, islice, pairwise
@@ -17,6 +17,7 @@ from .layout import Layout, Line
 from .mentions import Mentions, PriceMention, Role
 from .names import Strength, name_before, name_on, run_in_name, stands_alone, strength_of
 from .offer import OfferField
+from .terms import with_condition
 
 MAX_CARD_LINES = 80
 _LOOK_BACK = 30
@@ -75,6 +76,12 @@ def read_cards(layout: Layout, mentions: Mentions) -> list[Card]:
         elif own[0].role is not Role.ASIDE and (name := name_before(layout, own[0]))[0]:
             link = layout.link_of(name[1])
             rows.append(Card(name[0], line, own, link=link, is_row=not link))
+    labels = _repeated_labels(rows, mentions)
+    for row in (row for row in rows if row.name in labels):
+        first, *others = row.mentions
+        alone.append([replace(first, money=with_condition(first.money, row.name)), *others])
+    rows = [row for row in rows if row.name not in labels]
+    alone.sort(key=lambda own: own[0].line.number)
     cards = _Naming(layout, mentions, _clusters(layout, alone)).cards()
     boxes = {card.box: card for card in cards if card.box >= 0}
     rows = [row for row in rows if not _is_feature(layout, row, boxes)]
@@ -83,6 +90,15 @@ def read_cards(layout: Layout, mentions: Mentions) -> list[Card]:
     for card in found:
         card.has_siblings = card.box >= 0 and builds[_build(layout, card)] > 1
     return sorted(found, key=lambda card: card.title.number)
+
+
+def _repeated_labels(rows: list[Card], mentions: Mentions) -> set[str]:
+    """Words that open the one priced line of several sections: a label, with the name above."""
+    per_section = Counter(own[0].line.section for own in mentions.values())
+    alone = Counter(
+        row.name for row in rows if per_section[row.title.section] == 1 and not row.link
+    )
+    return {name for name, count in alone.items() if count > 2}
 
 
 def _build(layout: Layout, card: Card) -> object:
@@ -153,9 +169,19 @@ class _Naming:
             elif name := title or self.title_above(number):
                 box = self.box_of(title, boxes) if title else -1
                 link = self.layout.link_of(name.node) or self.product_link(box)
-                text = name_on(self.layout, name)
+                text = self.whole_name(name)
                 cards.append(Card(text, name, list(cluster), box, self.strength(name), link))
         return cards
+
+    def whole_name(self, title: Line) -> str:
+        """A designer may break one heading into two of the same class."""
+        layout, name = self.layout, name_on(self.layout, title)
+        above = layout.lines[title.number - 1]
+        if not (title.number and title.is_heading and above.is_heading and self.strength(above)):
+            return name
+        one, other = (layout.nodes[line.block.node] for line in (above, title))
+        is_half = one[:3] == other[:3] and bool(one.hints) and len(f"{above.text} {name}") < 30
+        return f"{above.text} {name}" if is_half else name
 
     def product_link(self, box: int) -> str:
         """Some tiles link only their picture or their button."""

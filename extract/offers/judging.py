@@ -54,7 +54,7 @@ def verdicts(page: OfferPage) -> list[Verdict]:
     def judged(card: Card) -> Verdict:
         card = replace(card, link="") if targets[card.link] > 1 else card
         if len(kept) == 1 and card.recurs and _is_section_title(page, card):
-            card = replace(card, name=page.document.meta.get("og:site_name", card.name))
+            card = replace(card, name=page.site_name or card.name)
         count = peers[_shape(page, card)]
         if not page.is_selling_type and count < 2:
             return Verdict(card, "it stands alone on a page that does not sell")
@@ -133,6 +133,8 @@ class _Judge:
             return Doubt.CHARGE
         if not card.link and (words.mentions(card.name, "no_price") or self.shows_sums):
             return Doubt.NO_PRICE
+        if card.prices and all(words.ends_with(m.before, "about") for m in card.prices):
+            return Doubt.ESTIMATE
         if _is_grid_row(card):
             return Doubt.SEVERAL_PRICES
         if self.may_not_sell(card, peers):
@@ -190,6 +192,8 @@ class _Judge:
             return peers < _MIN_LIST or not page.has_menu_heading
         if self.document.type in _NOT_SELLING:
             return not (self.is_announced(card) and self.document.type is PageType.POLICY)
+        if any(words.mentions(title, "elsewhere") for title in (*page.names, *_titles(card))):
+            return self.document.type is not PageType.HOME and not self.is_announced(card)
         return self.discusses_prices and not (card.has_siblings and not card.title.cell)
 
     def stands_out(self, card: Card, on_page: int) -> bool:
@@ -206,7 +210,7 @@ class _Judge:
     def comparisons(self) -> set[int]:
         """The tables that list the business itself, and so compare it with others."""
         document = self.document
-        names = (document.meta.get("og:site_name", ""), *host_of(document.url).split(".")[:-1])
+        names = (self.page.site_name, *host_of(document.url).split(".")[:-1])
         own = {match_key(name) for name in names if len(name) > 3}
         cards = (card for card in self.page.cards if card.title.cell)
         return {id(card.title.block) for card in cards if match_key(card.name) in own}
@@ -249,7 +253,7 @@ def _is_section_title(page: OfferPage, card: Card) -> bool:
     """Such as "Simple pricing", or the home page's motto."""
     title = card.title
     is_top = title.is_heading and title.block.level <= 2 and not card.has_siblings
-    if not is_top or card.name == page.document.meta.get("og:site_name"):
+    if not is_top or card.name == page.site_name:
         return False
     is_motto = page.document.type is PageType.HOME and title.block.level == 1
     return is_motto or words.mentions(card.name, "pricing")

@@ -24,8 +24,8 @@ _TICKS = "✓✔☑✅•·＋ \ufe0f"
 _CROSSES = tuple("✗✕✘✖×❌—–-")
 
 
-def read_as_list(layout: Layout, mentions: Mentions, cards: list[Card]) -> list[Card]:
-    """`cards` are in the order of the page."""
+def read_as_list(layout: Layout, mentions: Mentions, cards: list[Card], site: str) -> list[Card]:
+    """`site` is the site's name. `cards` are in the order of the page."""
     notes = _section_notes(layout, mentions)
     subsections = _subsections(layout, mentions, cards)
     for card in cards:
@@ -36,7 +36,10 @@ def read_as_list(layout: Layout, mentions: Mentions, cards: list[Card]) -> list[
         card.mentions = [_qualified(mention, season, terms) for mention in card.mentions]
         card.details += _features(layout, card)
     runs = groupby(cards, lambda card: words.is_season(card.name) and card.section)
-    return [card for heading, run in runs for card in _by_season(list(run), heading or "")]
+    grouped = [(list(run), heading or "") for heading, run in runs]
+    # With one list of seasons and no other name, the business itself is what is let.
+    site = site if sum(bool(heading) for _, heading in grouped) == 1 else ""
+    return [card for run, heading in grouped for card in _by_season(run, heading, site)]
 
 
 def split_season(name: str) -> tuple[str, str]:
@@ -102,7 +105,11 @@ def _label_alternatives(card: Card) -> None:
             _split_size(card, len(label.split()))
         else:
             continue
-        if mention.role is Role.PRICE and mention.money.is_plain and words.has_letters(label):
+        if (
+            mention.role is Role.PRICE
+            and mention.money.is_plain
+            and words.other_words(label, "from")
+        ):
             card.mentions[number] = replace(mention, money=with_condition(mention.money, label))
 
 
@@ -115,7 +122,7 @@ def _split_size(card: Card, count: int) -> None:
         card.mentions[0] = replace(first, money=with_condition(first.money, size))
 
 
-def _by_season(cards: list[Card], heading: str) -> list[Card]:
+def _by_season(cards: list[Card], heading: str, site: str) -> list[Card]:
     """Cards that are named after seasons are the prices of what their heading names."""
     is_unnamed = is_no_name(heading) or words.mentions(heading, "pricing")
     if not heading or (is_unnamed and not any(words.mentions(c.name, "season") for c in cards)):
@@ -125,7 +132,14 @@ def _by_season(cards: list[Card], heading: str) -> list[Card]:
         for card in cards
         for mention in card.mentions
     ]
-    return [replace(cards[0], name=heading, mentions=prices, has_siblings=len(cards) > 1)]
+    return [
+        replace(
+            cards[0],
+            name=(is_unnamed and site) or heading,
+            mentions=prices,
+            has_siblings=len(cards) > 1,
+        )
+    ]
 
 
 def _features(layout: Layout, card: Card) -> list[OfferField]:

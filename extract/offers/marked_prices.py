@@ -119,7 +119,7 @@ def _conditions(offer: Item, specification: Item) -> Iterator[str]:
                 yield f"{least}–{most} items" if most else f"{least} or more"
 
 
-def _lease_period(offer: Item) -> dict[str, str]:
+def _lease_period(offer: Item) -> dict[str, object]:
     lengths = [*offer.linked("leaseLength"), *offer.linked("eligibleDuration")]
     is_lease = _word(offer, "businessFunction") == "leaseout"
     return _counted_by(lengths[0]) if is_lease and lengths else {}
@@ -132,18 +132,22 @@ def _as_lowest(money: Money, item: Item) -> Money:
     return money.replace(max_amount=high.amount) if high.amount > money.amount else money
 
 
-def _terms(item: Item) -> dict[str, str]:
+def _terms(item: Item) -> dict[str, object]:
     # Shop software writes "false" wherever no tax is set up, so only "true" says anything.
-    terms = {"tax": "included"} if _word(item, "valueAddedTaxIncluded") == "true" else {}
+    terms: dict[str, object] = (
+        {"tax": "included"} if _word(item, "valueAddedTaxIncluded") == "true" else {}
+    )
     return terms | _counted_by(next(iter(item.linked("referenceQuantity")), item))
 
 
-def _counted_by(quantity: Item) -> dict[str, str]:
+def _counted_by(quantity: Item) -> dict[str, object]:
     count = quantity.text("value").removesuffix(".0")
     count = "" if count == "1" else count
     code, text = quantity.text("unitCode").upper(), quantity.text("unitText")
     if period := _PERIODS.get(code) or (text and words.period_in(text)):
         return {"per": f"{count} {period}s" if count else period}
+    if words.is_one_of(text, "from"):
+        return {"is_from": True}
     written = text.removeprefix("per ").strip("/ ")[:_MAX_UNIT_LENGTH]
     unit = _MEASURES.get(code) or words.label("unit", written, whole=True) or written
     return {"unit": f"{count} {unit}".strip()} if unit and unit not in _ONE_ITEM else {}

@@ -154,7 +154,10 @@ def _label_above(layout: Layout, line: Line, priced: set[int]) -> str:
     if not line.number or above.number in priced or len(above.text) > 30:
         return ""
     is_pair = len(layout.extent(layout.common(line.node, above.node))) == 2
-    introduces = words.is_one_of(above.text, "from", "former", "aside") and not above.is_heading
+    introduces = words.is_one_of(above.text, "former", "aside") or words.ends_with(
+        above.text, "from"
+    )
+    introduces = introduces and not above.is_heading
     is_condition = is_pair and not above.is_heading and words.is_terms(above.text)
     return above.text if introduces or is_condition else ""
 

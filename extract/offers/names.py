@@ -155,6 +155,7 @@ def stands_alone(mention: PriceMention) -> bool:
     extra = words.other_words(
         _QUANTITY.sub("", before),
         *words.TERMS,
+        "about",
         *["link"] * bool(is_labelled or before[:1].islower()),
     )
     allowed = 3 if words.starts_with(before, "pricing") and before.endswith(":") else 0

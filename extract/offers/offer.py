@@ -75,7 +75,8 @@ class Offer:
             yield OfferField("listPrice", option.list_price, option.list_price_quote)
         # A price on other terms is an alternative, unless it is a variant's.
         for option, price in priced[1:]:
-            if price.basis != priced[0][1].basis and not (option.name and self._has_variants):
+            is_variant = option.name and self._has_variants
+            if price.basis != priced[0][1].basis and not is_variant:
                 yield OfferField("otherPrices", price, option.price_quote, price.basis)
         stocked = [option for option in self.options if option.availability]
         stocked.sort(key=lambda o: (o.availability not in IN_STOCK, o.availability == "OutOfStock"))

@@ -61,6 +61,10 @@ class OfferPage:
         return is_named or self.is_menu or self.document.type is PageType.PRICING
 
     @property
+    def site_name(self) -> str:
+        return self.document.meta.get("og:site_name", "")
+
+    @property
     def is_selling_type(self) -> bool:
         return self.is_price_list or self.document.type not in _NOT_SELLING
 
@@ -93,7 +97,7 @@ class OfferPage:
         in_tables, left = read_tables(self.layout, self.mentions)
         cards = in_tables + read_cards(self.layout, left)
         cards.sort(key=lambda card: card.title.number)
-        return read_as_list(self.layout, self.mentions, cards)
+        return read_as_list(self.layout, self.mentions, cards, self.site_name)
 
     @cached_property
     def estimated(self) -> set[str]:

@@ -20,6 +20,7 @@ def with_terms(money: Money, before: str, after: str) -> Money:
     terms: dict[str, object] = {}
     conditions: list[str] = []
     is_open = after.startswith(("+", "~", "～", "〜")) or words.starts_with(after, "and_up")
+    is_open = is_open or words.is_one_of(after.partition("\n")[0].strip("/ "), "from")
     if is_open or words.ends_with(before, "from"):
         is_sum = after.startswith("+") and (after[1:2] == " " or words.starts_with(after, "tax"))
         is_sum = is_sum and bool(after[1:].strip())  # "+ VAT" is no open end
@@ -98,7 +99,9 @@ def _unknown_unit(clause: str) -> dict[str, object]:
     mark = words.pattern("per_unit").match(fold(clause))
     unit = clause[mark.end() :].strip() if mark else clause.removeprefix("/").strip()
     is_marked = mark or (clause.startswith("/") and not unit[:1].isupper())
-    is_noun = words.has_letters(unit) and not words.mentions(unit, "per_unit", "tax", "stock")
+    is_noun = words.has_letters(unit) and not words.mentions(
+        unit, "per_unit", "tax", "stock", "from"
+    )
     is_short = len(unit.split()) <= 3 and len(unit) <= _MAX_UNIT_LENGTH
     return {"unit": unit} if is_marked and is_noun and is_short else {}
 

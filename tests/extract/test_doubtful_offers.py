@@ -198,3 +198,31 @@ def test_explain_says_why_each_amount_was_published_doubted_or_dropped():
     )
     assert "44.00 GBP" in doubted and Doubt.NAME in doubted
     assert "7.00 GBP" in dropped and "“Save” makes it" in dropped
+
+
+def test_a_label_that_every_card_repeats_is_a_condition():
+    jobs = {"Port": 80, "Fan": 70, "Drive": 110}
+    body = "".join(f"<div><h3>{job}</h3><p>Big model: £{n}</p></div>" for job, n in jobs.items())
+    assert prices({"/prices": page("Prices", body)})[0] == ("Port", "80.00 GBP (Big model)")
+
+
+def test_rough_figures_and_the_neighbours_prices_are_in_doubt():
+    rough = cards(("Roof", "Approximately £900"), ("Wall", "Approximately £400"))
+    nearby = cards(("Castle", "£9"), ("Zoo", "£14"))
+    pages = {"/work": page("Work", rough), "/out": page("Things to do", nearby)}
+    assert prices(pages) == []
+    assert {why for _, why in waiting(pages)} == {Doubt.ESTIMATE, Doubt.NOT_SELLING}
+
+
+@pytest.mark.parametrize(
+    ("price", "wanted"),
+    [
+        ("£3 300 per week", "3300.00 GBP per week"),
+        ("£40 / starts from", "from 40.00 GBP"),
+        ("Diagnosis from</p><p>£30", "from 30.00 GBP"),
+        ("<span>£950</span><span>12.19 m</span>", "950.00 GBP"),
+    ],
+)
+def test_an_amount_is_read_whole_with_its_from(price, wanted):
+    found = prices({"/prices": page("Prices", cards(("Skiff", price), ("Punt", "£5")))})
+    assert found[0] == ("Skiff", wanted)
