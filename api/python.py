@@ -10,7 +10,7 @@ from typing import Any, Self
 from ..core.access import LOCAL
 from ..core.answers import Answer, SearchResults
 from ..core.changes import ChangeFeed, ChangeQuery
-from ..core.corrections import CorrectionReport, NewCorrection
+from ..core.corrections import CorrectionReport, MadeCorrection, NewCorrection
 from ..core.errors import AgentLayerError
 from ..core.review import Decision, Merge, NewAnswer, NewEntity, ReviewItem
 from ..core.settings import Settings
@@ -95,7 +95,7 @@ class AgentLayer:
 
     def correct(
         self, site: str, entity: str, field: str = "", value: object = None, **how: object
-    ) -> CorrectionReport:
+    ) -> MadeCorrection:
         """Correct a fact. `how` takes `add`, `exact`, `reject`, `hide`, `url` and `quote`."""
         request = NewCorrection.parse({"entity": entity, "field": field, "value": value} | how)
         return corrections.correct(self._runtime, LOCAL, site, request)

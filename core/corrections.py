@@ -109,6 +109,9 @@ class CorrectionReport(Shape):
     value: Any = None
     site_value: Any = Field(default=None, description="What the site itself says now.")
     into: str = Field(default="", description="The offer that a merged one joined.")
-    also: tuple["CorrectionReport", ...] = Field(
+
+
+class MadeCorrection(CorrectionReport):
+    also: tuple[CorrectionReport, ...] = Field(
         default=(), description="The others that the same request made, such as further days."
     )

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ...core.edits import Edit, Edits, Match
@@ -102,7 +102,7 @@ class Text:
         return not any(mark.isalnum() and mark < _UNSPACED_SCRIPTS for mark in beside)
 
     def _scopes(self, edit: Edit) -> list[Span]:
-        if match_key(edit.after) not in self.letters:
+        if edit.after and not self.words(edit.after):
             return []
         whole = [Span(0, len(self.text))]
         if not edit.within:
@@ -152,7 +152,7 @@ class Text:
         amount = Decimal(edit.text)
         if str(int(amount)) not in self.letters:
             return
-        found = list(find_money(text, edit.currency or self.site.place))
+        found = _money_in(text, edit.currency or self.site.place)
         yield from (Span(start, end) for money, start, end in found if money.amount == amount)
         # A number with no sign may count anything, unless it is quoted or has cents.
         if edit.within or amount % 1:
@@ -213,7 +213,7 @@ class Text:
             line for line in _LINE.finditer(self.text, self.line_at(name).end) if match_key(line[0])
         )
         for number, line in enumerate(lines):
-            priced = list(find_money(line[0], self.site.place))
+            priced = _money_in(line[0], self.site.place)
             rest = _without(line[0], priced)
             is_stock = words.stock_word(rest.strip(" *-#"))
             if is_stock or (words.is_terms(rest) and (priced or start)):
@@ -226,7 +226,7 @@ class Text:
         line = self.line_at(span)
         before = self.text[line.start : span.start].rpartition("|")[2]
         around = f"{before} {self.text[span.end : line.end].partition('|')[0]}"
-        return words.is_terms(_without(around, find_money(around, self.site.place)).strip())
+        return words.is_terms(_without(around, _money_in(around, self.site.place)).strip())
 
 
 def sign_of(edit: Edit) -> str:
@@ -238,6 +238,12 @@ def sign_of(edit: Edit) -> str:
     if edit.match is Match.PHONE:
         return edit.text[-min(_LOCAL_DIGITS) :]
     return match_key(edit.text) if edit.match is Match.WORDS else ""
+
+
+@lru_cache(maxsize=256)
+def _money_in(text: str, place: str) -> tuple[FoundMoney, ...]:
+    """Kept, because each hidden or corrected price on a page looks through the same text."""
+    return tuple(find_money(text, place))
 
 
 def _without(text: str, amounts: Iterable[FoundMoney]) -> str:

@@ -15,6 +15,7 @@ from ...core.edits import Edit, Edits, Match
 from ...core.entities import Entity, Evidence, Fact, Knowledge
 from ...core.page import PageList, PageRecord, PageType, Reading
 from ...core.values import CompanyLink, Limit, Money, Value, Variant, value_text
+from ...extract.offers import words
 from ...extract.policies.kinds import COMPARABLE
 from ...language.money import find_money
 from ...language.text import match_key, sentences
@@ -195,8 +196,9 @@ class Mentions:
                     continue
                 if rest and not any(find_money(label, price.currency)):
                     yield edit.replace(urls=(cited.url,), after=label)
-                if not is_shared:
-                    yield edit.replace(urls=(cited.url,), within=cited.quote.rpartition("\n")[2])
+                line = cited.quote.rpartition("\n")[2]
+                if not is_shared or len(words.other_words(line, *words.TERMS)) > 1:
+                    yield edit.replace(urls=(cited.url,), within=line)
 
     def _limits(self, entity: Entity, fact: Fact, limit: Limit, instead: str) -> Iterator[Edit]:
         figure = meaning("limits", limit)

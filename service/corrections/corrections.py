@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...core.access import Caller, Scope
-from ...core.corrections import Correction, CorrectionReport, NewCorrection
+from ...core.corrections import Correction, CorrectionReport, MadeCorrection, NewCorrection
 from ...core.entities import Knowledge
 from ...core.errors import NotFound
 from ...language.text import match_key, name_key
@@ -34,11 +34,9 @@ def owners_view(runtime: Runtime, caller: Caller, slug: str) -> OwnersView:
     return OwnersView(batch.current, [batch.report(c) for c in batch.corrections.values()])
 
 
-def correct(
-    runtime: Runtime, caller: Caller, slug: str, request: NewCorrection
-) -> CorrectionReport:
+def correct(runtime: Runtime, caller: Caller, slug: str, request: NewCorrection) -> MadeCorrection:
     first, *others = correct_all(runtime, caller, slug, [request])
-    return first.replace(also=tuple(others))
+    return MadeCorrection(**dict(first), also=tuple(others))
 
 
 def correct_all(

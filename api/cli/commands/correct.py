@@ -88,7 +88,7 @@ def show_made(made: "CorrectionReport", as_json: bool) -> None:
     if as_json:
         say_json(made)
     else:
-        show_corrections([made, *made.also], as_json)
+        show_corrections([made, *getattr(made, "also", ())], as_json)
 
 
 def show_corrections(reports: list["CorrectionReport"], as_json: bool) -> None:

@@ -7,7 +7,7 @@ from fastapi import Request, Response
 from pydantic import Field
 
 from ....core.access import Scope
-from ....core.corrections import CorrectionReport, NewCorrection
+from ....core.corrections import CorrectionReport, MadeCorrection, NewCorrection
 from ....core.page import PageList, PageType
 from ....core.progress import Progress
 from ....core.shape import Json, Shape
@@ -115,7 +115,7 @@ def list_corrections(
 @router.post("/{site}/corrections", status_code=201)
 def create_correction(
     runtime: TheRuntime, caller: KeyHolder, site: str, correction: NewCorrection
-) -> CorrectionReport:
+) -> MadeCorrection:
     return corrections.correct(runtime, caller, site, correction)
 
 
