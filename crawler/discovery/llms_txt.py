@@ -7,7 +7,7 @@ from ...core.page import Link
 from ...extract.reading.links import resolve
 from ..limits import MAX_LINKS_PER_PAGE, MAX_LLMS_TXT_BYTES
 from ..selection.scope import CrawlScope
-from ..transport.fetching import Fetcher, FetchFailed, request_for, text_of
+from ..transport.fetching import Fetcher, FetchFailed, leaves_unknown, request_for, text_of
 from .robots import Robots
 
 _LINK = re.compile(r"\[([^\[\]\n]{0,200})\]\(<?([^\s()<>]+)|(https?://[^\s()<>\"`]*[\w/])")
@@ -34,7 +34,7 @@ async def read_llms_txt(fetcher: Fetcher, scope: CrawlScope, robots: Robots) -> 
         text = text_of(reply.body[:MAX_LLMS_TXT_BYTES]).strip()
         if reply.status == 200 and text and not text.startswith("<"):
             return LlmsTxt(reply.url, text, _links(reply.url, text, scope))
-        if reply.status >= 500 or reply.status == 429:
+        if leaves_unknown(reply):
             failure = FetchFailed(f"HTTP {reply.status}")
     if failure:
         raise failure

@@ -20,7 +20,7 @@ from ...extract.reading.links import resolve
 from ..limits import MAX_LISTED_URLS, MAX_SITEMAP_BYTES, MAX_SITEMAP_NESTING, MAX_SITEMAPS
 from ..selection.scope import CrawlScope
 from ..selection.translations import language_mark
-from ..transport.fetching import Fetcher, FetchFailed, Stopped, request_for, text_of
+from ..transport.fetching import Fetcher, FetchFailed, Stopped, leaves_unknown, request_for, text_of
 from .robots import Robots
 
 # What comes before the root, such as a PHP warning, is passed over.
@@ -150,9 +150,9 @@ class _Reader:
         except FetchFailed:
             self.found.failed = True
             return None
-        self.found.failed |= reply.status >= 500 or reply.status == 429
         listing = parse_sitemap(reply.body, room) if reply.status == 200 else None
         if not listing:
+            self.found.failed |= leaves_unknown(reply)
             self.answers_anything |= reply.status == 200 and url.endswith(_USUAL_NAMES)
             return None
         entries = {

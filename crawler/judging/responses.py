@@ -16,13 +16,12 @@ from ...extract.reading.pdf import is_pdf
 from ..plan import CrawlPlan, FetchResult, KnownPage, Outcome
 from ..transport.browser import Browser, NoBrowser
 from ..transport.browser_requests import Resources
-from ..transport.fetching import page_of
+from ..transport.fetching import is_challenge, page_of
 from ..transport.rechecks import was_rendered
 from ..transport.stylesheets import Stylesheets
 from .markers import Markers, read_markers
 from .page_summary import PageSignature, PageSummary, examine
 from .script_only import ScriptOnlyPage
-from .soft_errors import is_challenge
 
 HAS_CONTENT = (200, 203)
 

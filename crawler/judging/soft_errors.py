@@ -8,13 +8,9 @@ from ...core.skips import Skip
 from ...core.urls import path_of
 from ...language.lexicon import every_lexicon
 from ...language.text import fold
+from ..transport.fetching import is_challenge
 
 _REASONS = {"bot_check": Skip.BOT_CHECK, "missing": Skip.SOFT_404, "down": Skip.MAINTENANCE}
-_CHALLENGE = re.compile(
-    rb"_cf_chl_opt|cf-browser-verification|captcha-delivery\.com|px-captcha|/sgcaptcha/"
-    rb"|Incapsula incident|sucuri_cloudproxy_js|AwsWafIntegration\.|anubis_challenge"
-    rb"|<title>Just a moment"
-)
 _TITLE_PARTS = re.compile(r"\s[-–—·»/]\s|[|:!.…,]")
 # The more a page has to say, the more plainly it must call itself a failure.
 _TEXT_IF_NAMED, _TEXT_IF_IN_HEADING, _TEXT_IF_ANYWHERE = 2000, 500, 250
@@ -29,12 +25,6 @@ _MAX_STATUS_WORDS, _MAX_WORDS_AROUND = 3, 8
 
 def own_text_length(document: Document) -> int:
     return sum(len(block.text) for block in document.content())
-
-
-def is_challenge(page: Page) -> bool:
-    """Whether the reply is a bot check, by the marks that common firewalls leave."""
-    flagged = page.headers.get("cf-mitigated") or page.headers.get("x-amzn-waf-action")
-    return bool(flagged or _CHALLENGE.search(page.body))
 
 
 def soft_error(page: Page, document: Document) -> Skip | None:

@@ -28,6 +28,11 @@ from ..limits import MAX_REDIRECTS
 
 _PRINTABLE = bytes(range(0x20, 0x7F))
 _VAGUE_TYPES = ("text/plain", "application/octet-stream", "binary/octet-stream")
+_CHALLENGE = re.compile(
+    rb"_cf_chl_opt|cf-browser-verification|captcha-delivery\.com|px-captcha|/sgcaptcha/"
+    rb"|Incapsula incident|sucuri_cloudproxy_js|AwsWafIntegration\.|anubis_challenge"
+    rb"|<title>Just a moment"
+)
 _HTML_START = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype html|html)", re.IGNORECASE)
 
 
@@ -96,6 +101,18 @@ def page_of(url: str, response: Response, group: str = "") -> Page:
     for name in {"etag", "last-modified"} & headers.keys():  # these are sent back
         headers[name] = header(response, name)
     return Page(url, response.body, _content_type(response), group, headers)
+
+
+def is_challenge(page: Page) -> bool:
+    """Whether the reply is a bot check, by the marks that common firewalls leave."""
+    flagged = page.headers.get("cf-mitigated") or page.headers.get("x-amzn-waf-action")
+    return bool(flagged or _CHALLENGE.search(page.body))
+
+
+def leaves_unknown(response: Response) -> bool:
+    """Whether a reply says nothing of the file that was asked for: an outage or a bot check."""
+    is_down = response.status >= 500 or response.status == 429
+    return is_down or is_challenge(page_of(response.url, response))
 
 
 def _content_type(response: Response) -> str:

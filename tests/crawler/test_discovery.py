@@ -270,3 +270,9 @@ def test_pages_out_of_reach_are_named(serve):
         "/docs/#!/usage": "a #/ route",
         "/shop": "outside the start path",
     }
+
+
+def test_a_file_behind_a_bot_check_is_not_known_to_be_missing(serve):
+    site = serve({"*": Reply("<title>Just a moment...</title>", 403)})
+    survey = crawled(site).report.survey
+    assert survey.llms_txt_failed and survey.sitemap_failed
