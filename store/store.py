@@ -36,8 +36,12 @@ class Store:
     def __init__(self, settings: Settings) -> None:
         self._settings, self._opened = settings, ExitStack()
         self.database = database = self._opened.enter_context(closing(Database(settings.database)))
-        for name in (_ANALYTICS_FILE, _JOBS_FILE):  # this process may never open them
-            close_to_others(settings.home / name)
+        for path in (
+            settings.home / _ANALYTICS_FILE,
+            settings.home / _JOBS_FILE,
+            settings.library_file,
+        ):
+            close_to_others(path)  # this process may never open it
         migrate(database, {DatabaseRole.SITES} if database.is_sqlite else set(DatabaseRole))
         self.stamp = self._opened.enter_context(closing(Stamp(database)))
         self.action_rules = ActionRules(database)

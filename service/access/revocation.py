@@ -36,7 +36,7 @@ def revoke_key(runtime: Runtime, caller: Caller, key_id: str, *, keep: bool = Fa
     for scope in key.scopes:  # or an admin could lock the operator out
         caller.require(scope)
     store, at = runtime.store, now()
-    done = Revocation(**dict(key) | {"revoked_at": key.revoked_at or at})
+    done = Revocation(**dict(key.replace(revoked_at=key.revoked_at or at)))
     with store.transaction():
         store.keys.revoke(key, at)
         if not keep:

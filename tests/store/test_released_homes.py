@@ -1,20 +1,25 @@
 """Data stored by a release opens, whole, in every later one. Never edit what `releases/` holds."""
 
 import json
+import shutil
 from contextlib import closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import MetaData, create_engine, text
 
 from agentlayer.core.document import SiteContext
 from agentlayer.core.entities import Knowledge, SiteRecord
 from agentlayer.core.page import PageLinks, PageList, Reading
 from agentlayer.service.operations.management import waiting_jobs
 from agentlayer.service.pipeline.run import run_job
-from agentlayer.store.database import metadata
+from agentlayer.store import schema
+from agentlayer.store.database import Database, metadata
 from agentlayer.store.schema import FORMAT_TABLE
-from support.released_home import QUESTION, RELEASES, open_copy, read_back
+from support.installation import Installation
+from support.postgres import new_database
+from support.released_home import QUESTION, RELEASES, SETTINGS, open_copy, read_back
 
 
 @pytest.fixture(params=sorted(RELEASES.iterdir()), ids=lambda release: release.name)
@@ -45,6 +50,41 @@ def without_additions(now, then):
 def test_every_door_gives_what_it_gave(layer, given):
     assert without_additions(read_back(layer, given["key"]), given["replies"]) == given["replies"]
     assert layer.get(f"receipts/{given['receipt']}")["holds"]
+
+
+def copy_rows(home, database):
+    """From a release's SQLite files into the same tables on PostgreSQL."""
+    with database.write() as target:
+        for name in ("agentlayer.db", "analytics.db"):
+            source = create_engine(f"sqlite:///file:{home / name}?immutable=1&uri=true")
+            tables = MetaData()
+            tables.reflect(source)
+            with source.connect() as connection:
+                for table in reversed(tables.sorted_tables):
+                    target.execute(table.delete())
+                for table in tables.sorted_tables:
+                    if rows := connection.execute(table.select()).mappings().all():
+                        target.execute(table.insert(), rows)
+            source.dispose()
+        for table, column in (("audit_log", "id"), ("submissions", "number")):
+            sequence = f"pg_get_serial_sequence('{table}', '{column}')"
+            target.execute(text(f"SELECT setval({sequence}, max({column})) FROM {table}"))
+
+
+def test_format_1_on_postgresql_gives_what_it_gave(tmp_path, monkeypatch):
+    release = RELEASES / "0.1.0"
+    given = json.loads((release / "given.json").read_text())
+    with new_database() as url:
+        first = Database(url.replace("postgresql:", "postgresql+psycopg:"))
+        with closing(first), monkeypatch.context() as patch:
+            patch.setattr(schema, "FORMAT", "0001")
+            schema.migrate(first, set(schema.DatabaseRole))
+            copy_rows(release / "home", first)
+        shutil.copy(release / "home/library.db", tmp_path)
+        with closing(Installation(tmp_path, database_url=url, **SETTINGS)) as layer:
+            replies = read_back(layer, given["key"])
+            assert layer.runtime.store.sites.find("site").webhook_setters
+    assert without_additions(replies, given["replies"]) == given["replies"]
 
 
 def test_its_queued_rebuild_runs_and_changes_no_price(layer, given):
