@@ -37,6 +37,7 @@ _NAME_THEN_HOUSE = re.compile(
     r"[^\W\d_a-z][a-zß-ÿ]+\.?(?:[ -][^\W\d_]+\.?){0,4} \d{1,4} ?[A-Za-z]?(?:[-/]\d+)?"
 )
 _PREMISES = re.compile(r"\b(?:No|Unit|Suite|Flat|Level|Shop|Plot|Block)\.? ?\d+[\w/-]*,.{0,45}$")
+_OPENING_NAME = re.compile(r"(?:Units? [\w-]+,? )?[A-Z][\w']+(?: [A-Z][\w']+){1,4}(?=,|$)")
 _LAST_PLACES = re.compile(r"[,،][^\d,،]*(?:[,،][^\d,،]*)?$")
 _MAP_LINK = re.compile(r"google\.[a-z.]+/maps|maps\.(?:google|app\.goo|apple)|goo\.gl/maps")
 
@@ -61,7 +62,8 @@ def find_addresses(page: CompanyPage) -> list[Address]:
     for line in _candidates(page):
         on_line = list(_by_street_word(page, line))
         if not on_line and not (found and _continues(page, found[-1], line)):
-            on_line = list(_by_postcode(page, line)) or list(_by_label(page, line))
+            readers = (_by_postcode, _by_premises, _by_label)
+            on_line = next(filter(None, (list(read(page, line)) for read in readers)), [])
         found += on_line
     return [
         address._replace(doubt=_doubt(page, address))
@@ -118,7 +120,11 @@ def _candidates(page: CompanyPage) -> Iterator[CompanyLine]:
         signs = (line.number for line in lines if _has_sign(page, line))
         near = {n for sign in signs for n in range(max(0, sign - _LINES_BELOW), sign + 2)}
         lines = [line for line in lines if line.number in near]
-    return (line for line in lines if _DIGIT.search(line.text) or _has_street_word(page, line))
+    return (
+        line
+        for line in lines
+        if _DIGIT.search(line.text) or _has_street_word(page, line) or _premises_end(page, line)
+    )
 
 
 def _has_sign(page: CompanyPage, line: CompanyLine) -> bool:
@@ -198,6 +204,27 @@ def _by_postcode(page: CompanyPage, line: CompanyLine) -> Iterator[Address]:
             return
 
 
+def _by_premises(page: CompanyPage, line: CompanyLine) -> Iterator[Address]:
+    """A farm or an estate, with no street between it and a postcode of unmistakable form."""
+    if not (end := _premises_end(page, line)):
+        return
+    address = _completed(page, line, 0, end)
+    if address.locality and address.locality.country:
+        below = "\n".join([line.text[end:], *(x.text for x in page.after(line, _LINES_BELOW))])
+        between = _PIECE.findall(below[: address.locality.start])
+        if not any(_DIGIT.search(p) or _is_bare_street(page, p.strip()) for p in between):
+            yield address
+
+
+def _premises_end(page: CompanyPage, line: CompanyLine) -> int:
+    """Where "Hill Farm" or "Unit 7, Riverside Business Park" ends, if it opens the line."""
+    if len(line.text) > _LONGEST_ADDRESS or not (opening := _OPENING_NAME.match(line.text)):
+        return 0
+    word = page.street_words.find("street.premises", opening[0][-_LABEL_REACH:])
+    is_last = word is not None and word.end() == len(word.string)
+    return opening.end() if is_last and not page.is_brand_word(opening[0]) else 0
+
+
 def _by_label(page: CompanyPage, line: CompanyLine) -> Iterator[Address]:
     """Any form of address, where a label, a map link or its words say that it is one."""
     if len(line.text) > _LONGEST_ADDRESS + _LABEL_REACH:
@@ -242,8 +269,6 @@ def _completed(page: CompanyPage, line: CompanyLine, start: int, end: int) -> Ad
     pieces = (piece.strip(" .") for piece in _PIECE.findall(rest[place.end if place else 0 :])[:3])
     countries = country_codes(page.language)
     country = next((piece for piece in pieces if fold(piece) in countries), "")
-    if place and place.code_first and not country and fold(place.city) in countries:
-        country, place = place.city, place._replace(city="")
     if place and place.country:
         country = ""  # "Georgia" and "Jersey" are also states
     street = line.text[start:end].strip(" ,-–")

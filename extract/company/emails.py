@@ -101,6 +101,8 @@ def _bears_our_name(address: str, page: CompanyPage) -> bool:
     name, _, domain = address.partition("@")
     if domain == _site_domain(page) or domain.endswith("." + _site_domain(page)):
         return True
+    if domain in page.frame_domains and not _FREE_MAIL.match(domain):
+        return True
     own = match_key(name if _FREE_MAIL.match(domain) else domain.partition(".")[0])
     is_named = any(brand in own or (len(own) > 4 and own in brand) for brand in page.brands)
     return is_named and own not in _COMMON_NAMES
@@ -113,7 +115,9 @@ def _is_ours(address: str, line: CompanyLine | None, page: CompanyPage) -> bool:
     if not line:
         return page.is_own or (is_free and page.document.type is not PageType.ARTICLE)
     # Elsewhere, an address at another firm's domain is that firm's.
-    return (page.is_own or is_free or page.in_frame(line.block)) and page.speaks_for_us(line)
+    is_named = page.document.type is PageType.POLICY and page.is_below_our_name(line)
+    is_in_place = page.is_own or is_free or is_named or page.in_frame(line.block)
+    return is_in_place and page.speaks_for_us(line)
 
 
 def _site_domain(page: CompanyPage) -> str:

@@ -30,6 +30,7 @@ _FRAME_DEPTH = 8
 _LONGEST_QUOTE = 200
 _SHORT_LINE = 90
 _CONTACT = re.compile(r"@|\d{3}.{0,20}\d{3}.*[|•·.–-] ")
+_MAIL_DOMAIN = re.compile(r"@([\w-]+(?:\.[\w-]+)+)")
 _DETAILS = re.compile(r"@|\d{5}|\d{3}[ .-]\d{3}")
 
 
@@ -115,6 +116,19 @@ class CompanyPage:
         text = line.text if stands_alone else "\n".join(lead_in)
         is_ours = self.lexicon.mentions("company.us", text) or self.names_us(text)
         return "" if is_ours else Doubt.CONTACT
+
+    def is_below_our_name(self, line: CompanyLine) -> bool:
+        """Whether a line is one of the short ones under the business's name, as in a letterhead."""
+        lead_in = self._lead_in(line, _LINES_OF_CONTEXT)
+        return any(len(text) <= _SHORT_LINE and self.names_us(text) for text in lead_in)
+
+    @cached_property
+    def frame_domains(self) -> set[str]:
+        """On an inner page, the domains of the e-mail addresses that every page shows."""
+        recurring = (b.text for b in self.document.blocks if b.template and "@" in b.text)
+        ours = (text for text in recurring if not self._introduces_other_firm(text))
+        found = (domain for text in ours for domain in _MAIL_DOMAIN.findall(text.lower()))
+        return set() if self.is_own else set(found)
 
     def names_us(self, text: str) -> bool:
         squeezed = match_key(text)

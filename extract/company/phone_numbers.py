@@ -17,6 +17,7 @@ _OTHER_NUMBER = re.compile(  # an IBAN, a date and a time, whose digits would jo
     r"|(?<![\d.-])(?:19|20)\d\d-[01]\d-[0-3]\d(?![\d-])"
     r"|(?<![\d.])[0-3]?\d[./][01]?\d[./](?:19|20)\d\d\b"
     r"|\b[0-2]?\d:[0-5]\d\b"
+    r"|(?<![\d.])[0-2]?\d\.[0-5]\d ?[-–] ?[0-2]?\d\.[0-5]\d(?!\.?\d)"
 )
 _GROUP = re.compile(r"[(+ ]*\d+\)?")
 _NO_PHONE = re.compile(  # dates, spans of years, and lists of sizes

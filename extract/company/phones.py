@@ -127,7 +127,7 @@ def own_phones(page: CompanyPage) -> list[ShownPhone]:
             continue
         for phone, label in labelled_phones(page, line):
             shown.add(key := phone_key(phone.number))
-            label = label or ("phone" if key in dialled else "")
+            label = "phone" if key in dialled and label != "fax" else label
             if _is_phone(page, line, phone, label) and page.speaks_for_us(line):
                 quote = line.quote(line.text[phone.start : phone.end])
                 ours.append(ShownPhone(phone, quote, line, page.contact_doubt(line)))

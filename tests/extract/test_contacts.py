@@ -67,6 +67,14 @@ def test_a_phone_is_told_from_other_numbers(text):
         ("de", "Alte Poststraße 12/3/14, 1070 Wien", "Alte Poststraße 12/3/14|1070|Wien"),
         ("fr", "8 place du 8 Mai 1945, 13100 Aix", "8 place du 8 Mai 1945|13100|Aix"),
         ("pt", "Rua Alta, 15 - Centro, Santos - SP, 11010-200", "Rua Alta, 15|11010-200|Santos"),
+        ("en", "Hill Farm, Brampton, Cumbria, CA8 2AB", "Hill Farm|CA8 2AB|Brampton"),
+        (
+            "en",
+            "Unit 7, Wye Business Park<br>Ely<br>CB7 4AB",
+            "Unit 7, Wye Business Park|CB7 4AB|Ely",
+        ),
+        ("en", "The Coffee House<br>9 Kiln Lane<br>Ely CB7 4AB", "9 Kiln Lane|CB7 4AB|Ely"),
+        ("es", "Calle del Alerce, 27, 18008 Granada", "Calle del Alerce, 27|18008|Granada"),
         ("en", "60 Per Page<br>BenQ LK936ST", ""),
         ("fr", "9 route de Lyon<br>CS 70012<br>38000 Gap", "9 route de Lyon|38000|Gap"),
         ("en", "Copyright 2001, 2002 Larch Cycles<br>Salem, OR 97301", ""),
@@ -204,3 +212,12 @@ def test_the_next_house_number_is_no_postcode():
 
 def test_a_heading_that_looks_like_a_street_is_not_published():
     assert not site({"": "<h3>5 Acres of Gardens</h3><p>Room to play.</p>"}).of_type("location")
+
+
+def test_a_policy_s_letterhead_may_give_an_address_at_another_domain():
+    body = "<p>Larch Cycles<br>E-mail: desk@pedalgroup.com</p>"
+    assert site({"privacy": body}).organisation.text("emails") == "desk@pedalgroup.com"
+
+
+def test_hours_with_dots_are_no_phone():
+    assert "phones" not in company("<p>Zaterdag 08.00 - 14.00 uur</p>", "nl")
