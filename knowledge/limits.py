@@ -25,7 +25,7 @@ def _with_shared_terms(claims: list[Claim]) -> list[Claim]:
     general: dict[Claim, Claim] = {}
     for (_, kind, _), group in alike.items():
         is_on_most = len({c.url for c in group}) >= max(_MIN_PAGES, len(offer_pages) * _MOST)
-        if is_on_most and len({claim.value for claim in group}) > 1:  # each names its offer
+        if is_on_most and len({str(claim.value) for claim in group}) > 1:  # each names its offer
             for claim in group:
                 if isinstance(claim.value, Limit):
                     general[claim] = claim.replace(

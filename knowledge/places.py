@@ -16,11 +16,11 @@ _MAX_COMPARED = 100
 def with_places_settled(claims: Iterable[Claim]) -> list[Claim]:
     """The same claims, with one subject for each place and the hours given to their holder."""
     claims = list(claims)
-    place_of = _places({c.subject for c in claims if c.subject.type is EntityType.LOCATION})
+    place_of = _places(_subjects(c for c in claims if c.subject.type is EntityType.LOCATION))
     claims = [
         c.replace(subject=place_of[c.subject]) if c.subject in place_of else c for c in claims
     ]
-    shown = {c.subject for c in claims if c.field == "street" and not c.doubt}
+    shown = _subjects(c for c in claims if c.field == "street" and not c.doubt)
     if len(shown) == 1:  # the name and phones of the only place are the organisation's
         claims = [c for c in claims if c.subject not in shown or c.field not in ("name", "phones")]
     claims = _without_summaries(claims)
@@ -32,7 +32,11 @@ def with_places_settled(claims: Iterable[Claim]) -> list[Claim]:
     return _without_summaries(_without_belied_markup(claims))
 
 
-def _places(subjects: set[Subject]) -> dict[Subject, Subject]:
+def _subjects(claims: Iterable[Claim]) -> list[Subject]:
+    return list(dict.fromkeys(claim.subject for claim in claims))
+
+
+def _places(subjects: list[Subject]) -> dict[Subject, Subject]:
     """One street and number is one place, unless both its postcode and its town differ."""
     ordered = sorted(
         subjects, key=lambda s: (not s.postal_code, not s.city, s.name, s.postal_code, s.city)
@@ -84,9 +88,9 @@ def _weeks(claims: list[Claim]) -> _Weeks:
 
 def _is_one_branch(claims: list[Claim], weeks: _Weeks) -> bool:
     """Whether one of several named branches gives hours, and nothing else does."""
-    named = {
-        c.subject for c in claims if c.field == "name" and c.subject.type is EntityType.LOCATION
-    }
+    named = _subjects(
+        c for c in claims if c.field == "name" and c.subject.type is EntityType.LOCATION
+    )
     is_general = any(c.field == "hours" and c.subject == ORGANISATION for c in claims)
     return len(weeks) == 1 and len(named) > 1 and not is_general
 

@@ -13,6 +13,7 @@ from ...core.page import PageType
 from ...language.locale_names import country_codes
 from ...language.text import fold
 from ..page.claim_writer import ClaimWriter
+from ..page.view import PageView
 from ..reading import class_names
 from .localities import Locality, find_locality, has_sure_postcode
 from .page import CompanyLine, CompanyPage
@@ -110,7 +111,12 @@ def _is_unconnected(page: CompanyPage, country: str) -> bool:
     home = page.context.country
     if not (country and home and page.context.template) or country == home:
         return False
-    return all(p.country != country for line in page.lines for p in find_phones(line.text, home))
+    return country not in page.view.shared(_phone_countries)
+
+
+def _phone_countries(view: PageView) -> set[str]:
+    lines, home = view.shared(CompanyPage).lines, view.context.country
+    return {phone.country for line in lines for phone in find_phones(line.text, home)}
 
 
 def _candidates(page: CompanyPage) -> Iterator[CompanyLine]:

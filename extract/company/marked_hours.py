@@ -49,7 +49,7 @@ def marked_hours(page: CompanyPage, source: ClaimWriter, item: Item) -> Iterator
     if {day: rule.times for day, rule in week.items()} == _PLUG_IN_DEFAULT:
         source = source.doubting(Doubt.DEFAULT_HOURS)
     for day, rule in week.items():
-        yield from source.says("hours", rule.times, rule.quote, day)
+        yield from source.says("hours", rule.times, rule.quote, day, " ".join(rule.days))
 
 
 def _written_rules(page: CompanyPage, item: Item) -> Iterator[_Rule]:

@@ -31,7 +31,7 @@ def markup_claims(page: CompanyPage) -> Iterator[Claim]:
     for item, addresses in holders:
         contacts = list(_contacts(page, source, item))
         yield from contacts + addresses
-        if len(places := {claim.subject for claim in addresses}) == 1:
+        if len(places := list(dict.fromkeys(claim.subject for claim in addresses))) == 1:
             place = ClaimWriter(source.url, places.pop(), source.method)
             yield from marked_hours(page, place, item)
             if len(names) > 1 and len(streets) > 1:

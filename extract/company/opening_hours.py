@@ -42,7 +42,7 @@ def hours_claims(
         if schedule in regular and not _differ(schedule, settled.setdefault(place, schedule)):
             for name, day in schedule.week.items():
                 if (place, name) not in unsure:
-                    yield from source.says("hours", day.times, day.quote, name)
+                    yield from source.says("hours", day.times, day.quote, name, schedule.title)
         elif schedule.week and not doubt:  # a department's, or a season's
             title = [a.text for a in page.before(schedule.first) if _is_short_title(a.text)]
             quotes = list(dict.fromkeys(day.quote for day in schedule.week.values()))

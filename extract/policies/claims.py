@@ -64,4 +64,4 @@ def policy_claims(view: PageView) -> Iterator[Claim]:
         policy = source(found.policy).doubting(found.doubt)
         if found.policy != own:
             yield from policy.says("kind", found.policy, found.quote)
-        yield from policy.says("limits", found.limit, found.quote, found.part)
+        yield from policy.says("limits", found.limit, found.quote, found.part, found.context)

@@ -51,6 +51,8 @@ class Term(NamedTuple):
     policy: str
     limit: Limit
     quote: str
+    context: str
+    """The headings and the column's head above the quote."""
     wording: str
     """Its clause, with the figures masked."""
     heading: str
@@ -154,6 +156,7 @@ class LimitReader:
         if len(figures) > _MAX_FIGURES:
             return
         is_own = block.region is Region.MAIN and not block.template
+        trail = block.trail[-2:] if is_own else ()
         tiers = self._tiers(sentence, figures) if setting.is_cancelling else []
         for figure in figures:
             local = setting._replace(column=_column_head(sentence, figure, heads))
@@ -178,6 +181,7 @@ class LimitReader:
                 policy=meaning.policy or setting.policy or "terms",
                 limit=_limit(meaning, figure, shorten(condition, _LONGEST_WORDING)),
                 quote=_quote(sentence, figure.end),
+                context=shorten(" > ".join(filter(None, [*trail, local.column])), _LONGEST_WORDING),
                 wording=self._wording(sentence, figure, figures),
                 heading=setting.heading,
                 is_tier=tier is not None and bool(tier.shares),

@@ -323,3 +323,10 @@ def test_tiers_in_one_sentence_keep_their_own_times():
 def test_a_manual_s_lifetimes_are_no_terms():
     body = "<p>A token is valid for 30 days.</p><pre>client.token()</pre>"
     assert limits(body, "Tokens", "tokens") == []
+
+
+def test_a_row_is_quoted_under_its_heading_and_column():
+    table = "<h2>Parcels</h2><table><tr><th>Zone<th>Cost<tr><td>Wales<td>£5</table>"
+    (fact,) = site({"delivery": table}).by_key["policy/shipping"].facts_of("limits")
+    assert fact.evidence[0].quote == "Wales | £5"
+    assert fact.evidence[0].context.endswith("Parcels > Cost")
