@@ -93,6 +93,11 @@ class AgentLayer:
         wanted = {"decision": "reject", "ids": ids, "kind": kind}
         return decide(self._runtime, LOCAL, site, [Decision.parse(wanted)])
 
+    def dismiss(self, site: str, *ids: str) -> list[CorrectionReport]:
+        """End conflicts whose values are all right."""
+        wanted = Decision.parse({"decision": "dismiss", "ids": ids})
+        return decide(self._runtime, LOCAL, site, [wanted])
+
     def correct(
         self, site: str, entity: str, field: str = "", value: object = None, **how: object
     ) -> MadeCorrection:

@@ -52,6 +52,8 @@ class CorrectionKind(StrEnum):
     """Drops a fact, an entity or a review item. The pages' text stays."""
     ACCEPT = "accept"
     """Publishes a suggestion."""
+    DISMISS = "dismiss"
+    """Ends a conflict whose values are all right, each about something else."""
     MERGE = "merge"
 
 

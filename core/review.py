@@ -45,9 +45,10 @@ class ReviewItem(Shape):
 
 
 class Decision(Quoting):
-    decision: Annotated[Literal["accept", "reject"], AnyCase] = Field(
+    decision: Annotated[Literal["accept", "reject", "dismiss"], AnyCase] = Field(
         description="accept publishes the item, or keeps a conflict's published value. "
-        "reject drops the item, or takes a conflict's one other value."
+        "reject drops the item, or takes a conflict's one other value. "
+        "dismiss ends a false conflict, whose values are about different things."
     )
     ids: tuple[Line, ...] = Field(default=(), max_length=MAX_IDS, description="The items' ids.")
     kind: TypedKind | None = Field(default=None, description="Instead of ids: all of this kind.")

@@ -63,6 +63,7 @@ _OUTCOMES = {
     CorrectionKind.HIDE: "Hidden",
     CorrectionKind.REJECT: "Rejected",
     CorrectionKind.ACCEPT: "Accepted",
+    CorrectionKind.DISMISS: "No conflict",
     CorrectionKind.MERGE: "Merged",
     CorrectionKind.SET: "Corrected",
 }

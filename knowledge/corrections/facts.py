@@ -1,6 +1,7 @@
 """One correction of one entity: which facts it replaces, and what follows for the others."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
 
 from ...core.claims import EntityType, FieldValue, Method
 from ...core.corrections import Correction, CorrectionKind
@@ -84,6 +85,11 @@ def said_by(fact: Fact, correction: Correction) -> Value | None:
     """Of a variant, only the price or the stock that the correction is about."""
     is_aspect = correction.aspect and isinstance(fact.value, Variant)
     return getattr(fact.value, correction.aspect) or None if is_aspect else fact.value
+
+
+def amounts_of(entity: Entity) -> set[Decimal]:
+    values = (f.value.price if isinstance(f.value, Variant) else f.value for f in entity.facts)
+    return {value.amount for value in values if isinstance(value, Money)}
 
 
 def variants_of(facts: Iterable[Fact]) -> list[Variant]:

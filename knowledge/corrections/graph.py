@@ -1,4 +1,4 @@
-"""The corrections' effect on the graph: which entities there are, and what their facts are."""
+"""Applying the corrections of fields to a graph, and finding the entities that are hidden."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -7,11 +7,10 @@ from ...core.claims import EntityType, FieldValue
 from ...core.corrections import Correction, CorrectionKind
 from ...core.entities import Entity, Fact, Knowledge, Relation, RelationType
 from ...core.values import FIELDS, Holds
-from ...language.text import match_key, name_key
+from ...language.text import match_key
 from ..agreement import meaning
-from ..build import FROM_ORGANISATION
 from ..identity import OFFERS
-from .facts import PRICES, corrected, facts_beneath, in_order, owners_fact
+from .facts import corrected, facts_beneath
 
 CONTACTS = ("phones", "emails")
 CODES = ("sku", "gtin")
@@ -23,49 +22,6 @@ class Applied(NamedTuple):
     correction: Correction
     before: Entity
     after: Entity
-
-
-def with_entities(stated: Knowledge, corrections: Sequence[Correction]) -> Knowledge:
-    """With the suggestions that the owner accepted, what they added, and what they merged."""
-    entities, relations = dict(stated.by_key), list(stated.relations)
-    decided = {c.item: c.kind for c in corrections if c.item}
-    for suggestion in stated.suggestions:
-        if decided.get(suggestion.id) is CorrectionKind.ACCEPT:
-            new = suggestion.entity
-            known = entities.get(new.key)
-            entities[new.key] = _joined(known, new.facts) if known else new
-    for correction in corrections:
-        if correction.item and correction.kind is CorrectionKind.REJECT:
-            _keep_rejected(entities, correction)
-    added = [c for c in corrections if c.kind is CorrectionKind.ADD and not c.field]
-    rejected = {correction.entity for correction in corrections if correction.rejects_entity}
-    by_name = {_name(e): e for e in entities.values() if added and e.key not in rejected}
-    merges = [(c.entity, c.into) for c in in_sequence(corrections) if c.into]
-    for correction in added:
-        new = _added(correction, stated)
-        # The site may have come to state it too.
-        twin = by_name.get(_name(new))
-        entities[new.key] = _overlaid(twin, new, correction) if twin else new
-        if twin:
-            entities.pop(twin.key, None)
-    if owner := stated.organisation:
-        relations += [
-            Relation(source=owner.key, target=key, type=FROM_ORGANISATION[entity.type])
-            for key, entity in entities.items()
-            if key not in stated.by_key and entity.type in FROM_ORGANISATION
-        ]
-    for key, into in merges:
-        if key in entities and into in entities:
-            details = (fact for fact in entities.pop(key).facts if fact.field != "name")
-            has_price = any(fact.field in PRICES for fact in entities[into].facts)
-            entities[into] = _joined(
-                entities[into], [f for f in details if not (has_price and f.field in PRICES)]
-            )
-    own = {_name(entities[c.entity]) for c in added if c.entity in entities}
-    waiting = tuple(
-        s for s in stated.suggestions if s.id not in decided and _name(s.entity) not in own
-    )
-    return rebuilt(stated, entities.values(), relations=relations, suggestions=waiting)
 
 
 def with_facts(
@@ -133,45 +89,6 @@ def without_empty_categories(knowledge: Knowledge, before: Knowledge) -> Knowled
     return rebuilt(current, (entity for entity in current.entities if entity.key not in emptied))
 
 
-def _keep_rejected(entities: dict[str, Entity], rejection: Correction) -> None:
-    """A rejected suggestion stays unpublished, even if a later run is sure of it."""
-    if not (entity := entities.get(rejection.entity)):
-        return
-    if rejection.stated:
-        wrong = {(fact.field, *_said(fact)) for fact in rejection.stated}
-        kept = (fact for fact in entity.facts if (fact.field, *_said(fact)) not in wrong)
-        entities[entity.key] = entity.replace(facts=tuple(kept))
-    elif name_key(entity.name) == name_key(rejection.name):
-        del entities[entity.key]
-
-
-def _name(entity: Entity) -> tuple[object, str]:
-    return entity.type in OFFERS or entity.type, name_key(entity.name)
-
-
-def _added(correction: Correction, stated: Knowledge) -> Entity:
-    page = correction.source.url if correction.source else ""
-    return Entity(
-        key=correction.entity,
-        type=EntityType(correction.entity.partition("/")[0]),
-        name=correction.name,
-        url=page or (stated.organisation.url if stated.organisation else ""),
-        facts=in_order(owners_fact(value, correction) for value in correction.values),
-    )
-
-
-def _joined(entity: Entity, facts: Iterable[Fact]) -> Entity:
-    """With those of the facts that it does not have yet."""
-    taken = {(fact.field, fact.part) for fact in entity.facts}
-    new = (fact for fact in facts if (fact.field, fact.part) not in taken)
-    return entity.replace(facts=in_order((*entity.facts, *new)))
-
-
-def _overlaid(stated: Entity, added: Entity, correction: Correction) -> Entity:
-    owners = tuple(owners_fact(value, correction, stated.facts) for value in correction.values)
-    return _joined(added.replace(url=stated.url, facts=owners), stated.facts)
-
-
 def _sharing(applied: Applied, others: list[Entity]) -> Iterator[Entity]:
     """The company and its locations often give the same contacts, and the same hours."""
     correction, before, after = applied
@@ -183,17 +100,18 @@ def _sharing(applied: Applied, others: list[Entity]) -> Iterator[Entity]:
         *facts_beneath(before, correction),
         *((correction.hides and correction.stated) or ()),
     ]
-    gone = {_said(fact) for fact in beneath} - set(map(_said, after.facts_of(field)))
+    gone = {statement(fact) for fact in beneath} - set(map(statement, after.facts_of(field)))
     if field == "hours":
-        gone |= {_said(rival, fact.part) for fact in beneath for rival in fact.rivals}
+        gone |= {statement(rival, fact.part) for fact in beneath for rival in fact.rivals}
     for other in others:
-        for fact in [fact for fact in other.facts_of(field) if _said(fact) in gone]:
+        for fact in [fact for fact in other.facts_of(field) if statement(fact) in gone]:
             values = (v for v in correction.values if field != "hours" or v.part == fact.part)
             same = correction.replace(part=fact.part, values=tuple(values), stated=None)
             other = corrected(other, same)
         yield other
 
 
-def _said(said: FieldValue, part: str = "") -> tuple[str, object]:
+def statement(said: FieldValue, part: str = "") -> tuple[str, object]:
+    """Equal for two values of a field that say the same."""
     is_named = FIELDS[said.field].holds is Holds.MAP
     return (part or said.part) if is_named else "", meaning(said.field, said.value)

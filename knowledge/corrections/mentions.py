@@ -21,7 +21,7 @@ from ...language.money import find_money
 from ...language.text import match_key, sentences
 from ..agreement import meaning
 from ..identity import OFFERS
-from .facts import facts_beneath
+from .facts import amounts_of, facts_beneath
 from .graph import CONTACTS, Applied
 from .matching import Text
 
@@ -185,7 +185,7 @@ class Mentions:
                 match=Match.AMOUNT, text=str(amount), currency=price.currency, instead=instead
             )
             is_shared = self._amounts_published[amount] > 0
-            if amount not in _amounts_of(entity) or entity.key not in self._visible.by_key:
+            if amount not in amounts_of(entity) or entity.key not in self._visible.by_key:
                 yield from (edit.replace(after=name) for name in sorted(names))
             if not is_shared and (own := self.own_pages(entity)):
                 yield edit.replace(urls=tuple(sorted(own)))
@@ -278,7 +278,7 @@ class Mentions:
 
     @cached_property
     def _amounts_published(self) -> Counter[Decimal]:
-        return Counter(amount for e in self._visible.entities for amount in _amounts_of(e))
+        return Counter(amount for e in self._visible.entities for amount in amounts_of(e))
 
     @cached_property
     def _figures_published(self) -> set[object]:
@@ -345,11 +345,6 @@ def _was_misread(said: Fact, fact: Fact, correction: Correction) -> bool:
             if ours in theirs or theirs in ours:
                 return True
     return False
-
-
-def _amounts_of(entity: Entity) -> set[Decimal]:
-    values = (f.value.price if isinstance(f.value, Variant) else f.value for f in entity.facts)
-    return {value.amount for value in values if isinstance(value, Money)}
 
 
 def _national_digits(number: str) -> str:

@@ -23,11 +23,11 @@ from ...core.values import (
 )
 from ..identity import OFFERS
 from .editor import Editor
+from .entities import with_entities
 from .facts import PRICES
 from .graph import (
     hidden_entities,
     rebuilt,
-    with_entities,
     with_facts,
     without_empty_categories,
 )

@@ -25,9 +25,8 @@ class DraftAnswer:
 
 
 def cite(evidence: Evidence) -> Citation:
-    if evidence.method is Method.OWNER:
-        return Citation(source="owner")
-    return Citation(url=evidence.url, quote=evidence.quote)
+    source = "owner" if evidence.method is Method.OWNER else None
+    return Citation(url=evidence.url, quote=evidence.quote, source=source)
 
 
 def cite_fact(fact: Fact) -> Citation:

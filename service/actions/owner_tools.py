@@ -200,8 +200,8 @@ OWNER_TOOLS = {
         writes=False,
     ),
     "list_pages": OwnerTool(
-        "Every page, with how many offers it gave and how many other amounts its text holds. "
-        "Other amounts may be offers that were missed.",
+        "Every page, with how many offers it gave, and its lines with amounts that no published "
+        "fact quotes. Those may be offers that were missed.",
         Paged,
         _list_pages,
         writes=False,

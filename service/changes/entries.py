@@ -12,7 +12,7 @@ from ...core.site import Site
 from ...core.values import value_json
 from ...knowledge.changes.difference import Difference, Event, differences
 from ...knowledge.changes.events import events_of, quote_of
-from ...knowledge.corrections.graph import with_entities
+from ...knowledge.corrections.entities import with_entities
 
 
 def changes_of(
@@ -94,7 +94,7 @@ def beneath_corrections(
 
 
 def _covers(correction: Correction, event: Event) -> bool:
-    if correction.kind in (CorrectionKind.ADD, CorrectionKind.ACCEPT):
+    if correction.kind in (CorrectionKind.ADD, CorrectionKind.ACCEPT, CorrectionKind.DISMISS):
         return False
     if correction.item and correction.stated:  # some rejected facts
         is_rejected = any((fact.field, fact.part) in event.slots for fact in correction.stated)

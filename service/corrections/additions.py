@@ -10,6 +10,7 @@ from ...core.entities import Entity
 from ...core.errors import InvalidInput
 from ...core.review import Merge, NewAnswer, NewEntity
 from ...core.urls import slugify
+from ...knowledge.corrections.entities import repeats
 from ...knowledge.identity import OFFERS
 from ...language.text import name_key
 from ..common.runtime import Runtime
@@ -50,7 +51,7 @@ def answer(batch: Batch, request: NewAnswer) -> None:
     question = FieldValue(field="question", value=batch.reader.value("question", request.question))
     given = FieldValue(field="answer", value=batch.reader.value("answer", request.answer))
     name, source = str(question.value), batch.source(request)
-    known = _named(batch, name, EntityType.FAQ)
+    known = next(iter(_named(batch, name, EntityType.FAQ)), None)
     if known and known.key in batch.stated.by_key:
         blank = batch.blank(known.key, known.name)
         batch.put(blank.replace(field="answer", values=(given,), source=source))
@@ -63,13 +64,14 @@ def answer(batch: Batch, request: NewAnswer) -> None:
 
 def _add(batch: Batch, request: NewEntity) -> None:
     kind, source = EntityType(request.type), batch.source(request)
-    if known := _named(batch, request.name, *(OFFERS if kind in OFFERS else [kind])):
-        raise InvalidInput(
-            f"{known.key} has that name already. Correct or restore it, or use a name that tells "
-            "the two apart."
-        )
     entity = Entity(key=_new_key(batch, kind, request.name), type=kind, name=request.name, url="")
-    blank, values = batch.blank(entity.key, entity.name), list[FieldValue]()
+    blank, values = batch.blank(entity.key, entity.name).replace(source=source), list[FieldValue]()
+    for known in _named(batch, request.name, *(OFFERS if kind in OFFERS else [kind])):
+        if repeats(blank, known):
+            raise InvalidInput(
+                f"{known.key} has that name already. Correct or restore it, use a name that tells "
+                "the two apart, or quote the other page that offers this one."
+            )
     for field, sent in ({"name": request.name, "price": request.price} | request.fields).items():
         if sent not in (None, ""):
             wanted = NewCorrection.parse({"entity": entity.key, "field": field, "value": sent})
@@ -80,7 +82,7 @@ def _add(batch: Batch, request: NewEntity) -> None:
             values += chain.from_iterable(correction.values for correction in made)
     if kind is EntityType.LOCATION and all(value.field != "street" for value in values):
         raise InvalidInput("street: a location needs one.")
-    batch.put(blank.replace(kind=CorrectionKind.ADD, values=tuple(values), source=source))
+    batch.put(blank.replace(kind=CorrectionKind.ADD, values=tuple(values)))
 
 
 def _merge(batch: Batch, request: Merge) -> None:
@@ -93,12 +95,12 @@ def _merge(batch: Batch, request: Merge) -> None:
     batch.put(batch.blank(copy.key, copy.name).replace(kind=CorrectionKind.MERGE, into=kept.key))
 
 
-def _named(batch: Batch, name: str, *types: EntityType) -> Entity | None:
+def _named(batch: Batch, name: str, *types: EntityType) -> list[Entity]:
     """One that was rejected as misread leaves its name free."""
     rejected = {c.entity for c in batch.corrections.values() if c.rejects_entity}
     wanted = name_key(name)
     same = (entity for entity in batch.current.of_type(*types) if name_key(entity.name) == wanted)
-    return next((entity for entity in same if entity.key not in rejected), None)
+    return [entity for entity in same if entity.key not in rejected]
 
 
 def _new_key(batch: Batch, kind: EntityType, name: str) -> str:

@@ -20,11 +20,13 @@ from ...core.values import FIELDS, Holds, Money, Value, value_json
 from ...knowledge.changes.difference import differences
 from ...knowledge.changes.events import events_of
 from ...knowledge.corrections.editor import Editor
+from ...knowledge.corrections.entities import with_entities
 from ...knowledge.corrections.events import EventFilter
 from ...knowledge.corrections.facts import facts_beneath, said_by
-from ...knowledge.corrections.graph import codes_of, with_entities, with_facts
+from ...knowledge.corrections.graph import codes_of, with_facts
 from ...knowledge.corrections.mentions import contact_edits
 from ...knowledge.corrections.publication import apply_corrections
+from ...knowledge.review import shown
 from ...store.revisions import Overtaken
 from ..access.audit import audit
 from ..changes.entries import changes_of, steps_of
@@ -152,7 +154,7 @@ class Batch:
 
     def report(self, correction: Correction) -> CorrectionReport:
         beneath = {f.part: said_by(f, correction) for f in self.site_facts(correction)}
-        return CorrectionReport(
+        report = CorrectionReport(
             id=correction.id,
             entity=correction.entity,
             at=correction.at,
@@ -161,10 +163,18 @@ class Batch:
             field=correction.aspect or correction.field,
             part=correction.part,
             hidden=correction.hides,
-            value=_shown(correction, {given.part: given.value for given in correction.values}),
-            site_value=_shown(correction, {p: v for p, v in beneath.items() if v is not None}),
+            value=_in_its_shape(
+                correction, {given.part: given.value for given in correction.values}
+            ),
+            site_value=_in_its_shape(
+                correction, {p: v for p, v in beneath.items() if v is not None}
+            ),
             into=correction.into,
         )
+        if correction.item and (facts := correction.stated):  # a decision on some of its facts
+            field = facts[0].field if len({fact.field for fact in facts}) == 1 else ""
+            return report.replace(field=field, site_value=shown(facts))
+        return report
 
     def _require_mentioned(self, contact: Fact) -> None:
         """A mistyped contact would seem to be hidden, while the right one is not."""
@@ -256,10 +266,10 @@ def _supersedes(new: Correction, earlier: Correction) -> bool:
     return new.part in ("", earlier.part) and not is_added
 
 
-def _shown(correction: Correction, values: dict[str, Value]) -> object:
+def _in_its_shape(correction: Correction, values: dict[str, Value]) -> object:
     if not correction.field:
         return None
-    shown = {part: value_json(value) for part, value in values.items()}
-    if not shown or correction.part or FIELDS[correction.field].holds is Holds.ONE:
-        return next(iter(shown.values()), None)
-    return shown if FIELDS[correction.field].holds is Holds.MAP else list(shown.values())
+    by_part = {part: value_json(value) for part, value in values.items()}
+    if not by_part or correction.part or FIELDS[correction.field].holds is Holds.ONE:
+        return next(iter(by_part.values()), None)
+    return by_part if FIELDS[correction.field].holds is Holds.MAP else list(by_part.values())

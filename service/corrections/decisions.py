@@ -36,10 +36,19 @@ class _Review:
     def decide(self, decision: Decision) -> None:
         chosen = self._chosen(decision)
         is_mended = bool(decision.name) or decision.value is not None
-        if is_mended and (len(chosen) != 1 or decision.decision == "reject"):
+        if is_mended and (len(chosen) != 1 or decision.decision != "accept"):
             raise InvalidInput("A name or a value goes with accepting one item.")
         for item in chosen:
             del self.items[item.id]
+            is_the_sites = item.kind is ReviewKind.CONFLICT and not item.correction
+            if (
+                decision.decision == "dismiss"
+                and not is_the_sites
+                and item.kind is not ReviewKind.QUESTION
+            ):
+                raise InvalidInput(
+                    f"Accept or reject {item.name}. It is no conflict within the site."
+                )
             if item.kind is ReviewKind.QUESTION:
                 self._question(item, decision)
             elif item.correction:
@@ -67,7 +76,7 @@ class _Review:
         return {found.id: found for found in conflicts_in(self.batch.snapshot.knowledge)}
 
     def _question(self, item: ReviewItem, decision: Decision) -> None:
-        if decision.decision == "reject":
+        if decision.decision != "accept":
             blank = self.batch.blank("question", item.name)
             self.batch.put(blank.replace(kind=CorrectionKind.REJECT, item=item.id))
         elif decision.value is None:
@@ -94,6 +103,9 @@ class _Review:
             self._mend(item, decision)
         elif decision.decision == "accept":
             self._settle(conflict, conflict.facts)
+        elif decision.decision == "dismiss":
+            blank = self.batch.blank(item.entity, item.name).replace(stated=tuple(conflict.facts))
+            self.batch.put(blank.replace(kind=CorrectionKind.DISMISS, item=item.id))
         elif len(conflict.others) == 1:
             self._settle(conflict, conflict.others[0])
         else:

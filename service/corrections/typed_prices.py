@@ -44,6 +44,8 @@ def typed_price(text: str, usual: Money, site: SiteContext) -> Money:
         raise InvalidInput(_HELP)
     plain = Money.model_validate(_bare(money, low).to_json() | {"maxAmount": high or None})
     typed = with_terms(plain, before, after.replace(" per ", ", per "))
+    if typed == plain and (unit := re.fullmatch(r"/ ?([^\W\d][\w .-]{0,30})", after)):
+        typed = plain.replace(unit=unit[1])  # on a page, a capital after "/" may begin a name
     if not words.is_terms(before) or (typed == plain and not words.is_terms(after)):
         unread = after if words.is_terms(before) else before
         raise InvalidInput(f"{unread[:60]!r} is not understood. Put a condition in brackets.")

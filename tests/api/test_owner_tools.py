@@ -28,12 +28,15 @@ async def review_the_site(client):
 
     assert "list_facts" in (await use("read_review_guide"))["guide"]
     assert [one["price"] for one in (await use("list_facts"))["items"]] == ["1.50 EUR", "2.50 EUR"]
-    (about,) = (one for one in (await use("list_pages"))["items"] if "otherAmounts" in one)
+    (about,) = (one for one in (await use("list_pages"))["items"] if "unusedLines" in one)
     truing = {"type": "service", "name": "Wheel truing", "price": 17.5, "quote": None}
     assert "give the page's `url` and a `quote`" in await use("add_entities", items=[truing])
     quoted = truing | {"url": about["url"], "quote": TRUING}
     assert "does not hold" in await use("add_entities", items=[quoted | {"price": "€15"}])
     await use("add_entities", items=[quoted])
+    (cited,) = (await use("answer_question", question="How much is wheel truing?"))["citations"]
+    assert (cited["source"], cited["url"], cited["quote"]) == ("owner", about["url"], TRUING)
+    assert "unusedLines" not in str(await use("list_pages"))
     price = {"entity": "Spoke 1", "field": "price", "value": "3", "fromOwner": True}
     made = await use("correct_facts", items=[price, {"entity": "Spoke 2", "reject": True}])
     await use("undo_corrections", ids=[made["items"][1]["id"]])

@@ -203,3 +203,25 @@ def test_a_rejected_offer_stays_out_when_a_later_run_is_sure_of_it(layer, serve,
     review(layer, "reject", kind="offer")
     layer.analyse(site.url)
     assert "Bell" not in offers(layer) and alerts(layer) == []
+
+
+def test_a_false_conflict_is_dismissed_and_nothing_else_changes(layer, serve):
+    site = serve({"/returns": returns(), "/faq": faqs(RETURNING)})
+    layer.analyse(site.url)
+    before = pages_text(layer)
+    (made,) = review(layer, "dismiss", review(layer)[0].id)
+    layer.analyse(site.url)
+    assert (made.kind, made.field) == ("dismiss", "limits") and pages_text(layer) == before
+    assert review(layer) == layer.get("conflicts")["conflicts"] == []
+
+
+def test_another_page_may_offer_something_of_the_same_name(layer, serve):
+    line = "The branch in the hills has a bell too, and asks 12.50 for it"
+    layer.analyse(
+        serve(
+            {"/p/bell": product("Bell", "9.00"), "/hills": page("Hills", f"<p>{line}</p>{PROSE}")}
+        ).url
+    )
+    add(layer, type="product", name="Bell", price="12.50", url="/hills", quote=line)
+    published = layer.get("products.json")["products"]
+    assert [bell["price"]["amount"] for bell in published] == ["9.00", "12.50"]

@@ -37,6 +37,7 @@ def euros(amount, **terms):
         ("price", "ab 900 €", None, euros(900, is_from=True)),
         ("price", "€45–€75", None, euros(45, max_amount=75)),
         ("price", "45 to 75 EUR", None, euros(45, max_amount=75)),
+        ("price", "€ 20/Aufenthalt", None, euros(20, unit="Aufenthalt")),
         ("price", "Free", MONTHLY, euros(0)),
         ("price", "49 per game", MONTHLY, euros(49, unit="game")),
         ("price", "£20 + VAT", None, Money(amount=20, currency="GBP", tax="excluded")),

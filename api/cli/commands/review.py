@@ -26,6 +26,9 @@ def review(
     site: Slug,
     accept: Annotated[list[str] | None, Option(metavar="ID", help=_IDS)] = None,
     reject: Annotated[list[str] | None, Option(metavar="ID", help=_IDS)] = None,
+    dismiss: Annotated[
+        list[str] | None, Option(metavar="ID", help="A conflict whose values are all right.")
+    ] = None,
     name: Annotated[str, Option(help="With --accept: the offer's right name.")] = "",
     value: Annotated[
         str | None, Option(help="With --accept: the right value, or a question's answer.")
@@ -37,19 +40,19 @@ def review(
     A decision outlasts recrawls. `correct SITE` lists those made, and undoes them.
     """
     runtime = open_runtime()
-    if accept or reject:
+    mended = known({"name": name, "value": value})
+    if mended and not accept:
+        raise InvalidInput("--name and --value go with --accept ID.")
+    if accept or reject or dismiss:
         from ....core.review import Decision
         from ....service.corrections.decisions import decide
 
-        mended = known({"name": name, "value": value})
         wanted = [one | mended for one in _decisions("accept", accept)]
-        wanted += [one | ({} if accept else mended) for one in _decisions("reject", reject)]
-        if mended and len(wanted) > 1 + len(_decisions("reject", reject)):
+        if mended and len(wanted) > 1:
             raise InvalidInput("A name or a value goes with accepting one item.")
+        wanted += [*_decisions("reject", reject), *_decisions("dismiss", dismiss)]
         show_corrections(decide(runtime, LOCAL, site, list(map(Decision.parse, wanted))), as_json)
         return
-    if name or value is not None:
-        raise InvalidInput("--name and --value go with --accept ID.")
     from ....service.corrections.review import review_items
 
     items = review_items(runtime, LOCAL, site)
