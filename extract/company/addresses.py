@@ -75,7 +75,7 @@ def find_addresses(page: CompanyPage) -> list[Address]:
 
 
 def count_places(addresses: Iterable[Address]) -> int:
-    """One street counts once for each town that is given with it."""
+    """How many places the addresses name. A street in two towns counts twice."""
     towns: dict[str, set[str]] = defaultdict(set)
     for address in addresses:
         towns[address.place.name].add(address.place.city.casefold())
@@ -120,7 +120,7 @@ def _phone_countries(view: PageView) -> set[str]:
 
 
 def _candidates(page: CompanyPage) -> Iterator[CompanyLine]:
-    """In a site's other pages, only the lines near a street word, a label or a sure postcode."""
+    """The lines that may start an address. On an inner page, only those near a sign of one."""
     lines = page.lines
     if page.context.template and not page.is_own and page.document.type is not PageType.POLICY:
         signs = (line.number for line in lines if _has_sign(page, line))
@@ -289,7 +289,7 @@ def _is_house_number(page: CompanyPage, text: str, place: Locality) -> bool:
 
 
 def _is_no_heading(line: CompanyLine) -> bool:
-    """Site builders also set the lines of an address as headings, but small ones."""
+    """Whether an address may go on in this line. Builders set its lines as small headings."""
     return (
         line.block.kind is not BlockKind.HEADING
         or line.block.level > 3

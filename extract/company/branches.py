@@ -27,7 +27,7 @@ class Branch(NamedTuple):
 
 
 def find_branches(page: CompanyPage, addresses: list[Address]) -> list[Branch]:
-    """Of the places in the page's content, else in its frame. Empty unless there are several."""
+    """The places in the page's content, else in its frame. Empty unless there are several."""
     for framed in (False, True):
         listed = [a for a in addresses if not a.doubt and page.in_frame(a.line.block) == framed]
         firsts = {address.line.number: address for address in reversed(listed)}
@@ -39,7 +39,7 @@ def find_branches(page: CompanyPage, addresses: list[Address]) -> list[Branch]:
 def branch_claims(
     page: CompanyPage, branches: list[Branch], phones: list[ShownPhone]
 ) -> Iterator[Claim]:
-    """Only a name shows where a branch's lines begin, so an unnamed one gets no phone."""
+    """Each named branch's name and phones. Without a name, its lines have no clear start."""
     for place, name, lines in branches:
         if name:
             branch = ClaimWriter(page.document.url, place, Method.LABELLED)
@@ -83,7 +83,7 @@ def _name_each(names: list[CompanyLine | None]) -> bool:
 
 
 def _end(page: CompanyPage, address: Address, name: CompanyLine | None, latest: int) -> int:
-    """Before `latest`, a branch ends with its region or at a heading as high as its own."""
+    """Where a branch's lines end: at a heading of its own rank, a new region, or `latest`."""
     level = name.block.level if name and _is_heading(name) else 2
     for line in page.after(address.line, _LINES_BELOW):
         is_next_part = _is_heading(line) and line.block.level <= level

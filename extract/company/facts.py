@@ -54,7 +54,7 @@ def _labelled(page: CompanyPage, line: CompanyLine) -> Iterator[Claim]:
 
 
 def _vat_number(page: CompanyPage, line: CompanyLine) -> Iterator[Claim]:
-    """Its label is often a whole sentence of law, on the line above."""
+    """A VAT number, known by its form and a label on its line or the one above."""
     if number := _EUROPEAN_VAT.search(line.text):
         label = " ".join(
             [*(above.text for above in page.before(line)), line.text[: number.start()]]
@@ -64,7 +64,7 @@ def _vat_number(page: CompanyPage, line: CompanyLine) -> Iterator[Claim]:
 
 
 def _company_number(page: CompanyPage, line: CompanyLine) -> Iterator[Claim]:
-    """Footers run it into a line with other things, and with no colon."""
+    """A company number that a footer gives among other things, with no colon."""
     if not page.in_frame(line.block) or _PAIR.fullmatch(line.text):
         return
     label = page.lexicon.find("company.fact.Company number", line.text)
@@ -94,7 +94,7 @@ def _founding(page: CompanyPage, line: CompanyLine) -> Iterator[Claim]:
 
 
 def _is_about_us(page: CompanyPage, subject: str, sentence: str) -> bool:
-    """In "We stock Acme, a firm founded in 1866" the words before the comma are not its subject."""
+    """Whether the business is what was founded. Not so in "We stock Acme, founded in 1866"."""
     *earlier, clause = re.split(r"[,(]", subject)
     if _is_another(page, clause):
         return False
@@ -105,7 +105,7 @@ def _is_about_us(page: CompanyPage, subject: str, sentence: str) -> bool:
 
 
 def _is_another(page: CompanyPage, subject: str) -> bool:
-    """As in "Our supplier was founded" and "Our friends at Acme were founded"."""
+    """Whether a sentence's subject is another firm, as in "Our supplier was founded"."""
     if page.names_us(subject):
         return False
     capitals = [word for word in subject.split()[1:] if word.istitle() and len(word) > 1]

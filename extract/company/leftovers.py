@@ -15,7 +15,7 @@ _PROSE = (BlockKind.PARAGRAPH, BlockKind.ITEM)
 
 
 def is_leftover(view: PageView) -> bool:
-    """Always false for a page read alone: only the rest of a site shows what does not belong."""
+    """Whether the page is a theme's or another firm's. Never so for a page read alone."""
     page = view.shared(CompanyPage)
     if not page.context.template or page.document.type is PageType.HOME:
         return False
@@ -28,7 +28,7 @@ def is_leftover(view: PageView) -> bool:
 
 
 def _is_untranslated(page: CompanyPage) -> bool:
-    """Themes come in English, under whatever language the site declares."""
+    """Whether it is a theme's English page, which declares the site's other language."""
     declared = page.document.language.partition("-")[0]
     if page.is_own or not declared == page.context.language != "en":
         return False

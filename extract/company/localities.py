@@ -53,7 +53,7 @@ class Locality(NamedTuple):
 
 
 def has_sure_postcode(text: str) -> bool:
-    """One whose form alone shows that it is a postcode."""
+    """Whether the text holds a postcode that its form alone gives away."""
     return bool(_POSTCODE_SIGN.search(text)) and any(c.search(text) for c in POSTCODES.values())
 
 

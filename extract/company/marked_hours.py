@@ -89,7 +89,7 @@ def _specified_rules(page: CompanyPage, item: Item) -> Iterator[_Rule]:
 
 
 def _times(page: CompanyPage, rule: Item) -> tuple[str, ...] | None:
-    """Empty if the rule says closed, and None if it cannot be read."""
+    """A rule's time ranges. Empty if it says closed, and None if it cannot be read."""
     ends = [_SECONDS_AND_ZONE.sub("", rule.text(key)).lstrip("T") for key in ("opens", "closes")]
     written = "-".join(ends)
     has_times = {"opens", "closes"} & set(map(str.lower, rule.data))

@@ -90,7 +90,7 @@ def _addresses(page: CompanyPage, item: Item) -> Iterator[Claim]:
 
 
 def _address(page: CompanyPage, street: str, code: str = "", city: str = "") -> Iterator[Claim]:
-    """Nothing for a placeholder, or where the street is only the town's name."""
+    """An address's claims. None for a placeholder, or a street that is only the town's name."""
     is_street = match_key(street) not in ("", match_key(city))
     if is_street and not page.lexicon.mentions("company.placeholder", street):
         place = ClaimWriter(page.document.url, location(page, street, code, city), Method.MARKUP)

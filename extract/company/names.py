@@ -33,7 +33,7 @@ def businesses(document: Document) -> list[Item]:
 
 
 def _is_business(item: Item) -> bool:
-    """An organisation, or else a museum, a church or an invented type that can be contacted."""
+    """Whether an item is an organisation, or a museum or invented type with door and phone."""
     types = {name.lower() for name in item.types}
     if not types.isdisjoint(ORGANIZATIONS):
         return True
@@ -51,7 +51,7 @@ def known_names(document: Document, context: SiteContext, lexicon: Lexicon) -> l
 
 
 def best_name(document: Document, context: SiteContext, lexicon: Lexicon) -> Candidate | None:
-    """Its weight is that of all that speaks for it."""
+    """The best supported name, with the summed weight of the candidates that agree with it."""
     candidates = list(_candidates(document, lexicon))
     keys = [match_key(_without_legal_form(candidate.name, lexicon)) for candidate in candidates]
     mail = (re.match(r"mailto:[^@]+@([\w-]+)", link.url) for link in document.links)
@@ -92,7 +92,7 @@ def _candidates(document: Document, lexicon: Lexicon) -> Iterator[Candidate]:
 
 
 def _title_parts(document: Document, lexicon: Lexicon) -> list[str]:
-    """An inner page's title names the page first and the organisation last."""
+    """The parts of the title that may be the name. On an inner page, only the last."""
     parts = _SEPARATOR.split(document.title)
     parts = parts if document.type is PageType.HOME else parts[1:][-1:]
     greetings = (lexicon.pattern("company.welcome").match(fold(part)) for part in parts)

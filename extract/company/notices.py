@@ -23,7 +23,7 @@ _SIGNS = tuple(f"company.notice.{topic}" for topic in ("disruption", "anywhere",
 
 
 def notice_claims(page: CompanyPage) -> Iterator[Claim]:
-    """From the home page, and from the contact page's own text."""
+    """The notices of the home page, and of the contact page's own text."""
     is_home = page.document.type is PageType.HOME
     in_text = is_home or page.document.type is PageType.CONTACT
     if not in_text and page.context.template:

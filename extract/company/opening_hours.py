@@ -59,7 +59,7 @@ def _is_short_title(text: str) -> bool:
 
 
 def _doubt(page: CompanyPage, schedule: Schedule, addresses: list[Address]) -> str:
-    """Times are the business's hours if a title or their place among its contacts says so."""
+    """A doubt, unless a title or nearby contacts show these to be the business's hours."""
     first, page_type = schedule.first, page.document.type
     if page.in_frame(first.block) or page_type is PageType.CONTACT:
         return ""

@@ -69,7 +69,7 @@ class CompanyPage:
 
     @cached_property
     def street_words(self) -> Lexicon:
-        """Streets keep their country's language, whatever the page is written in."""
+        """The page's lexicon and its country's: street names are not translated."""
         local = likely_locale(f"und_{self.context.country}")[0]
         codes = ("en", self.context.language, self.language, local)
         return lexicon_of(*dict.fromkeys(filter(None, codes)))
@@ -84,7 +84,7 @@ class CompanyPage:
         return self.document.hints_around(block, levels)
 
     def in_frame(self, block: Block) -> bool:
-        """In what surrounds every page, rather than in this page's content."""
+        """Whether a block is in the header, footer or template, and not the page's content."""
         framing = block.region in (Region.HEADER, Region.FOOTER, Region.NAVIGATION)
         if framing or block.template:
             return True

@@ -88,7 +88,7 @@ def _cell_kind(page: CompanyPage, cell: str) -> str:
 
 
 def _label_above(page: CompanyPage, line: CompanyLine) -> str:
-    """From an icon, or from a label on a line of its own."""
+    """What an icon, or a label on the line above, says that a number is."""
     for above in page.before(line):
         is_label = len(above.text) < 25 and not re.search(r"\d", above.text)
         if is_label and (label := _label(page, fold(above.text))):

@@ -208,7 +208,7 @@ def _statement(text: str, opening: Opening) -> str:
 
 
 def _is_title(page: CompanyPage, line: CompanyLine) -> bool:
-    """Not the last link of a menu."""
+    """Whether a line is a title for the hours below it, and not the last link of a menu."""
     is_marked = line.block.kind is BlockKind.HEADING or line.text.endswith(":")
     is_short = len(line.text) <= _SHORT_LINE
     return is_short and (is_marked or page.lexicon.mentions("hours.heading", line.text))

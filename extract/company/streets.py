@@ -64,7 +64,7 @@ def _begins_with_other_number(street: str, lexicon: Lexicon) -> bool:
 
 
 def _is_proper(written: str, form: str) -> bool:
-    """Names have capitals, which "5 minutes down the road" has not."""
+    """Whether a street is capitalised as a name, unlike "5 minutes down the road"."""
     words = re.findall(r"(?<![\w'])[^\W\d_]+", written)
     capitals = [not word[0].islower() for word in words]
     if form == "numbered":

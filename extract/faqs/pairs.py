@@ -51,7 +51,7 @@ class Answers:
         return [(q, answer) for q, answer in pairs if answer and balance[q.series] >= 0]
 
     def _outermost(self) -> list[FaqQuestion]:
-        """Without the questions that an answer asks in passing."""
+        """The chosen questions, less those that an answer asks in passing."""
         kept: list[FaqQuestion] = []
         for question in self._chosen:
             outer = kept[-1] if kept else None
@@ -120,7 +120,7 @@ class Answers:
         return end
 
     def _is_control(self, block: Block, text: str) -> bool:
-        """Also the "Q", the "A" or the number that a design puts beside each entry."""
+        """Whether the text is a button, or the "Q", "A" or number beside an entry."""
         tag = self._document.nodes[block.node].tag if block.node >= 0 else ""
         is_ornament = _ORNAMENT.fullmatch(text) or self._lexicon.consists_of("faq.controls", text)
         return tag in _CONTROLS or bool(is_ornament)
@@ -192,7 +192,7 @@ def _is_about_a_case(label: FaqQuestion, last_asked: FaqQuestion, lexicon: Lexic
 
 
 def _is_run(run: list[FaqQuestion], document: Document, lexicon: Lexicon) -> bool:
-    """Questions with brief answers. An article's chapters are longer, and adverts only prompt."""
+    """Whether questions in a row have brief answers, unlike an article's chapters."""
     between = document.blocks[run[0].block : run[-1].block]
     is_brief = sum(len(block.text) for block in between) <= MAX_ANSWER_LENGTH / 2 * (len(run) - 1)
     return is_brief and sum(not begins_with(lexicon, "faq.prompts", q.text) for q in run) >= MIN_RUN

@@ -52,7 +52,7 @@ class FaqQuestion:
 
 
 def without_number(question: str) -> str:
-    """Also without a "Q" or an arrow before it."""
+    """The question without the number, "Q" or arrow before it."""
     number = _NUMBER.match(question)
     return question[number.end() :] or question if number else question
 
@@ -110,7 +110,7 @@ def _is_faq_title(block: Block, document: Document, lexicon: Lexicon) -> bool:
 
 
 def _is_subtitle(block: Block, lexicon: Lexicon) -> bool:
-    """Designs put a small "FAQ" above a large "Everything you need to know"."""
+    """Whether it is the large heading that designs put below a small "FAQ"."""
     is_question = _MARK.search(block.text) or begins_with(lexicon, "faq.openings", block.text)
     return block.kind is BlockKind.HEADING and block.level <= 2 and not is_question
 

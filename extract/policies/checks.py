@@ -87,7 +87,7 @@ def speaks_of_heading(
 def is_borne_out(
     meaning: LimitKind, before: str, after: str, is_cued: bool, sort: str, setting: Setting
 ) -> bool:
-    """Cues have other senses too, so each kind asks for a second sign."""
+    """Whether the sentence has the second sign that its kind needs beside the cue."""
     lexicon, words = setting.lexicon, f"{before} {after}"
     is_at_home = meaning.policy == setting.policy
     if meaning == MEANINGS["money"]["return"] and not setting.policy:  # not "a return journey"
@@ -135,7 +135,7 @@ def is_threshold(before: str, after: str, setting: Setting) -> bool:
 
 
 def _is_time_of_day(before: str, figure: Quantity, lexicon: Lexicon) -> bool:
-    """As in "commandé avant 14h" and "de 9 a 18 horas"."""
+    """Whether the hours are a time of day, as in "avant 14h" and "de 9 a 18 horas"."""
     if figure.unit != "hours" or figure.value >= 24:
         return False
     is_working_day = figure.min is not None and 6 <= figure.min <= 10 and figure.value > 12
@@ -143,6 +143,6 @@ def _is_time_of_day(before: str, figure: Quantity, lexicon: Lexicon) -> bool:
 
 
 def _is_price(after: str, lexicon: Lexicon) -> bool:
-    """As in "£20 + £3 delivery" and "£20 and free delivery"."""
+    """Whether the amount is a price, as in "£20 + £3 delivery" or "£20 with free delivery"."""
     joint, also, free = (lexicon.expression(f"limit.{t}") for t in ("clause", "with", "free"))
     return bool(re.match(rf" \+| (?:{joint}|{also}|[&·|•]) {free}", after))

@@ -35,7 +35,7 @@ def clause_of(
 def condition_of(
     clause: str, figure: tuple[int, int], lexicon: Lexicon, places: Container[str] | None
 ) -> str:
-    """From a clause and where its figure stands. `places` are folded names, if it ships goods."""
+    """The words of a clause that say when its figure applies. `places` are for shipping."""
     start, end = figure
     before, after = clause[:start], clause[end:]
     destinations = (_destination(text, lexicon, places) for text in (before, after) if places)
@@ -67,7 +67,7 @@ def _following(text: str, lexicon: Lexicon) -> str:
 
 
 def _leading(text: str, lexicon: Lexicon) -> str:
-    """Before the figure, only a phrase that opens the clause and ends at a stop is whole."""
+    """A condition before the figure. It must open the clause and end at a stop."""
     for start in (0, *(stop.end() + 1 for stop in _STOP.finditer(text))):
         is_opener = lexicon.pattern("limit.condition").match(fold(text), start)
         if is_opener and _STOP.search(text, start) and (phrase := _phrase(text, start, lexicon)):

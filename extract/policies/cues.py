@@ -92,7 +92,7 @@ def surcharge_name(sentence: str, figure: Quantity, lexicon: Lexicon) -> str:
 
 
 def speaks_of_cancelling(text: str, lexicon: Lexicon) -> bool:
-    """Not of "noise cancelling", or of a plan that one can "cancel anytime"."""
+    """Whether the text is about cancelling. "Noise cancelling" and "cancel anytime" are not."""
     return lexicon.mentions("limit.cue.cancel", text) and lexicon.mentions(
         "limit.cue.cancel", lexicon.pattern("limit.cue.other").sub("", fold(text))
     )
@@ -132,6 +132,6 @@ def _cues(text: str, sort: str, lexicon: Lexicon) -> list[tuple[int, str]]:
 
 
 def _is_cost(cue: re.Match[str], lexicon: Lexicon) -> bool:
-    """In "we refund the cost of delivery within 14 days", no delivery takes that long."""
+    """Whether "delivery" names a cost, as in "we refund the delivery within 14 days"."""
     lead = cue.string[: cue.start()]
     return lexicon.mentions("limit.cue.refund", lead) or lexicon.mentions("limit.charge", cue[0])

@@ -65,7 +65,7 @@ def sort_of(figure: Quantity) -> str:
 
 
 def without_asides(sentence: str, figure: Quantity) -> str:
-    """With spaces for each long bracket that does not hold the figure. Offsets carry over."""
+    """The sentence with each long bracket blanked, unless it holds the figure. Offsets stay."""
 
     def blanked(aside: re.Match[str]) -> str:
         return aside[0] if aside.start() < figure.start < aside.end() else " " * len(aside[0])

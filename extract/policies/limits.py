@@ -267,14 +267,14 @@ def _limit(meaning: LimitKind, figure: Quantity, condition: str) -> Limit:
 
 
 def _column_head(row: str, figure: Quantity, heads: list[str]) -> str:
-    """Counted from the right, since a table's corner is often empty."""
+    """The head of the figure's column, counted from the right, as the corner is often empty."""
     from_right = row.count(" | ", figure.end) + 1
     is_head = from_right <= len(heads) and not re.search(r"\d", heads[-from_right])
     return heads[-from_right] if is_head and " | " in row else ""
 
 
 def _with_one_notice(terms: list[Term]) -> list[Term]:
-    """Of the tiers' times, the longest is the notice. The others are their fees' conditions."""
+    """The terms, with only the longest of the tiers' times left as the notice."""
     tiered = {term.heading for term in terms if term.is_tier}
     notices = [t for t in terms if t.limit.kind == "notice" and t.heading in tiered]
     if not notices:

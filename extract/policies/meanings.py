@@ -99,7 +99,7 @@ def _is_term(sentence: str, before: str, sort: str, setting: Setting) -> bool:
 
 
 def _is_for_booking(sentence: str, figure: Quantity, setting: Setting) -> bool:
-    """As in "Groups must book 3 days in advance"."""
+    """Whether the time is how far ahead to book, as in "Groups must book 3 days in advance"."""
     lexicon = setting.lexicon
     return (
         setting.is_for_customers

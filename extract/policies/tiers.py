@@ -32,7 +32,7 @@ class Tier(NamedTuple):
 
 
 def tiers_of(sentence: str, figures: tuple[Quantity, ...], lexicon: Lexicon) -> list[Tier]:
-    """Of a sentence about cancelling. A share goes with the time that its clause gives."""
+    """The tiers in a sentence about cancelling. A share goes with the time in its clause."""
     is_row = bool(re.search(r": | \| | [-–—] ", sentence))
     opens_with_cue = lexicon.find(
         "limit.cue.cancel", sentence[: figures[0].start] if figures else ""
