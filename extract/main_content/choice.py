@@ -1,6 +1,7 @@
 """Choosing the main content of a page that has no site around it to show a template."""
 
 import re
+from collections import Counter
 from itertools import pairwise
 
 import numpy as np
@@ -16,6 +17,7 @@ LENIENCY = 0.8
 """Losing a fact is worse than keeping a stray line."""
 MIN_LENGTH = 600
 """A page with less text than this in its main region has too little to choose from."""
+MIN_PROSE_LENGTH = 40
 MAX_GAP = 2
 MAX_HOLE = 8
 MAX_BLOCKS_TO_PRICE = 12
@@ -32,7 +34,9 @@ def choose(blocks: list[Block], likelihoods: Numbers, page_type: PageType) -> li
     kept: list[bool] = (likelihoods >= LENIENCY * _cut(sizes, likelihoods)).tolist()
     if sizes[in_main].sum() < MIN_LENGTH:
         is_amiss = sizes[kept].sum() > MIN_LENGTH  # the page's text is in an `aside` or a `header`
-        kept = [main or (keep and is_amiss) for main, keep in zip(in_main, kept, strict=True)]
+        regions = (Region.MAIN, _region_of_text(blocks))
+        pairs = zip(blocks, kept, strict=True)
+        kept = [block.region in regions or (keep and is_amiss) for block, keep in pairs]
     elif page_type in _READ_WHOLE:
         first = next(iter(_lead(blocks)), 0)
         last = len(blocks) if page_type is PageType.CONTACT else np.flatnonzero(kept)[-1]
@@ -44,6 +48,18 @@ def choose(blocks: list[Block], likelihoods: Numbers, page_type: PageType) -> li
         if block.kind in _HEADINGS and kept[number + 1] and block.text in below.trail:
             kept[number] = True
     return kept
+
+
+def _region_of_text(blocks: list[Block]) -> Region:
+    """The main region, unless it is nearly empty and a theme has put a short article elsewhere."""
+    main = sum(len(block.text) for block in blocks if block.region is Region.MAIN)
+    titled = {b.region for b in blocks if b.kind is BlockKind.HEADING and b.level == 1}
+    prose: Counter[Region] = Counter()
+    for block in blocks:
+        if len(block.text) >= MIN_PROSE_LENGTH and block.region in (Region.ASIDE, *titled):
+            prose[block.region] += len(block.text)
+    region, length = prose.most_common(1)[0] if prose else (Region.MAIN, 0)
+    return region if 2 * main < length < 2 * MIN_LENGTH else Region.MAIN
 
 
 def _cut(sizes: Numbers, likelihoods: Numbers) -> float:

@@ -1,5 +1,7 @@
 import random
 
+import pytest
+
 from support.html import extracted
 
 MENU = "<div class='menu'>" + "".join(f"<p><a href='/{n}'>Aisle {n}</a></p>" for n in range(20))
@@ -51,3 +53,11 @@ def test_any_tag_soup_is_read():
     for _ in range(60):
         soup = "".join(chance.choices(pieces, k=chance.randrange(1, 80)))
         assert "Opening" in extracted(f"<h1>Opening</h1>{soup}")["markdown"], soup
+
+
+@pytest.mark.parametrize("tag", ["aside", "header", "footer"])
+def test_a_short_article_is_read_wherever_the_theme_puts_it(tag):
+    text = "<p>Wipe the chain dry after each ride, and oil every link.</p>" * 3
+    html = f"<body><nav><a href='/'>Home</a></nav><{tag}><h1>Care</h1>{text}</{tag}><p>Top</p>"
+    markdown = extracted(html)["markdown"]
+    assert "every link" in markdown and "Home" not in markdown
