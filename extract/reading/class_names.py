@@ -42,6 +42,7 @@ DIALOG = re.compile(r"modal|pop-?_?up|dialog|lightbox")
 BUTTON = re.compile(r"btn|button")
 PINNED = re.compile(r"(?:^| )(?:position-)?fixed(?:-bottom)?(?: |$)")
 CONSENT = re.compile(r"cookie|consent|gdpr|rgpd|dsgvo")
+CONSENT_NOTICE = re.compile(r"(?:cookies?|consent|gdpr)[-_]*(?:banner|consent|pop-?up|modal)")
 CONSENT_TOOL = re.compile(
     r"(?:^| )(?:onetrust-(?:consent|banner|pc)-sdk|cybotcookiebotdialog|cookie-law-info-bar"
     r"|cky-consent-container|cky-modal|cmplz-cookiebanner|borlabscookiebox|didomi-host"

@@ -7,13 +7,14 @@ from itertools import islice
 from lxml.html import HtmlElement
 
 from ...language.lexicon import every_lexicon
+from ...language.money import may_hold_money
 from . import class_names
 from .stylesheet import inline_style
 from .visibility import NEVER_SHOWN
 
 _MAX_ELEMENTS = 300
 _MAX_CONSENT_LENGTH = 3000
-_MAX_SIGN_UP_LENGTH = 800
+_MAX_NOTICE_LENGTH = 800
 _MAX_SIGN_UP_FIELDS = 2
 _MAX_SIGN_UP_LINKS = 1
 _MAX_BUTTON_LENGTH = 40
@@ -22,30 +23,40 @@ _TYPED = ("text", "email", "tel", "password", "date", "number")
 
 
 def is_interruption(element: HtmlElement, hints: str, attributes: Mapping[str, str]) -> bool:
-    """Other dialogs, such as a size guide or a notice of closure, are the site's own words."""
+    """Whether the element is a dialog or banner that asks for consent or for an e-mail address.
+
+    Other dialogs, such as a size guide or a notice of closure, are the site's own words.
+    """
     style = attributes.get("style", "")
-    is_named = names_dialog(hints)
-    is_dialog = (
-        element.tag == "dialog"
-        or attributes.get("role") in ("dialog", "alertdialog")
-        or "aria-modal" in attributes
-        or ("fixed" in style and inline_style(style).get("position") == "fixed")
-    )
-    if not (is_named or is_dialog) or element.tag in ("html", "body", "main", "header", "nav"):
-        return False
-    if next(element.iter("main", "article"), None) is not None:
+    is_pinned = "fixed" in style and inline_style(style).get("position") == "fixed"
+    is_dialog = element.tag == "dialog" or "aria-modal" in attributes
+    is_dialog = is_dialog or attributes.get("role") in ("dialog", "alertdialog")
+    if not (is_dialog or is_pinned or names_dialog(hints)) or _holds_the_page(element, is_dialog):
         return False
     if class_names.CONSENT_TOOL.search(hints):
         return True
-    if not is_dialog and next(element.iter("h1", "nav"), None) is not None:
-        return False
+    text = _text_of(element)
+    if every_lexicon().mentions("dialog.tracking", text):
+        is_notice = is_dialog or class_names.CONSENT_NOTICE.search(hints)
+        is_bare_notice = is_notice and len(text) <= _MAX_NOTICE_LENGTH and not may_hold_money(text)
+        if is_bare_notice or _has_consent_button(element):
+            return True
+    floats = is_dialog or is_pinned or class_names.DIALOG.search(hints)
+    return bool(floats and text) and _asks_to_sign_up(element, text)
+
+
+def _holds_the_page(element: HtmlElement, is_dialog: bool) -> bool:
+    parts = ("main", "article") if is_dialog else ("main", "article", "h1", "nav")
+    is_frame = element.tag in ("html", "body", "header", "nav")
+    return is_frame or next(element.iter(*parts), None) is not None
+
+
+def _text_of(element: HtmlElement) -> str:
+    """Empty for an element that is too large to be such a dialog."""
     parts = list(islice(element.iter(), _MAX_ELEMENTS + 1))
-    if len(parts) > _MAX_ELEMENTS:
-        return False
     texts = (f"{'' if e.tag in NEVER_SHOWN else e.text or ''} {e.tail or ''}" for e in parts)
-    text = " ".join(" ".join(texts).split())
-    floats = is_dialog or class_names.DIALOG.search(hints)
-    return _asks_consent(element, text) or bool(floats and _asks_to_sign_up(element, text))
+    text = " ".join(" ".join(texts).split()) if len(parts) <= _MAX_ELEMENTS else ""
+    return text if len(text) <= _MAX_CONSENT_LENGTH else ""
 
 
 @lru_cache(maxsize=8192)
@@ -54,10 +65,8 @@ def names_dialog(hints: str) -> bool:
     return any(kind.search(hints) for kind in kinds)
 
 
-def _asks_consent(element: HtmlElement, text: str) -> bool:
+def _has_consent_button(element: HtmlElement) -> bool:
     lexicon = every_lexicon()
-    if len(text) > _MAX_CONSENT_LENGTH or not lexicon.mentions("dialog.tracking", text):
-        return False
     buttons = (e for e in element.iter() if e.tag in _BUTTONS or _looks_like_a_button(e))
     labels = (str(button.get("value") or button.text_content()).strip() for button in buttons)
     return any(
@@ -72,7 +81,7 @@ def _looks_like_a_button(element: HtmlElement) -> bool:
 
 
 def _asks_to_sign_up(element: HtmlElement, text: str) -> bool:
-    if len(text) > _MAX_SIGN_UP_LENGTH or next(element.iter("textarea"), None) is not None:
+    if len(text) > _MAX_NOTICE_LENGTH or next(element.iter("textarea"), None) is not None:
         return False
     fields = [field for field in element.iter("input") if field.get("type", "text") in _TYPED]
     wants_mail = any("mail" in " ".join(field.attrib.values()).lower() for field in fields)

@@ -21,7 +21,6 @@ from .wording import (
     paired,
     plain_letters,
     with_digits,
-    without_number,
 )
 
 MAX_QUOTE_LENGTH = 2000
@@ -33,6 +32,7 @@ _TOLD_SHARE = 0.7
 _LINK_LINE = re.compile(r"^[-#\d. ]*\[(.*)\]\(\S+\)$", re.MULTILINE)
 _FIGURE = re.compile(r"(\d{1,9}(?:[., ]\d{3}(?!\d)){0,3})(?:[.,:h](\d\d?))?( ?p\.?m\b)?")
 _PHONE = re.compile(r"\+\d[\d ()-]{7,20}\d|\(?\d{3,5}\)?[ -]\d{3,4}[ -]\d{3,4}")
+_CLAUSE_NUMBER = re.compile(r"^\d\d?[.)] ")
 _TERMS_PAGES = (PageType.PRICING, PageType.POLICY)
 _TERMS_HEADINGS = ("page.pricing", "hours.heading")
 
@@ -86,7 +86,7 @@ def _sentences(lines: dict[str, bool], language: str) -> dict[str, str]:
     found: dict[str, str] = {}
     for line, is_own in lines.items():
         for sentence in sentences(line):
-            if key := plain_letters(without_dates(without_number(sentence), language)):
+            if key := plain_letters(without_dates(_CLAUSE_NUMBER.sub("", sentence), language)):
                 found[key] = sentence if is_own and not is_volatile(sentence) else ""
     return found
 

@@ -11,6 +11,8 @@ from ..agreement import is_stamp, words
 
 _MAX_COUNTER_WORDS, _MAX_DATELINE_WORDS = 10, 4
 _NUMBER = re.compile(r"\d+(?:[., ]\d{3})*(?!\d)")
+_COUNT_BEFORE = re.compile(r"\d[k+)]? ?(?:\w+ ){0,2}$")
+_COUNT_AFTER = re.compile(r"(?:[\w ]{0,20}:| is| number)? ?[(#]?\d")
 _MIN_COUNT = 100
 _MAX_GROWTH = 1.2
 
@@ -22,9 +24,20 @@ def is_volatile(sentence: str) -> bool:
     if len(words(sentence)) > _MAX_COUNTER_WORDS or may_hold_money(sentence):
         return False
     lexicon = every_lexicon()
-    is_count = any(map(str.isdigit, sentence)) and lexicon.mentions("changes.counter", sentence)
+    text = fold(sentence)
+    is_count = any(
+        _is_counted(found, text) for found in lexicon.pattern("changes.counter").finditer(text)
+    )
     is_dateline = lexicon.mentions("policy.dateline", sentence) and not _NUMBER.search(sentence)
     return is_count or (is_dateline and len(words(sentence)) <= _MAX_DATELINE_WORDS)
+
+
+def _is_counted(word: re.Match[str], text: str) -> bool:
+    """Whether a figure goes with the word: "12 people viewed" or "views today: 12"."""
+    before, after = text[: word.start()], text[word.end() :]
+    return bool(
+        _NUMBER.search(word[0]) or _COUNT_BEFORE.search(before) or _COUNT_AFTER.match(after)
+    )
 
 
 def without_dates(text: str, language: str) -> str:
@@ -35,7 +48,12 @@ def without_dates(text: str, language: str) -> str:
 @cache
 def _date_pattern(language: str) -> re.Pattern[str]:
     languages = {"en", language or "en"}
-    months = {form for code in languages for name in month_names(code) for form in (name, name[:3])}
+    months = {
+        form
+        for code in languages
+        for name in month_names(code)
+        for form in (name, name[:3], name[:4])
+    }
     days = {name for code in languages for name in weekday_names(code, "wide", "abbreviated")}
     month, weekday = (
         rf"(?:{'|'.join(map(re.escape, sorted(names, key=len, reverse=True)))})\b\.?"

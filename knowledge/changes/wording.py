@@ -137,12 +137,7 @@ def _text_of(reading: Reading) -> str:
 
 def _clause_key(sentence: str) -> str:
     """Without its number, case and punctuation."""
-    return plain_letters(without_number(sentence))
-
-
-def without_number(sentence: str) -> str:
-    """Without the number of its clause."""
-    return _CLAUSE_NUMBER.sub("", sentence)
+    return plain_letters(_CLAUSE_NUMBER.sub("", sentence))
 
 
 def plain_letters(text: str) -> str:

@@ -188,6 +188,7 @@ def test_a_labelled_icon_is_its_cells_value():
         '<div role="dialog"><p>We store cookies.</p><button>Accept all</button></div>',
         '<div class="fixed bottom-0">Wir nutzen Cookies. <a href="#">Einverstanden</a></div>',
         '<div class="cookie-bar">This site uses cookies. <span class="btn">OK</span></div>',
+        '<div class="cookie-banner"><p>This site uses cookies.</p></div>',
         '<div id="onetrust-consent-sdk"><h2>Your choices</h2></div>',
         '<dialog><h2>10% off</h2><input type="email"><button>Join</button></dialog>',
         '<div class="popup"><p>Get our newsletter</p></div>',
@@ -202,6 +203,7 @@ def test_consent_and_newsletter_dialogs_are_left_out(body):
     [
         '<div role="dialog"><p>Closed until May.</p><button>OK</button></div>',
         '<div class="cookie-box"><p>Six oat cookies, €4</p><button>Add to cart</button></div>',
+        '<div role="dialog"><p>Six oat cookies, €4</p></div>',
         '<div class="cookie-policy"><p>We set two cookies.</p></div>',
         '<div style="background:url(a) fixed"><p>Since 1991</p><input type="email"></div>',
         '<div class="consent-form"><p>I consent to treatment.</p><button>Agree</button></div>',

@@ -26,6 +26,8 @@ STAY = "<dl><dt>Minimum stay</dt><dd>{}</dd><dt>Beds</dt><dd>{}</dd></dl>"
 TOLD = {
     "/loft": (edit("The loft", ["Check-in is from 3pm."], ["Check-in is from 4pm."]), "info"),
     "/barn": ((page("The barn", STAY.format(2, 4)), page("The barn", STAY.format(4, 2))), "info"),
+    "/mill": (edit("Mill", ["Visitors may come at 2pm."], ["Visitors may come at 3pm."]), "info"),
+    "/hof": (edit("Hof", ["3 Nächte mindestens"], ["4 Nächte mindestens"]), "info"),
     "/docs/gears": (edit("Gears", [], ["This call is deprecated."]), "info"),
     "/tours": (edit("Tours", ["Dogs are welcome.", "Bring a coat."], ["Bring a coat."]), "info"),
     "/rates": (edit("Rates", ["Stays are two nights."], ["Stays are three nights."]), "notable"),
