@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from ..core.claims import ORGANISATION, Claim, EntityType, Method, Subject
+from ..core.doubts import Doubt
 from ..language.locale_names import WEEK
 from ..language.text import match_key
 
@@ -29,7 +30,7 @@ def with_places_settled(claims: Iterable[Claim]) -> list[Claim]:
         claims = _without_general_hours(claims, weeks)
     elif not _is_one_branch(claims, weeks):
         claims = [c.replace(subject=ORGANISATION) if c.field in _HOURS else c for c in claims]
-    return _without_summaries(_without_belied_markup(claims))
+    return _with_scattered_doubted(_without_summaries(_without_belied_markup(claims)))
 
 
 def _subjects(claims: Iterable[Claim]) -> list[Subject]:
@@ -137,3 +138,14 @@ def _without_summaries(claims: list[Claim]) -> list[Claim]:
     return [
         c for c in claims if c.field != "hours" or (c.subject, c.part, c.value) not in whole_days
     ]
+
+
+def _with_scattered_doubted(claims: list[Claim]) -> list[Claim]:
+    """Inner pages that differ from each other in their hours speak of different services."""
+    inner = [c for c in claims if c.field == "hours" and c.method is Method.PROSE and not c.doubt]
+    times: dict[tuple[Subject, str], set[object]] = defaultdict(set)
+    for claim in inner:
+        times[claim.subject, claim.part].add(claim.value)
+    pages = {claim.url for claim in inner if len(times[claim.subject, claim.part]) > 1}
+    scattered = {id(claim) for claim in inner if claim.url in pages}
+    return [c.replace(doubt=Doubt.WHOSE_HOURS) if id(c) in scattered else c for c in claims]

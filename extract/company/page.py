@@ -15,6 +15,7 @@ from ...language.detection import likely_locale
 from ...language.lexicon import Lexicon, lexicon_of
 from ...language.text import match_key
 from ..page.claim_writer import ClaimWriter
+from ..page.names import page_name
 from ..page.view import PageView
 from ..reading import class_names
 from ..reading.user_generated import is_user_generated
@@ -220,7 +221,7 @@ def _is_local_home(view: PageView) -> bool:
     if view.document.type is not PageType.OTHER or not segments:
         return False
     is_branch = len(segments) > 1 and view.lexicon.consists_of("company.branches", segments[-2])
-    return is_branch or (len(segments) == 1 and segments[0] == view.language)
+    return is_branch or (len(segments) == 1 and page_name(view.document.url) == view.language)
 
 
 def _split(block: Block) -> list[str]:

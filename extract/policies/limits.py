@@ -131,7 +131,7 @@ class LimitReader:
     def _topic(self) -> str:
         """What the page is about, unless that is the business itself."""
         heading = self.document.heading
-        return "" if match_key(heading) in self._page.brands else heading
+        return "" if self._page.is_own or match_key(heading) in self._page.brands else heading
 
     @cached_property
     def _is_manual(self) -> bool:

@@ -13,6 +13,7 @@ _BOUNDS = (
     "limit.beyond",
     "limit.deadline",
     "limit.within",
+    "limit.under",
     "duration.range",
     "hours.between",
 )

@@ -152,3 +152,9 @@ def test_a_page_that_repeats_one_branch_s_hours_does_not_speak_for_all():
     both = branch.format("Stroud GL5 2QT", "9-5") + branch.format("Ely CB7 4AB", "10-4")
     known = site({"contact": both, "about": "<h2>Opening hours</h2><p>Monday, Tuesday 10-4</p>"})
     assert not known.organisation.fact("hours")
+
+
+def test_inner_pages_that_differ_give_no_hours_and_no_conflict():
+    hours = "<h2>Opening hours</h2><p>{}</p>"
+    known = site({"hire": hours.format("Mon-Fri 9-5"), "fitting": hours.format("Friday 1-4")})
+    assert not known.organisation.fact("hours")
