@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 
 from ...core.document import CODE_TAGS, Block, BlockKind, Document, Node, Span
 from ...core.markdown import escape, link, one_line
@@ -11,6 +11,8 @@ from . import class_names
 from .user_generated import is_user_generated
 
 _NO_LANGUAGE = ("default", "none", "plaintext")
+_MAX_REPEATED_LENGTH = 60
+"""A longer cell, such as a footnote, is written once in a row however many columns it spans."""
 _PERMALINKS = ("¶", "#", "§", "🔗")
 _NEAR = 4  # elements between a block and the list item, link or quotation that it is part of
 
@@ -95,6 +97,11 @@ def _item(block: Block, previous: Block | None, document: Document) -> str:
 def _table(block: Block, document: Document) -> str:
     lines = [[one_line(cell) for cell in row] for row in block.rows]
     spans = sorted(block.spans, reverse=True)
+    starts = {(cell.row, cell.column) for cell in block.cells}
+    for number, row in enumerate(block.rows):
+        for column, (left, text) in enumerate(pairwise(row), 1):
+            if len(text) > _MAX_REPEATED_LENGTH and text == left and (number, column) not in starts:
+                lines[number][column] = ""
     for cell in block.cells:
         inside = []
         while spans and spans[-1].start < cell.end:

@@ -214,6 +214,12 @@ def test_other_dialogs_and_boxes_are_kept(body):
     assert len(lines(PROSE + body)) > 1
 
 
+def test_a_long_note_across_a_table_is_written_once():
+    note = "All of these prices include the parts, the labour and the tax."
+    rows = f"<tr><th>A<th>B<th>C<tr><td>1<td colspan=2>Free<tr><td colspan=3>{note}"
+    assert markdown(f"<table>{rows}</table>").endswith(f"| 1 | Free | Free |\n| {note} |  |  |")
+
+
 @pytest.mark.parametrize("cells", [1, 100])
 def test_spanning_cannot_multiply_a_table(cells):
     wide = f"<td colspan={100 // cells} rowspan=300>{'Oak and elm. ' * 40}" * cells
