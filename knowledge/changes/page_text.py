@@ -33,6 +33,7 @@ _LINK_LINE = re.compile(r"^[-#\d. ]*\[(.*)\]\(\S+\)$", re.MULTILINE)
 _FIGURE = re.compile(r"(\d{1,9}(?:[., ]\d{3}(?!\d)){0,3})(?:[.,:h](\d\d?))?( ?p\.?m\b)?")
 _PHONE = re.compile(r"\+\d[\d ()-]{7,20}\d|\(?\d{3,5}\)?[ -]\d{3,4}[ -]\d{3,4}")
 _CLAUSE_NUMBER = re.compile(r"^\d\d?[.)] ")
+_CLOCK_TIME = re.compile(r"\d[:.h]\d\d|\d ?[ap]\.?m\b", re.IGNORECASE)
 _TERMS_PAGES = (PageType.PRICING, PageType.POLICY)
 _TERMS_HEADINGS = ("page.pricing", "hours.heading")
 
@@ -126,8 +127,10 @@ class Told:
         entity = difference.entity
         facts = list(filter(None, (difference.before, difference.after))) or entity.facts
         evidence = [cited for fact in facts for cited in fact.evidence]
-        values = (value_text(fact.value) for fact in facts)
-        said = set(words(" ".join([entity.name, *values, *(cited.quote for cited in evidence)])))
+        week = entity.facts_of("hours") if difference.field == "hours" else ()
+        values = " ; ".join(value_text(fact.value) for fact in (*facts, *week))
+        said = set(words(" ".join([entity.name, values, *(cited.quote for cited in evidence)])))
+        said.update(_figures(values))
         self._by_entity[entity.key] |= said
         for url in {cited.url for cited in evidence}:
             self._by_page[url] |= said
@@ -136,6 +139,17 @@ class Told:
 
     def covers(self, url: str, edit: Edit) -> bool:
         """Whether the words that differ are told of this page, or of an entity that it lists."""
+        return self._covers_words(url, edit) or self._covers_figures(edit)
+
+    def _covers_figures(self, edit: Edit) -> bool:
+        """Whether its new and old prices or times are one entity's, in another spelling."""
+        old, new = (set(_figures(side)) for side in edit)
+        text = " ".join(edit)
+        if not (currencies_in(text) or _CLOCK_TIME.search(text)) or not (changed := old ^ new):
+            return False
+        return bool(set.intersection(*(self._entities.get(figure, set()) for figure in changed)))
+
+    def _covers_words(self, url: str, edit: Edit) -> bool:
         old, new = (Counter(words(side)) for side in edit)
         changed = set(old - new) | set(new - old) or set(new)
         figures = {word for word in changed if any(map(str.isdigit, word))}

@@ -12,7 +12,7 @@ from ..agreement import is_stamp, words
 _MAX_COUNTER_WORDS, _MAX_DATELINE_WORDS = 10, 4
 _NUMBER = re.compile(r"\d+(?:[., ]\d{3})*(?!\d)")
 _COUNT_BEFORE = re.compile(r"\d[k+)]? ?(?:\w+ ){0,2}$")
-_COUNT_AFTER = re.compile(r"(?:[\w ]{0,20}:| is| number)? ?[(#]?\d")
+_COUNT_AFTER = re.compile(r"(?:\D{0,20}:| is| number)? ?[(#]?\d")
 _MIN_COUNT = 100
 _MAX_GROWTH = 1.2
 

@@ -46,6 +46,9 @@ QUIET = {
 OTHERS = {
     "/p/pump": (product("Pump", "20.00", "P-1"), product("Pump", "24.00", "P-1")),
     "/news": edit("News", ["Our pump is €20.00, boxed."], ["Our pump is €24.00, boxed."]),
+    "/rates/all": edit("Fees", ["Pumps cost us EUR 20 each."], ["Pumps cost us EUR 24 each."]),
+    "/contact": edit("Contact", ["Open Mon-Fri 9:00-17:00"], ["Open Mon-Fri 9:00-18:00"]),
+    "/visit": edit("Our hours", ["Ring before 5 PM."], ["Ring before 6 PM."]),
     "/p/bell": (priced("9.00", "€", "EUR"), priced("11.00", "$", "USD")),
     "/shipping": edit("Shipping", ["Delivery costs €5 an order."], ["Delivery costs £4 an order."]),
     **{f"/n{n}": edit(f"Note {n}", [], ["The spring fair is on."]) for n in range(3)},
@@ -86,6 +89,8 @@ def test_dates_counters_order_and_links_make_none(events):
 
 def test_what_another_event_tells_is_not_told_again(events):
     assert [event["field"] for event in events["/p/pump"] + events["/news"]] == ["price"]
+    assert [event["field"] for event in events["/contact"] + events["/visit"]] == ["hours"]
+    assert not events["/rates/all"]
     assert sum(len(events[f"/n{n}"]) for n in range(3)) == 1
 
 
