@@ -38,10 +38,10 @@ from agentlayer.service.common.sites import open_site
 
 FOLDS = 4
 PENALTY = 1.5
-QUOTES_RIGHT = 0.89
-"""The share of quoted answers that must be right."""
-FALSE_SILENCE = 0.025
-"""The share of answerable questions that may be told that the site is silent."""
+ANSWERS_RIGHT = {"brief": 0.95, "long": 0.93, "phrased": 0.915}
+"""The share of answers that must be right, with a margin for sites unlike those in FOLDER."""
+FALSE_SILENCE = {"brief": 0.01, "long": 0.01, "phrased": 0.03}
+"""Of the answerable questions that no fact answers, the share that may be told of silence."""
 
 
 @dataclass
@@ -49,9 +49,13 @@ class Example:
     site: str
     inquiry: Inquiry
     accept: list[str]
-    quote: DraftAnswer | None = None
-    """This and the next are decided by weights that were fitted without its site."""
-    is_silenced: bool = False
+    confidence: float = 0
+    """This and the next are by weights that were fitted without its site."""
+    answerable: float | None = None
+
+    def answer_at(self, threshold: float) -> DraftAnswer | None:
+        proposal = self.inquiry.proposal if self.confidence >= threshold else None
+        return self.inquiry.typed or (proposal.answer if proposal else None)
 
     def is_in(self, text: str) -> bool:
         """A price may be spelled in any way."""
@@ -154,45 +158,54 @@ def train(examples: list[Example]) -> Fitted:
     confidence, sure = train_logistic(quotable, is_right)
     is_answerable = np.array([bool(e.accept) for e, _ in rest])
     answerable, likely = train_logistic(rest, is_answerable)
-    model = Fitted(
+    for (example, _), chance in zip(quotable, sure, strict=True):
+        example.confidence = float(chance)
+    for (example, _), chance in zip(rest, likely, strict=True):
+        example.answerable = float(chance)
+    ways = {way: [e for e in examples if e.inquiry.way == way] for way in ANSWERS_RIGHT}
+    return Fitted(
         ranking=ranking,
         confidence=confidence,
         answerable=answerable,
-        answer_above=min(
-            t / 100 for t in range(99) if is_right[sure >= t / 100].mean() >= QUOTES_RIGHT
-        ),
-        silent_below=round(float(np.quantile(likely[is_answerable], FALSE_SILENCE)), 2),
+        answer_above={way: answer_threshold(own, ANSWERS_RIGHT[way]) for way, own in ways.items()},
+        silent_below={way: silence_threshold(own, FALSE_SILENCE[way]) for way, own in ways.items()},
     )
-    for (example, proposal), chance in zip(quotable, sure, strict=True):
-        example.quote = proposal.answer if chance >= model.answer_above else None
-    for (example, _), chance in zip(rest, likely, strict=True):
-        example.is_silenced = chance < model.silent_below
-    return model
 
 
-def report(name: str, examples: list[Example]) -> None:
-    answers = [(e, e.inquiry.typed or e.quote) for e in examples]
-    right = sum(e.is_right(answer) for e, answer in answers)
-    answerable = [(e, answer.text if answer else "") for e, answer in answers if e.accept]
-    in_reply = [
-        e.is_in(
-            " ".join(
-                [text, *(f"{p.title} {p.text}" for p in closest_passages(e.inquiry.ranking, text))]
-            )
-        )
-        for e, text in answerable
-    ]
-    silenced = [not text and (e.is_silenced or not e.inquiry.ranking) for e, text in answerable]
+def answer_threshold(examples: list[Example], precision: float) -> float:
+    for threshold in (percent / 100 for percent in range(50, 100)):
+        right = [e.is_right(answer) for e in examples if (answer := e.answer_at(threshold))]
+        if not right or mean(right) >= precision:
+            return threshold
+    return 1
+
+
+def silence_threshold(examples: list[Example], share: float) -> float:
+    chances = [e.answerable for e in examples if e.accept and e.answerable is not None]
+    return round(float(np.quantile(chances, share)), 2) if chances else 0
+
+
+def report(name: str, examples: list[Example], model: Fitted) -> None:
+    given, right, in_reply, silenced = 0, 0, [], []
+    for example in examples:
+        inquiry = example.inquiry
+        answer = example.answer_at(model.answer_above[inquiry.way])
+        given, right = given + bool(answer), right + example.is_right(answer)
+        if example.accept:
+            passages = [f"{p.title} {p.text}" for p in closest_passages(inquiry.ranking, answer)]
+            in_reply.append(example.is_in(" ".join([answer.text if answer else "", *passages])))
+            is_unlikely = (example.answerable or 0) < model.silent_below[inquiry.way]
+            silenced.append(is_unlikely and not answer)
     print(
-        f"{name}: answers right {right / sum(bool(answer) for _, answer in answers):.2f}, "
-        f"answered {right / len(answerable):.2f}, in the reply {mean(in_reply):.2f}, "
-        f"false silence {mean(silenced):.2f}"
+        f"{name}: answers right {right / max(1, given):.2f}, answered {right / len(in_reply):.2f}, "
+        f"in the reply {mean(in_reply):.2f}, false silence {mean(silenced):.2f}"
     )
 
 
 if __name__ == "__main__":
     every = list(examples_in(Path(sys.argv[1]), Runtime(Settings.load())))
-    Path(str(WEIGHTS_FILE)).write_text(train(every).model_dump_json(indent=1) + "\n")
-    for title, is_phrased in (("Alone", False), ("With phrasings", True)):
-        if own := [e for e in every if bool(e.inquiry.phrasings) == is_phrased]:
-            report(title, own)
+    fitted = train(every)
+    Path(str(WEIGHTS_FILE)).write_text(fitted.model_dump_json(indent=1) + "\n")
+    for way in ANSWERS_RIGHT:
+        if own := [e for e in every if e.inquiry.way == way]:
+            report(way, own, fitted)

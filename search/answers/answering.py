@@ -14,8 +14,8 @@ from ..ranking.fitted import fitted
 from ..ranking.ranking import Ranking, rank
 from .company import answer_about_company, answer_in_general
 from .comparisons import answer_by_price
-from .confidence import passage_features, probability
-from .details import answer_about_details
+from .confidence import passage_features, probability, way_of_asking
+from .details import answer_about_details, answer_by_label
 from .draft import MAX_ANSWER_LENGTH, DraftAnswer, from_facts, joined
 from .faqs import answer_from_faqs
 from .offers import answer_about_offers
@@ -54,6 +54,7 @@ class Inquiry:
         self.corpus, self.text, self.phrasings, self._parts = corpus, text, tuple(phrasings), parts
         self.questions = [read_question(each, corpus.index) for each in (text, *phrasings)]
         self.question = self.questions[0]
+        self.way = way_of_asking(self.questions)
 
     @cached_property
     def ranking(self) -> Ranking | None:
@@ -80,6 +81,8 @@ class Inquiry:
         )
         if not (second := alone.typed or leaning.found):
             return None
+        if first.found.text in second.text:
+            return second
         both = joined([first.found, second], "\n")
         return both if second.text in both.text else None
 
@@ -97,13 +100,11 @@ class Inquiry:
 
     @cached_property
     def found(self) -> DraftAnswer | None:
-        if self.typed:
+        if self.typed or parts_of(self.question):
             return self.typed
-        best = self.proposal
-        if best and best.answer and not best.objection and best.confidence >= fitted().answer_above:
+        best, needed = self.proposal, fitted().answer_above[self.way]
+        if best and best.answer and not best.objection and best.confidence >= needed:
             return best.answer
-        if parts_of(self.question):
-            return None
         corpus = self.corpus
         return answer_about_company(self.question, corpus.index, corpus.knowledge, loosely=True)
 
@@ -132,7 +133,7 @@ class Inquiry:
         """What to tell the caller if no answer is given."""
         if self.found or self.is_in_another_language or parts_of(self.question):
             return MissReason.UNSURE
-        if self.proposal and self.proposal.answerable >= fitted().silent_below:
+        if self.proposal and self.proposal.answerable >= fitted().silent_below[self.way]:
             return MissReason.UNSURE
         if not self.proposal and self.best_ranking:
             return MissReason.UNSURE
@@ -149,6 +150,7 @@ def from_typed_facts(question: Question, corpus: Corpus) -> DraftAnswer | None:
         or answer_by_price(question, corpus)
         or answer_about_offers(question, corpus)
         or answer_about_details(question, corpus)
+        or answer_by_label(question, corpus)
         or answer_about_policies(question, corpus)
         or faq
         or answer_in_general(question, index, knowledge)

@@ -7,11 +7,13 @@ import numpy as np
 from ...core.answers import SearchResult
 from ...language.text import match_key
 from ..ranking.ranking import Ranking
-from .draft import said
+from .draft import DraftAnswer, said
 from .passages import Passage, passage_around
 
 MAX_REPLY_LENGTH = 2000
 """Of the answer, and the titles and texts of the closest passages."""
+SILENT_REPLY_LENGTH = 800
+"""Where the site is called silent, more passages would only cost the caller."""
 _CONSIDERED = 60
 _MAX_PASSAGES = 12
 _MAX_PASSAGE = 600
@@ -22,12 +24,16 @@ _REPEAT = 30
 """A shorter sentence, such as a price, may stand in two passages."""
 
 
-def closest_passages(ranking: Ranking | None, answer: str = "") -> tuple[SearchResult, ...]:
-    """Best first. None repeats another, or the answer."""
+def closest_passages(
+    ranking: Ranking | None, answer: DraftAnswer | None = None, room: int = MAX_REPLY_LENGTH
+) -> tuple[SearchResult, ...]:
+    """Best first. None repeats another, the answer, or the card of a fact that the answer tells."""
     if not ranking:
         return ()
-    choice = _Choice(ranking, answer)
+    choice = _Choice(ranking, answer.text if answer else "", room)
     waiting = [passage_around(at, ranking.candidates) for at in ranking.best_sentences(_CONSIDERED)]
+    told = answer.entities if answer and not answer.extractive else ()
+    waiting = [passage for passage in waiting if passage.chunk.entity not in told]
     while waiting and len(choice.passages) < _MAX_PASSAGES:
         waiting = sorted(filter(choice.is_worthwhile, waiting), key=choice.worth)
         while waiting and not choice.add(waiting.pop()):
@@ -56,9 +62,9 @@ def leading_passages(ranking: Ranking | None) -> Iterator[tuple[str, ...]]:
 class _Choice:
     """Fills the reply greedily, by probability for each character."""
 
-    def __init__(self, ranking: Ranking, answer: str) -> None:
+    def __init__(self, ranking: Ranking, answer: str, room: int) -> None:
         self.passages: list[Passage] = []
-        self._answer, self._room = match_key(answer), MAX_REPLY_LENGTH - len(answer)
+        self._answer, self._room = match_key(answer), room - len(answer)
         self._copy_of = ranking.candidates.copy_of
         self._unshown = np.bincount(self._copy_of, ranking.shares)
         """The probability that is still to gain, under the first copy of each sentence."""

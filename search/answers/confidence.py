@@ -12,6 +12,7 @@ from ..ranking.values import states
 from .passages import Passage
 
 BIAS = "bias"
+_BRIEF = 3
 _IN_TRAIL = 0.85
 """What a word is worth that stands only in a heading far above."""
 
@@ -19,6 +20,12 @@ _IN_TRAIL = 0.85
 def probability(features: dict[str, float], weights: Weights) -> float:
     log_odds = weights[BIAS] + sum(weights[name] * value for name, value in features.items())
     return (1 + math.tanh(log_odds / 2)) / 2
+
+
+def way_of_asking(questions: Sequence[Question]) -> str:
+    """Each has its own thresholds, since a few words alone are easily met by chance."""
+    question, *phrasings = questions
+    return "phrased" if phrasings else "brief" if len(question.main) <= _BRIEF else "long"
 
 
 def passage_features(passage: Passage, ranking: Ranking) -> dict[str, float]:
@@ -37,13 +44,13 @@ def passage_features(passage: Passage, ranking: Ranking) -> dict[str, float]:
     features = {
         # The ranking's view: how far the passage leads, and how good it is.
         "lead": ranking.shares[span].sum(),
+        "copies": ranked["copies"][best],
         "score": ranking.scores[best] / 10,
         # Three rare words in common are less likely to be chance than one.
         "words_found": math.log1p(sum(word.weight * match for word, match in found)),
         "words_missing": math.log1p(sum(gaps)),
         "rarest_word_missing": max(gaps, default=0),
         "name_missing": max((1 - match for word, match in found if word.exact), default=0),
-        "topic_missing": max((1 - match for word, match in found if word.topic), default=0),
         "value_missing": 1 - has_value,
         "words_around": ranked["best_grams_in_chunk"][best],
         "related_words": ranked["related"][best],

@@ -1,4 +1,4 @@
-"""What a named product or plan includes, and its specifications."""
+"""What a named product or plan includes, its specifications, and the company's own figures."""
 
 from ...core.entities import Fact
 from ..index.chunks import full_name
@@ -9,6 +9,7 @@ from ..ranking.values import states
 from .draft import DraftAnswer, from_facts, joined
 
 _MAX_MATCHES = 3
+_WANTS_OF_LABELS = (None, AnswerType.AMOUNT, AnswerType.YEAR, AnswerType.DATE)
 
 
 def answer_about_details(question: Question, corpus: Corpus) -> DraftAnswer | None:
@@ -49,5 +50,22 @@ def answer_about_details(question: Question, corpus: Corpus) -> DraftAnswer | No
     return joined([*parts, *(from_facts(_line(fact), offer, [fact]) for fact in rest)], "; ")
 
 
+def answer_by_label(question: Question, corpus: Corpus) -> DraftAnswer | None:
+    """A fact of the company, such as "Employees: 18", whose label is all that is asked."""
+    owner, language = corpus.knowledge.organisation, corpus.index.language
+    if not owner or not question.subject or question.want not in _WANTS_OF_LABELS:
+        return None
+    for fact in owner.facts_of("facts"):
+        label = padded(fact.part, language)
+        is_specific = question.want or len(question.subject) > 1  # not "Who founded it?"
+        if (
+            is_specific
+            and len(label.split()) <= len(question.subject)
+            and all(word.credit(label) for word in question.subject)
+        ):
+            return from_facts(_line(fact), owner, [fact])
+    return None
+
+
 def _line(fact: Fact) -> str:
-    return f"{fact.part}: {fact.value}" if fact.field == "specs" else str(fact.value)
+    return f"{fact.part}: {fact.value}" if fact.field in ("specs", "facts") else str(fact.value)

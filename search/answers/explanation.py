@@ -20,7 +20,7 @@ def explanation(inquiry: Inquiry) -> list[str]:
     lines += [
         f"Best passage, under {best.passage.title}: {shorten(squash(best.passage.text), 200)}",
         f"Confidence that it answers: {best.confidence:.2f}. "
-        f"An answer needs {model.answer_above:.2f}. In log odds:",
+        f"An answer needs {model.answer_above[inquiry.way]:.2f}. In log odds:",
     ]
     parts = [(model.confidence[name] * value, name) for name, value in best.features.items()]
     parts.append((model.confidence[BIAS], "to begin with"))
@@ -32,7 +32,7 @@ def explanation(inquiry: Inquiry) -> list[str]:
     return [
         *lines,
         f"Chance that the site answers anywhere: {best.answerable:.2f}. "
-        f"Below {model.silent_below:.2f} it is called silent.",
+        f"Below {model.silent_below[inquiry.way]:.2f} it is called silent.",
     ]
 
 

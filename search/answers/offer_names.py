@@ -1,7 +1,9 @@
 """Which products or services a question is about."""
 
+import re
 from collections import Counter
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
@@ -10,12 +12,16 @@ from ...core.values import Variant
 from ..index.chunks import full_name
 from ..index.fts import Index
 from ..index.terms import padded, phrase
+from ..index.terms import words as words_of
 from ..query.question import MATTERS, Question
+from ..query.vocabulary import wording_of
 from ..query.words import Word, share
 from ..ranking.corpus import OFFERS
 
 MIN_FIT = 0.62
 _CANDIDATES = 60
+_MIN_NAMED = 1 / 3
+_ASIDE = re.compile(r"[,(|]| [-–] ")
 _TIE = 0.03
 _MIN_OF_A_KIND = 3
 
@@ -60,6 +66,21 @@ def variants_asked(fit: Fit, question: Question, language: str) -> list[Fact]:
     scores = [sum(word.credit(padded(_label(f), language)) for word in words) for f in variants]
     best = max(scores, default=0)
     return [fact for fact, score in zip(variants, scores, strict=True) if best and score == best]
+
+
+def is_only_modified(name: str, question: Question, language: str) -> bool:
+    """Whether a question's one keyword is in the name, but is not what the name is of.
+
+    Neither "Burger sauce" nor "Fries with any burger" is a burger.
+    """
+    keywords = [word for word in question.subject if not question.is_vague(word)]
+    if len(keywords) != 1 or keywords[0].exact or not keywords[0].credit(padded(name, language)):
+        return False
+    wording = wording_of(language or "en")
+    nouns = list(takewhile(lambda w: w not in wording.stopwords, words_of(_ASIDE.split(name)[0])))
+    nouns = [w for w in nouns if w.isalpha() and not wording.lists("hints.offer", w)]
+    head = nouns[-1:] if wording.ends_with_noun else nouns
+    return bool(head) and not keywords[0].credit(padded(" ".join(head), language))
 
 
 def _kinds(offers: list[Entity], language: str) -> set[str]:
@@ -108,19 +129,18 @@ def _fit(
     if question.is_narrower_than(title, details + described):
         return None
     named = sum(weight for term, weight in own.items() if term in given) / (sum(own.values()) or 1)
-    # What is left of the question may name another thing, as "laser" does beside "Wax treatment".
-    unmet = [
-        w
-        for w, c in zip(words, credits, strict=True)
-        if not c and w in question.main and not question.is_vague(w)
-    ]
-    is_compound = any(word in pair for word in unmet for pair in question.compounds)
-    if is_compound or (unmet and named < 1):
+    # A word that the site never uses may name another thing, as in "bell engraving".
+    unknown = [w for w in question.main if not w.forms and not question.is_vague(w)]
+    if any(named < 1 or word in pair for word in unknown for pair in (*question.compounds, ())):
         return None
     by_proper_name = any(word.exact and word.credit(title) for word in words)
     cover = share(words, credits)
     if cover + max(named, by_proper_name) / 8 < MIN_FIT:
         return None
+    if not by_proper_name and named < 1:
+        is_faint = named < _MIN_NAMED and not all(word.credit(title) for word in words)
+        if is_faint or is_only_modified(entity.name, question, index.language):
+            return None
     return Fit(entity, name, cover, named)
 
 

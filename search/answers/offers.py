@@ -101,8 +101,8 @@ def _price(fit: Fit, variants: list[Fact], question: Question) -> Iterator[Draft
 
 
 def _unasked(question: Question, fact: Fact) -> int:
-    """Least for the price whose period, unit or condition the question names."""
-    terms = fact.value.basis if isinstance(fact.value, Money) else ""
+    """Least for the price whose period or condition the question names."""
+    terms = fact.value.condition if isinstance(fact.value, Money) else ""
     cut = padded(terms, question.wording.language)
     periods = {_PERIODS.get(topic) for topic in question.topics}
     is_of_period = isinstance(fact.value, Money) and fact.value.per in periods

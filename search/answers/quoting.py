@@ -16,6 +16,7 @@ from ..query.words import share
 from ..ranking.corpus import OFFERS, Corpus
 from ..ranking.ranking import Ranking
 from .draft import MAX_ANSWER_LENGTH, DraftAnswer, cite, from_facts, from_quotes, said
+from .offer_names import is_only_modified
 from .offers import price_of
 from .passages import Passage, passage_to_quote
 
@@ -78,8 +79,11 @@ def _needed_heading(passage: Passage, question: Question) -> list[str]:
 
 def objection_to(passage: Passage, questions: Sequence[Question], corpus: Corpus) -> str:
     """Why the passage may not be the answer however well it scores, if there is a reason."""
-    question = questions[0]
-    if not any(_has_half(passage, each) for each in questions):
+    question, *phrasings = questions
+    # A phrasing that only leaves out some of the question's words asks for less.
+    asked = {word.term for word in question.words}
+    rewordings = [p for p in phrasings if not {word.term for word in p.main} <= asked]
+    if not any(_has_half(passage, each) for each in (question, *rewordings)):
         return "it lacks most keywords, of the question and of its phrasings"
     return next((why for why, test in _OBJECTIONS.items() if test(passage, question, corpus)), "")
 
@@ -127,7 +131,7 @@ def _is_of_another_offer(passage: Passage, question: Question, corpus: Corpus) -
     return any(padded(offer.name, language) in headings for offer in here)
 
 
-def _is_another_price(passage: Passage, question: Question, _: Corpus) -> bool:
+def _is_another_price(passage: Passage, question: Question, corpus: Corpus) -> bool:
     """A price is of what the passage names: "shipping" is not "express shipping"."""
     if question.want is not AnswerType.PRICE:
         return False
@@ -135,7 +139,11 @@ def _is_another_price(passage: Passage, question: Question, _: Corpus) -> bool:
     names = [word for word in question.main if word.exact]
     rows = [s for s in passage.sentences if s.is_row]
     is_unnamed = any(not w.credit(row.terms + row.trail_terms) for row in rows for w in names)
-    return is_unnamed or question.is_narrower_than(own)
+    if is_unnamed or question.is_narrower_than(own):
+        return True
+    language, url = corpus.index.language, passage.chunk.url
+    here = [e.name for e in corpus.knowledge.of_type(*OFFERS) if e.url == url]
+    return any(is_only_modified(n, question, language) for n in here if padded(n, language) in own)
 
 
 def _is_aside(passage: Passage, question: Question, corpus: Corpus) -> bool:

@@ -19,6 +19,8 @@ class Wording:
         self._stems: dict[str, frozenset[str]] = {}
         self.stopwords = stopwords(language) or stopwords("en")
         self.capitalises_nouns = bool(self._own.words("capitalised_nouns"))
+        self.ends_with_noun = language == "en"
+        """Whether the last word of a name says what the thing is, as in "burger sauce"."""
 
     def pattern(self, topic: str) -> re.Pattern[str]:
         """Finds a topic's phrases in `plain` text."""

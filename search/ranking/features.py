@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ...core.page import PageType
-from ..index.terms import padded, phrase
+from ..index.terms import phrase
 from ..query.question import Question
 from ..query.words import Word
 from .candidates import Candidates, Matches
@@ -31,7 +31,6 @@ def sentence_features(
         features |= {f"mean_{name}": values.mean(axis=0), f"best_{name}": values.max(axis=0)}
     features["asked_value"] = each[0]["value"]
     features |= _related(questions[0], found) | _explained(questions, found)
-    features["under_named_offer"] = _under_named_offer(questions, found, corpus)
     return features | _form(found) | _place(questions[0], found, corpus)
 
 
@@ -107,14 +106,6 @@ def _explained(questions: Sequence[Question], found: Candidates) -> Features:
         "text_explained": np.array([share(s.terms) for s in found.sentences]),
         "heading_explained": np.array([share(s.heading_terms) for s in found.sentences]),
     }
-
-
-def _under_named_offer(
-    questions: Sequence[Question], found: Candidates, corpus: Corpus
-) -> np.ndarray:
-    offers = [offer for question in questions for offer in corpus.named_offers(question)]
-    names = {padded(offer.name, found.language): 1.0 for offer in offers}
-    return found.match([names]).trail[0]
 
 
 def _form(found: Candidates) -> Features:

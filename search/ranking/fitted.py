@@ -16,8 +16,9 @@ class Fitted(Shape):
     """Of a logistic regression: whether the best passage is a right answer."""
     answerable: Weights
     """Of another, on the same features: whether the site gives an answer anywhere."""
-    answer_above: float
-    silent_below: float
+    answer_above: dict[str, float]
+    """This and the next are for each way of asking: see `way_of_asking`."""
+    silent_below: dict[str, float]
 
 
 @cache

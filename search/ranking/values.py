@@ -55,7 +55,7 @@ def states(want: AnswerType, text: str, language: str) -> float:
         case AnswerType.PRICE:
             costless = lexicon.mentions("costless", re.sub(r"\w-\w+", "", folded))  # not "BPA-free"
             is_share = "%" in text and lexicon.mentions("wants.price", folded)
-            return any(find_money(text)) or is_share or _IN_A_WAY * costless
+            return any(find_money(text)) or is_share or costless / 2
         case AnswerType.DURATION:
             return bool(_counted_periods(lexicon).search(folded))
         case AnswerType.DAY | AnswerType.DATE:

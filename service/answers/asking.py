@@ -13,7 +13,12 @@ from ...core.settings import Settings
 from ...core.values import Statement
 from ...search.answers import llm
 from ...search.answers.answering import Inquiry
-from ...search.answers.closest import closest_passages, leading_passages
+from ...search.answers.closest import (
+    MAX_REPLY_LENGTH,
+    SILENT_REPLY_LENGTH,
+    closest_passages,
+    leading_passages,
+)
 from ...search.answers.draft import DraftAnswer
 from ...search.answers.explanation import explanation
 from ...search.answers.receipts import Receipt, fingerprint, read_receipt
@@ -148,7 +153,8 @@ def _answer(site: Snapshot, inquiry: Inquiry, model: LanguageModel | None) -> An
     found = _written(inquiry, model) if model else inquiry.answer
     facts = fingerprint(site.site.id, _basis(found, inquiry))
     receipt = Receipt(inquiry.text, facts, _evidence(site, inquiry), inquiry.phrasings)
-    closest = closest_passages(inquiry.best_ranking, found.text if found else "")
+    room = MAX_REPLY_LENGTH if found or inquiry.reason is MissReason.UNSURE else SILENT_REPLY_LENGTH
+    closest = closest_passages(inquiry.best_ranking, found, room)
     entities = [*(found.entities if found else ()), *(passage.entity for passage in closest)]
     answer = Answer(
         answered=bool(found),

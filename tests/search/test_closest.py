@@ -79,6 +79,10 @@ def test_phrasings_never_change_what_was_asked(shop):
     assert not reply["answered"]
 
 
+def test_a_phrasing_that_drops_what_is_asked_makes_no_answer(shop):
+    assert not ask(shop, "Is the tubing recyclable or magnetic?", ["tubing"])["answered"]
+
+
 def test_a_question_in_another_language_is_not_told_that_the_site_is_silent(campsite):
     question = "Darf ich meinen Vierbeiner mitbringen, und wo sind die Duschen?"
     assert ask(campsite, question)["reason"] == "unsure"

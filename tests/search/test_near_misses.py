@@ -28,6 +28,7 @@ PLUMBER = {
             ("Boiler service", "£85"),
             ("Emergency visit", "£120 first hour, then £60 per hour"),
             ("Radiator replacement", "£150 per radiator"),
+            ("Shower hose", "£12"),
         ),
     ),
     "/pricing": page(
@@ -97,6 +98,10 @@ def sites(tmp_path_factory):
     [
         ("plumber", "How much is a standard boiler service?", "85"),
         ("plumber", "How many inspections does Estate have?", "12"),
+        ("plumber", "How much is a hose?", "12.00"),
+        ("plumber", "What does the Estate plan include?", "12 inspections a year; Loan heaters"),
+        ("plumber", "Does Estate come with loan heaters?", "Estate: Loan heaters"),
+        ("plumber", "How much is an emergency visit?", "first hour"),
         ("plumber", "Are gutters cleared?", "ladder"),
         ("plumber", "What is your fax number?", "0999"),
         ("plumber", "How much is standard shipping?", "6.90"),
@@ -122,9 +127,11 @@ def test_what_fits_the_question_comes_first(sites, site, question, said):
         ("plumber", "Is the chimney swept?", "chimney"),
         ("plumber", "Do you have a sauna?", "Thanks"),
         ("plumber", "Do you sell slate?", "slate"),
+        ("plumber", "How much is a shower?", "12"),
+        ("plumber", "How much is boiler service insurance?", "85"),
         ("plumber", "How much is express shipping?", "6.90"),
         ("plumber", "emergency first hour", "Radiator"),
-        ("tea", "Was kostet der Versand in die Schweiz?", "€"),
+        ("tea", "Was kostet der Versand in die Schweiz?", "90 €"),
         ("tea", "Wie lange dauert die Montage?", "Montag"),
     ],
 )

@@ -54,7 +54,7 @@ def test_only_what_changed_stops_holding(layer, site):
 
 
 def test_an_unsure_reply_holds_while_its_best_passage_stands(layer, site):
-    arguments = {"question": "How heavy is the tubing?", "phrasings": ["tubing weight"]}
+    arguments = {"question": "Is the tubing light, and who makes it?", "phrasings": ["tubing"]}
     reply = layer.client.post("/ai/site/actions/answer_question", json=arguments).json()
     assert reply["reason"] == "unsure" and read_receipt(reply["receipt"]).phrasings
     site.routes["/p/bell"] = product("Bell", "12.00")
