@@ -51,6 +51,8 @@ class Subject(Shape):
     """The offer was seen on a page that speaks for the whole site, so its name identifies it."""
     in_price_list: bool = False
     """The offer was seen on a page that is there to list prices, such as a menu."""
+    unseen: bool = False
+    """Markup names the offer, but the page's text does not."""
     language: str = ""
     """Of the page, where that is a translation of the site."""
     sku: str = ""

@@ -69,6 +69,7 @@ def lead_order(subject: Subject) -> tuple[object, ...]:
     return (
         bool(subject.language),
         not subject.sole,
+        subject.unseen,
         not subject.listed,
         not subject.in_price_list,
         not page,

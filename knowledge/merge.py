@@ -116,7 +116,7 @@ class _Rule:
         """Whether a translation gives the value, or a teaser the name."""
         return camp[0].subject.type in OFFERS and all(
             claim.subject.language != self.lead.language
-            or (claim.field == "name" and claim.url != self.lead_page)
+            or (claim.field == "name" and claim.subject.name != self.lead.name)
             for claim in camp
         )
 

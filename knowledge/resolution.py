@@ -9,7 +9,7 @@ An offer that may be a repeat, but cannot be joined, is doubted.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from decimal import Decimal
 from enum import IntEnum
 from functools import lru_cache
@@ -39,17 +39,19 @@ class Weight(IntEnum):
     """How well a page speaks for an offer."""
 
     TRANSLATION = 0
-    TEASER = 1
-    MENTION = 2
-    PRICE_LIST = 3
-    OWN_PAGE = 4
+    UNSEEN = 1
+    """Only markup gives it. Search-engine markup often restates a page's offers in other words."""
+    TEASER = 2
+    MENTION = 3
+    PRICE_LIST = 4
+    OWN_PAGE = 5
 
 
 class Resolution(NamedTuple):
     groups: list[list[Subject]]
     """The subjects of each entity, its lead first. Entities come in the order first seen.
 
-    A doubtful mention that only repeats the amounts of sure offers is in none."""
+    A doubtful or unseen mention that only repeats the amounts of sure offers is in none."""
     doubts: dict[Subject, str]
 
 
@@ -61,12 +63,9 @@ class _Offer:
     is_sure: bool
     sources: set[tuple[str, bool]]
     """The pages that mention it, each with whether that is in markup."""
+    weight: Weight
+    words: frozenset[str]
     joined: "_Offer | None" = None
-    words: frozenset[str] = field(init=False)
-    weight: Weight = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.words, self.weight = name_words(self.lead.name), _weight(self.lead)
 
 
 def resolve(claims: Claims) -> Resolution:
@@ -91,21 +90,27 @@ def resolve(claims: Claims) -> Resolution:
 
 
 def _needless(offers: list[_Offer]) -> set[Subject]:
-    elsewhere: dict[Decimal, set[str]] = defaultdict(set)
-    for offer in (offer for offer in offers if offer.is_sure):
+    shown_on: dict[Decimal, set[str]] = defaultdict(set)
+    for offer in (o for o in offers if o.is_sure and o.weight is not Weight.UNSEEN):
         for amount in offer.amounts:
-            elsewhere[amount].add(offer.lead.url)
-    return {
-        offer.lead
-        for offer in offers
-        if offer.price and not (offer.is_sure or offer.joined or offer.weight >= Weight.PRICE_LIST)
-        if all(elsewhere[amount] - {offer.lead.url} for amount in offer.amounts)
-    }
+            shown_on[amount] |= {page for page, _ in offer.sources}
+
+    def is_needless(offer: _Offer) -> bool:
+        own = {page for page, _ in offer.sources}
+        if offer.weight is Weight.UNSEEN and not offer.lead.sole:
+            return all(shown_on[amount] & own for amount in offer.amounts)
+        is_minor = not offer.is_sure and offer.weight < Weight.PRICE_LIST
+        return is_minor and all(shown_on[amount] - own for amount in offer.amounts)
+
+    return {o.lead for o in offers if o.price and not o.joined and is_needless(o)}
 
 
-def _weight(subject: Subject) -> Weight:
+def _weight(subject: Subject, is_shown: bool) -> Weight:
     if subject.language:
         return Weight.TRANSLATION
+    is_landing_page = subject.sole and subject.type is EntityType.SERVICE
+    if not is_shown and not subject.sku and (subject.unseen or is_landing_page):
+        return Weight.UNSEEN
     if subject.sole or subject.listed:
         return Weight.OWN_PAGE
     if subject.in_price_list:
@@ -117,8 +122,12 @@ def _offer(group: list[Subject], claims: Claims) -> _Offer:
     own = [claim for subject in group for claim in claims[subject]]
     prices = [(c, c.value) for c in own if c.field == "price" and isinstance(c.value, Money)]
     sure = [price for claim, price in prices if not claim.doubt]
+    lead = next((c.subject for c in own if not c.doubt), group[0])
+    is_shown = not prices or any(claim.method is not Method.MARKUP for claim, _ in prices)
     return _Offer(
-        lead=next((c.subject for c in own if not c.doubt), group[0]),
+        lead=lead,
+        weight=_weight(lead, is_shown),
+        words=name_words(lead.name),
         price=next(iter(sure or [price for _, price in prices]), None),
         amounts={amount for c in own if (amount := amount_of(c.value)) is not None},
         is_sure=bool(sure) or not any(claim.doubt for claim in own),
@@ -246,7 +255,8 @@ def _same_offer(offer: _Offer, alike: list[_Offer]) -> _Offer | None:
         is_weaker = offer.weight < other.weight or not offer.is_sure
         has_amount = bool(offer.amounts & {_amount(other)} or other.amounts & {_amount(offer)})
         has_amount = has_amount and bool(offer.price and other.price)
-        is_close = within == 1 or (is_weaker and within >= (_MOSTLY if offer.is_sure else 0.5))
+        is_slight = not offer.is_sure or offer.weight is Weight.UNSEEN
+        is_close = within == 1 or (is_weaker and within >= (0.5 if is_slight else _MOSTLY))
         is_named = overall == 1 and _is_same_by_name(offer, other)
         if (has_amount and is_close) or is_named:
             scored.append(((has_amount, within, overall), other))
@@ -295,9 +305,10 @@ def _repeat_doubts(offers: list[_Offer], repeats: list[_Offer]) -> Iterator[tupl
     for offer in repeats:
         url = offer.lead.url
         is_mostly = joined[url] + repeated[url] >= _MOSTLY * on_page[url]
+        is_teasing = offer.weight is Weight.TEASER or 3 * joined[url] >= on_page[url]
         if offer.weight is Weight.TRANSLATION:
             yield offer.lead, Doubt.TRANSLATION
-        elif is_mostly and (offer.weight is Weight.TEASER or 3 * joined[url] >= on_page[url]):
+        elif offer.weight is Weight.UNSEEN or (is_mostly and is_teasing):
             yield offer.lead, Doubt.REPEAT
 
 

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 _SAMPLE = 4000
 _MIN_BYTES = 60
 _MIN_COMMON_WORDS = 5
+_MAX_REPEATS = 3
+"""An English price list says "per" on every line, and is not Italian for that."""
 _MIN_COMMON_SHARE = 0.05
 _SURE = 0.5
 _POSSIBLE = 0.1
@@ -51,8 +53,11 @@ def likely_locale(code: str) -> tuple[str, str, str]:
 def _common_word_counts(text: str) -> Counter[str]:
     """How many of the text's words are each language's common ones. Stray ones count for none."""
     words = Counter(re.findall(r"\w+", text.lower()))
-    counts = {code: sum(words[word] for word in own) for code, own in _common_words().items()}
-    least = max(1, words.total() * _MIN_COMMON_SHARE)
+    counts = {
+        code: sum(min(words[word], _MAX_REPEATS) for word in own)
+        for code, own in _common_words().items()
+    }
+    least = max(1, sum(min(n, _MAX_REPEATS) for n in words.values()) * _MIN_COMMON_SHARE)
     return Counter({code: count for code, count in counts.items() if count >= least})
 
 

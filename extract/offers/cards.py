@@ -93,12 +93,10 @@ def read_cards(layout: Layout, mentions: Mentions) -> list[Card]:
 
 
 def _repeated_labels(rows: list[Card], mentions: Mentions) -> set[str]:
-    """Words that open the one priced line of several sections: a label, with the name above."""
-    per_section = Counter(own[0].line.section for own in mentions.values())
-    alone = Counter(
-        row.name for row in rows if per_section[row.title.section] == 1 and not row.link
-    )
-    return {name for name, count in alone.items() if count > 2}
+    """Words that open the first priced line of several sections: a label, with the name above."""
+    firsts = {own[0].line.section: own[0].line for own in reversed(mentions.values())}
+    opening = (row for row in rows if firsts[row.title.section] is row.title and not row.link)
+    return {name for name, count in Counter(row.name for row in opening).items() if count > 2}
 
 
 def _build(layout: Layout, card: Card) -> object:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ...core.claims import Claim, EntityType, Method, Subject
 from ...core.page import PageType
+from ...core.values import amount_of
 from ...language.lexicon import every_lexicon
 from ..page.view import PageView
 from .cards import Card
@@ -44,7 +45,9 @@ def _own_page(page: OfferPage) -> Iterator[Claim]:
         if all(mention.line.text not in shown.split("\n")[-1:] for mention in card.mentions)
     ]
     is_list = len(others) < len(cards) > 1  # the price under the title is the first of several
-    if is_list or (not shown and any(card.has_siblings for card in cards)):
+    listed = {m.money.amount for card in others if not card.doubt for m in card.prices}
+    is_repeated = any(c.field == "price" and amount_of(c.value) in listed for c in own)
+    if is_list or (not shown and (is_repeated or any(card.has_siblings for card in cards))):
         own = [claim for claim in own if claim.field not in _PRICES]
     yield from own
     yield from card_claims(page, cards if is_list else others, own[0].subject if own else None)

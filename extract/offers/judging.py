@@ -103,7 +103,14 @@ class _Judge:
 
     def reason_it_is_no_price(self, card: Card) -> str:
         page, kind = self.page, self.document.type
-        if kind is PageType.POLICY and self.is_charge(card, *_titles(card), *page.names):
+        titles = (*page.names, *_titles(card))
+        is_local_guide = kind is PageType.OTHER and any(
+            words.mentions(t, "elsewhere") for t in titles
+        )
+        if is_local_guide and not self.is_announced(card):
+            return "its heading is about the neighbourhood"
+        is_sum = words.mentions(card.name, "no_price")
+        if kind is PageType.POLICY and (is_sum or self.is_charge(card, *titles)):
             return "it is a fee of the policy"
         is_bare = words.is_one_of(card.name, "aside", "no_price")
         if self.is_charge(card) and (is_bare or words.starts_with(card.name, "charge")):
@@ -131,7 +138,8 @@ class _Judge:
             return Doubt.NAME
         if self.is_charge(card):
             return Doubt.CHARGE
-        if not card.link and (words.mentions(card.name, "no_price") or self.shows_sums):
+        is_sum = words.mentions(card.name, "no_price") and not card.has_siblings
+        if not card.link and (is_sum or self.shows_sums):
             return Doubt.NO_PRICE
         if card.prices and all(words.ends_with(m.before, "about") for m in card.prices):
             return Doubt.ESTIMATE
@@ -175,7 +183,7 @@ class _Judge:
         if card.link or (card.has_siblings and card.recurs):  # "Budget" may name a plan
             return False
         is_named = any(words.mentions(text, "charge", "extra") for text in (card.name, *titles))
-        return is_named or words.is_one_of(card.name, "aside")
+        return is_named or words.is_one_of(card.name, "aside", "pet")
 
     def is_announced(self, card: Card) -> bool:
         """Whether the page or a heading above the card says that prices follow."""
@@ -192,8 +200,6 @@ class _Judge:
             return peers < _MIN_LIST or not page.has_menu_heading
         if self.document.type in _NOT_SELLING:
             return not (self.is_announced(card) and self.document.type is PageType.POLICY)
-        if any(words.mentions(title, "elsewhere") for title in (*page.names, *_titles(card))):
-            return self.document.type is not PageType.HOME and not self.is_announced(card)
         return self.discusses_prices and not (card.has_siblings and not card.title.cell)
 
     def stands_out(self, card: Card, on_page: int) -> bool:

@@ -11,7 +11,7 @@ from ...core.doubts import Doubt
 from ...core.page import PageType
 from ...core.urls import host_of, path_segments
 from ...core.values import Money
-from ...language.text import fold, name_key
+from ...language.text import fold, match_key, name_key
 from . import words
 from .cards import Card
 from .lists import split_season
@@ -172,6 +172,7 @@ def marked_claims(page: OfferPage, offers: list[Offer], shown: list[Claim]) -> I
     """Markup on a page that is not about one offer. It joins the card of the same name."""
     subjects = {_plain(claim.subject.name): claim.subject for claim in shown}
     on_show = {m.money.amount for own in page.mentions.values() for m in own} if shown else set()
+    text = match_key(" ".join(block.text for block in page.document.blocks)) if offers else ""
     targets = Counter(offer.url for offer in offers)
     for offer in _by_season(offers):
         plans = [Offer(o.name, options=[o]) for o in offer.options if _plain(o.name) in subjects]
@@ -183,6 +184,7 @@ def marked_claims(page: OfferPage, offers: list[Offer], shown: list[Claim]) -> I
                 url=each.url if is_listed else own_url(page.document),
                 listed=is_listed,
                 general=not is_listed,
+                unseen=match_key(each.name) not in text,
                 in_price_list=page.is_price_list and not is_listed,
                 language=page.translation,
                 sku=each.detail("sku"),

@@ -12,7 +12,7 @@ from ..reading import class_names
 from . import words
 from .amounts import Amounts
 from .layout import Layout, Line
-from .terms import is_caveat, with_terms
+from .terms import is_caveat, with_condition, with_terms
 
 _DIGIT = re.compile(r"\d")
 _OPERATOR = re.compile(r"(?:\+ ?|(?:^|\s)[-−]|\d ?[x×] ?)$")
@@ -136,6 +136,13 @@ def _with_coded_terms(money: Money, line: Line, hints: str) -> Money:
     if not money.tax and (tax := class_names.TAX.search(hints)):
         money = money.replace(tax="included" if tax[1] else "excluded")
     label = line.row_label
+    if (
+        line.cell
+        and line.cell.row
+        and label.isdecimal()
+        and words.mentions(line.block.rows[0][0], "condition")
+    ):
+        return with_condition(money, f"{line.block.rows[0][0]}: {label}")
     if not money.condition and _QUANTITIES.search(label) and words.is_terms(label):
         money = money.replace(condition=label)
     return money
@@ -172,7 +179,9 @@ def _terms_below(layout: Layout, line: Line, priced: set[int]) -> str:
             break
         is_terms = words.is_terms(below.text) and not words.mentions(below.text, "condition")
         is_apart = below.number in priced or below.cell != line.cell or len(below.text) > 60
-        heads_next = below.is_heading or (below.number + 1 in priced and below.text[0].isupper())
+        heads_next = below.is_heading or (
+            below.number + 1 in priced and not below.text[0].islower()
+        )
         if below.number in priced and below.cell == line.cell and not below.is_heading:
             return terms + _opening_billing(below.text)
         if is_apart or heads_next or _is_allowance(layout, below) or not (is_basis or is_terms):

@@ -17,6 +17,7 @@ _MAX_LINE_WORDS = 12
 _LEADER = " \t.:：…·•|_-–—=*→"
 _CLAUSE = re.compile(r"[。「]|[はがをに]$|、.{0,4}$")
 _QUANTITY = re.compile(r"\d+ ?(?:[x×] ?\d|min\b|h\b)")
+_NUMBERED = re.compile(r"\d\W?(?:on|x|×|:)\W?\d|^\W*\d[\d\W]*$|[^\W\d]\d")
 _RATING = re.compile(r"[1-5][.,]\d+\D{1,8}5\b")  # "4.5 out of 5"
 _SENTENCE = re.compile(r"[a-zà-ÿ]{4}[.!?] +[A-ZÀ-Þ]|[!?]")
 
@@ -59,7 +60,9 @@ def strength_of(layout: Layout, line: Line) -> Strength:
     if elements & {"b", "strong", "dt", "th"} or class_names.BOLD.search(hints):
         return Strength.BOLD
     is_feature = line.block.kind is BlockKind.ITEM and "li" in elements
-    is_short = len(text.split()) <= _MAX_PLAIN_WORDS and not text[0].islower()
+    is_pair = len(layout.extent(layout.nodes[own[-1]].parent)) == 2 if own else False
+    count = sum(map(words.has_letters, text.split()))
+    is_short = count <= (_MAX_LINE_WORDS if is_pair else _MAX_PLAIN_WORDS) and not text[0].islower()
     return Strength.PLAIN if is_short and not is_feature else Strength.NONE
 
 
@@ -126,7 +129,7 @@ def is_fragment(text: str) -> bool:
     """Whether the text is a piece of a sentence, such as "The" or "Two nights for"."""
     last = text.rpartition(" ")[2]
     is_cut_off = last.islower() and last != text and words.is_one_of(last, "link", "former")
-    is_empty = not words.other_words(text, "article", "link") and not re.search(r"\d", text)
+    is_empty = not words.other_words(text, "article", "link") and not _NUMBERED.search(text)
     is_letter = len(text) < 2 and text.isascii()
     return is_cut_off or is_empty or is_letter or bool(_CLAUSE.search(text))
 

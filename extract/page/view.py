@@ -44,7 +44,9 @@ def page_lexicon(language: str, context: SiteContext) -> Lexicon:
 
 
 def declared_language(document: Document) -> str:
-    return document.language.partition("-")[0]
+    """Its two-letter code. Themes also write "zxx", which says that there is no language."""
+    code = document.language.partition("-")[0]
+    return code if len(code) == 2 else ""
 
 
 def prose_sample(document: Document) -> str:

@@ -206,12 +206,12 @@ def test_a_label_that_every_card_repeats_is_a_condition():
     assert prices({"/prices": page("Prices", body)})[0] == ("Port", "80.00 GBP (Big model)")
 
 
-def test_rough_figures_and_the_neighbours_prices_are_in_doubt():
+def test_rough_figures_wait_and_the_neighbours_prices_are_dropped():
     rough = cards(("Roof", "Approximately £900"), ("Wall", "Approximately £400"))
     nearby = cards(("Castle", "£9"), ("Zoo", "£14"))
     pages = {"/work": page("Work", rough), "/out": page("Things to do", nearby)}
     assert prices(pages) == []
-    assert {why for _, why in waiting(pages)} == {Doubt.ESTIMATE, Doubt.NOT_SELLING}
+    assert {why for _, why in waiting(pages)} == {Doubt.ESTIMATE}
 
 
 @pytest.mark.parametrize(
@@ -226,3 +226,21 @@ def test_rough_figures_and_the_neighbours_prices_are_in_doubt():
 def test_an_amount_is_read_whole_with_its_from(price, wanted):
     found = prices({"/prices": page("Prices", cards(("Skiff", price), ("Punt", "£5")))})
     assert found[0] == ("Skiff", wanted)
+
+
+def test_a_name_may_hold_a_word_that_elsewhere_marks_no_price():
+    names = [
+        "Wheel balance",
+        "Total body massage",
+        "Legs + arms + back + neck 45 min",
+        "Full coverage",
+    ]
+    body = "".join(f"<div><div>{name}</div><div>£2{n}</div></div>" for n, name in enumerate(names))
+    assert [name for name, _ in prices({"/prices": page("Prices", f"<div>{body}</div>")})] == names
+
+
+def test_a_table_by_number_of_guests_is_one_offer():
+    table = "<table><tr><th>Guests<th>Total<tr><td>1<td>£60<tr><td>2<td>£90</table>"
+    assert prices({"/rates": page("Rates", f"<h2>Barn</h2>{table}")}) == [
+        ("Barn", "60.00 GBP (Guests: 1)", "90.00 GBP (Guests: 2)")
+    ]

@@ -52,6 +52,21 @@ def test_a_translation_joins_the_original():
     assert prices({"/prices": PRICES, "/de/preise": german}) == SURE
 
 
+def test_a_price_list_full_of_per_is_no_italian_translation():
+    rates = listed("Rates", *((f"Room {n}", f"{n}0 per person per night") for n in range(1, 9)))
+    assert {claim.subject.language for claim in claims_of({"/rates": rates})} == {""}
+
+
+def test_markup_that_restates_a_list_in_other_words_adds_no_offer():
+    def marked(name, price):
+        sold = {"price": price, "priceCurrency": "EUR"}
+        return json_ld({"@type": "Service", "name": name, "offers": sold})
+
+    head = marked("Complete overhaul", 90) + marked("Hand-made wheel build", 60)
+    pages = {"/prices": PRICES.replace("</title>", f"</title>{head}")}
+    assert (prices(pages), knowledge_of(pages).suggestions) == (SURE, ())
+
+
 def test_a_page_for_each_town_is_one_service_unless_prices_differ():
     def towns(*amounts):
         pages = {}
