@@ -31,6 +31,12 @@ def corrected(entity: Entity, correction: Correction) -> Entity:
     elif correction.field in ASPECTS:
         facts = list(_following_product(facts, correction))
     is_named_by = "question" if entity.type is EntityType.FAQ else "name"
+    if (
+        entity.type is EntityType.LOCATION
+        and not entity.fact("name")
+        and correction.field != "name"
+    ):
+        is_named_by = "street"
     renames = correction.field == is_named_by and correction.values
     name = str(correction.values[0].value) if renames else entity.name
     return entity.replace(name=name, facts=in_order(facts))

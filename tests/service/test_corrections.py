@@ -240,3 +240,11 @@ def test_corrections_stored_by_the_first_release_keep_their_effect(layer, serve)
     published = layer.get("company.json")
     assert published["emails"] == ["a@larch.example"] and "phones" not in published
     assert "Bell" not in pages_text(layer) and "7946" not in pages_text(layer)
+
+
+def test_a_location_that_moves_is_no_longer_called_by_its_old_street(layer, serve):
+    address = "<address>14 Mill Street<br>York YO1 7HH</address>"
+    layer.analyse(serve({"/contact": contact(more=address)}).url)
+    fix(layer, "14 Mill Street", "street", "2 Quay Road")
+    names = [entity["name"] for entity in layer.get("entities", type="location")["entities"]]
+    assert names == ["2 Quay Road"] and "Mill Street" not in pages_text(layer)
