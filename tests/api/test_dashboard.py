@@ -152,3 +152,14 @@ def test_each_correction_form_begins_with_a_value_that_reads_back(demo):
                 batch.correct(request)
         facts = batch.current.by_key[entity.key].facts
         assert {fact.value for fact in facts} == {fact.value for fact in entity.facts}
+
+
+@pytest.mark.parametrize("fields", [{}, {"keep": "1"}])
+def test_revoking_names_the_keys_that_end_too_unless_they_are_kept(layer, fields):
+    maker = make_key(layer, "admin")
+    made = send(signed_in(layer, maker), "/keys", name="Viewer", tier="", scope="read").text
+    assert caller_with(layer, re.search(r"al_[0-9a-f]{48}", made)[0]).tier == "public"
+    path = f"/keys/{caller_with(layer, maker).key.id}/revoke"
+    shown = send(signed_in(layer, make_key(layer, "admin")), path, **fields).text
+    assert "The key is revoked." in shown
+    assert ("Also revoked the key" in shown) == (not fields)
