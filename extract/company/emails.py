@@ -116,6 +116,7 @@ def _is_ours(address: str, line: CompanyLine | None, page: CompanyPage) -> bool:
         return page.is_own or (is_free and page.document.type is not PageType.ARTICLE)
     # Elsewhere, an address at another firm's domain is that firm's.
     is_named = page.document.type is PageType.POLICY and page.is_below_our_name(line)
+    is_named = is_named and not page.lexicon.mentions("limit.legal", address)  # its lawyers'
     is_in_place = page.is_own or is_free or is_named or page.in_frame(line.block)
     return is_in_place and page.speaks_for_us(line)
 

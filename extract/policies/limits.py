@@ -122,6 +122,7 @@ class LimitReader:
             cancels = is_cancelling or speaks_of_cancelling(f"{earlier} {sentence}", lexicon)
             earlier = sentence if not block.rows else ""
             is_layout = not policy and bool(block.rows) and len(sentence) > _LONGEST_CAPTION
+            is_layout = is_layout and not lexicon.mentions("limit.cue.surcharge", sentence)
             if not sentence.endswith("?") and not is_layout:
                 is_answer = heading.endswith("?") and number < 2
                 local = setting._replace(is_cancelling=cancels, is_answer=is_answer)
@@ -186,7 +187,12 @@ class LimitReader:
                 heading=setting.heading,
                 is_tier=tier is not None and bool(tier.shares),
                 doubt=Doubt.LIMIT if is_loose else "",
+                mark=self._topic if is_own and self._is_local(meaning) else "",
             )
+
+    def _is_local(self, meaning: LimitKind) -> bool:
+        """Whether another such page may word it alike, and mean a surcharge of its own."""
+        return meaning == SURCHARGE and self.document.type is PageType.OTHER
 
     def _wording(self, sentence: str, figure: Quantity, figures: tuple[Quantity, ...]) -> str:
         start, end = clause_of(sentence, figure, figures, self.lexicon)

@@ -84,16 +84,19 @@ def _lesser_kind(
     is_fee = sort != "time" and setting.lexicon.pattern("limit.fee").match(after, 1)
     if is_fee and (setting.policy or setting.sets_terms):
         return None if setting.lexicon.mentions("limit.legal", sentence) else SURCHARGE
-    return OTHER if _is_term(sentence, before, sort, setting) else None
+    return OTHER if _is_term(sentence, before, after, sort, setting) else None
 
 
-def _is_term(sentence: str, before: str, sort: str, setting: Setting) -> bool:
+def _is_term(sentence: str, before: str, after: str, sort: str, setting: Setting) -> bool:
     """Whether a figure of no known kind still binds the business or its customers."""
     lexicon = setting.lexicon
     if len(sentence.split()) <= 2 or lexicon.mentions("limit.legal", sentence):
         return False
     is_contract = sort != "money" and lexicon.mentions("limit.contract", sentence)
-    is_deadline = sort == "time" and ends_with(before, "limit.deadline", lexicon, words=1)
+    is_bounded = ends_with(before, "limit.deadline", lexicon, words=1)
+    is_deadline = sort == "time" and (
+        is_bounded or lexicon.consists_of("limit.duty", after.strip(" ."))
+    )
     is_duty = is_deadline and setting.is_for_customers and lexicon.mentions("limit.duty", sentence)
     return bool(setting.policy) or (setting.sets_terms and is_contract) or is_duty
 

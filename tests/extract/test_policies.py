@@ -118,6 +118,8 @@ def facts(body, field):
         ("en", "If we cancel, we tell you 3 hours before.", []),
         ("en", "Cancel an order within 14 days of receiving it.", ["returns window 14 days"]),
         ("en", "Memberships run for a minimum of 6 months.", ["terms minimum_term 6 months"]),
+        ("en", "Parties have a 4-hour limit.", ["terms other 4 hours"]),
+        ("ja", "返信は通常24時間以内です。", ["terms response_time 24 hours"]),
         ("en", "We stayed for 2 nights.", []),
         ("de", "Endreinigung: 60 €, Zimmer ab 90 €", ["payment surcharge 60 EUR Endreinigung"]),
         ("en", "You must finish the course within 6 months.", ["terms other 6 months"]),
