@@ -34,7 +34,7 @@ from .tabs import Tabs, declares_tabs, names_tabs
 from .visibility import NEVER_SHOWN, VisibleText, show_fallbacks
 
 MAX_SECONDS = 10
-"""Of processor time. The largest real pages take under one."""
+"""Of processor time. A large real page takes a few tenths of one."""
 _ELEMENTS_PER_CHECK = 64
 _SPECIAL_ATTRIBUTES = frozenset({"role", "aria-modal", "style", "data-toggle", "data-bs-toggle"})
 _RUBY_READINGS = ("rt", "rtc", "rp")
