@@ -26,7 +26,8 @@ def typed_days(text: str, site: SiteContext) -> tuple[str, ...]:
 def typed_day(text: str, site: SiteContext) -> TimeRanges:
     if _PUBLISHED.fullmatch(text):
         return tuple(re.split(", ?", text))
-    found = _openings(f"Monday {text}", site)  # hours are read only beside a day
+    # Hours are read only beside a day, and "24 hours" only after "open".
+    found = _openings(f"Monday {text}", site) or _openings(f"Monday open {text}", site)
     if [opening.days for opening in found] != [("Mo",)]:
         raise InvalidInput('Give hours as "09:00-12:00, 13:00-17:00", "9am-1pm" or "closed".')
     return found[0].times

@@ -64,6 +64,7 @@ def euros(amount, **terms):
         ("hours", ["01:00-05:00"], None, ("01:00-05:00",)),
         ("hours", "9-13", None, ("09:00-13:00",)),
         ("hours", "9-18 Uhr", None, ("09:00-18:00",)),
+        ("hours", "24 hours", None, ("00:00-24:00",)),
         ("hours", "Closed", None, ()),
         ("hours", "geschlossen", None, ()),
         ("phones", "020 7946 0123", None, "+442079460123"),
