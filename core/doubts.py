@@ -10,6 +10,7 @@ class Doubt(StrEnum):
     LONE_AMOUNT = "Nothing else on the page says that this amount is a price."
     UNSHOWN = "The page's markup gives this price, but the page shows only others."
     ESTIMATE = "The amount is given as a rough figure."
+    IN_PROSE = "The price stands in a sentence or a form, so its name is a guess."
     CHARGE = "The amount may be a tax, a deposit or an extra charge."
     NO_PRICE = "The amount may be a balance, a limit or an example."
     NOT_SELLING = "The page is not one that sells, so the price may be old or another firm's."

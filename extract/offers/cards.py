@@ -291,7 +291,7 @@ class _Naming:
             return False
         if card.strength >= Strength.NAMED:
             return strongest < card.strength
-        return bool(cluster[0].money.condition or not strongest)
+        return strongest < Strength.HEADING and bool(cluster[0].money.condition or not strongest)
 
 
 def _is_feature(layout: Layout, row: Card, boxes: dict[int, Card]) -> bool:

@@ -43,7 +43,7 @@ def offered_cards(page: OfferPage) -> list[Card]:
 
 
 def verdicts(page: OfferPage) -> list[Verdict]:
-    if not page.cards:
+    if not page.cards and not page.cards_in_prose:
         return []
     judge = _Judge(page)
     found = [Verdict(card, judge.reason_to_drop(card)) for card in page.cards]
@@ -60,7 +60,8 @@ def verdicts(page: OfferPage) -> list[Verdict]:
             return Verdict(card, "it stands alone on a page that does not sell")
         return Verdict(replace(card, doubt=card.doubt or judge.doubt(card, count, len(kept))))
 
-    return [verdict if verdict.dropped else judged(verdict.card) for verdict in found]
+    in_prose = [Verdict(card, judge.reason_to_drop(card)) for card in page.cards_in_prose]
+    return [verdict if verdict.dropped else judged(verdict.card) for verdict in found] + in_prose
 
 
 def _shape(page: OfferPage, card: Card) -> object:

@@ -23,6 +23,8 @@ from .prices import billing_of, price_statements, stated
 from .prose import gives_price_of
 from .terms import with_condition
 
+_IS_NOTE = re.compile(r": |\d{4}|.{50}")
+
 
 def card_claims(page: OfferPage, cards: list[Card], whole: Subject | None) -> Iterator[Claim]:
     """`whole` is what the page's plans are plans of."""
@@ -50,7 +52,11 @@ def card_claims(page: OfferPage, cards: list[Card], whole: Subject | None) -> It
 def _is_category(card: Card) -> bool:
     """Whether the card's section names a kind of offer, such as "Starters"."""
     section = card.section
-    if not section or section in (card.name, *card.title.block.trail[:1]) or len(section) > 50:
+    if (
+        not section
+        or section in (card.name, *card.title.block.trail[:1])
+        or _IS_NOTE.search(section)
+    ):
         return False
     return not (
         is_no_name(section) or reads_as_prose(section) or words.mentions(section, "pricing")

@@ -17,6 +17,7 @@ from .marked import marked_offers
 from .mentions import Mentions, read_mentions
 from .offer import Offer
 from .product_page import ProductView, title_line
+from .prose import cards_in_prose
 from .tables import read_tables
 
 _SAME_NAME = 0.6
@@ -98,6 +99,13 @@ class OfferPage:
         cards = in_tables + read_cards(self.layout, left)
         cards.sort(key=lambda card: card.title.number)
         return read_as_list(self.layout, self.mentions, cards, self.site_name)
+
+    @cached_property
+    def cards_in_prose(self) -> list[Card]:
+        if self.document.type in (PageType.ARTICLE, PageType.POLICY, PageType.PRODUCT):
+            return []
+        taken = {mention.line for card in self.cards for mention in card.mentions}
+        return list(cards_in_prose(self.mentions, taken))
 
     @cached_property
     def estimated(self) -> set[str]:

@@ -244,3 +244,16 @@ def test_a_table_by_number_of_guests_is_one_offer():
     assert prices({"/rates": page("Rates", f"<h2>Barn</h2>{table}")}) == [
         ("Barn", "60.00 GBP (Guests: 1)", "90.00 GBP (Guests: 2)")
     ]
+
+
+def test_a_price_in_a_sentence_waits_if_the_sentence_names_its_offer():
+    body = "<p>Come by. Box hire is only £12 while you are away.</p><p>There will be £90 to win."
+    assert waiting({"/travel": page("Travel", body)}) == [("Box hire", Doubt.IN_PROSE)]
+
+
+def test_a_price_under_a_new_heading_is_not_the_last_offers():
+    body = "<p><b>Evening swim</b><p>1 person: £5<h3>Groups</h3><p>10 to 19 people: £4"
+    assert prices({"/prices": page("Prices", body)}) == [
+        ("Evening swim", "5.00 GBP (1 person)"),
+        ("Groups", "4.00 GBP (10 to 19 people)"),
+    ]
