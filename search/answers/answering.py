@@ -70,6 +70,9 @@ class Inquiry:
         """Of a question with two parts, both must be answered."""
         if not (parts := parts_of(self.question)):
             return from_typed_facts(self.question, self.corpus)
+        return answer_from_faqs(self.question, self.corpus) or self._answer_each(parts)
+
+    def _answer_each(self, parts: tuple[str, str]) -> DraftAnswer | None:
         first = Inquiry(self.corpus, parts[0], parts=1)
         if self._parts == 1 or not first.found:
             return None
@@ -131,7 +134,9 @@ class Inquiry:
     @property
     def reason(self) -> MissReason:
         """What to tell the caller if no answer is given."""
-        if self.found or self.is_in_another_language or parts_of(self.question):
+        if self.found or self.is_in_another_language:
+            return MissReason.UNSURE
+        if self.ranking and parts_of(self.question):  # one part may have its answer
             return MissReason.UNSURE
         if self.proposal and self.proposal.answerable >= fitted().silent_below[self.way]:
             return MissReason.UNSURE

@@ -48,7 +48,7 @@ def answer_about_company(
 
 def _wanted(question: Question) -> list[AnswerType]:
     hinted = [want for want in _TELLERS if question.mentions(f"hints.{want}")]
-    if question.want in _TELLERS and question.mentions("conjunctions"):
+    if question.want and question.want in _TELLERS and question.mentions("conjunctions"):
         asked = [want for want in _TELLERS if question.mentions(f"wants.{want}")]
         # "Email address" names one thing.
         hinted = [w for w in hinted if w is not AnswerType.ADDRESS or AnswerType.EMAIL not in asked]

@@ -131,7 +131,8 @@ def _fit(
     named = sum(weight for term, weight in own.items() if term in given) / (sum(own.values()) or 1)
     # A word that the site never uses may name another thing, as in "bell engraving".
     unknown = [w for w in question.main if not w.forms and not question.is_vague(w)]
-    if any(named < 1 or word in pair for word in unknown for pair in (*question.compounds, ())):
+    in_compound = any(word in pair for word in unknown for pair in question.compounds)
+    if in_compound or (unknown and named < 1):
         return None
     by_proper_name = any(word.exact and word.credit(title) for word in words)
     cover = share(words, credits)

@@ -9,7 +9,7 @@ from itertools import islice, pairwise
 
 from ...language.text import fold, squash
 from ..index.fts import Index
-from ..index.terms import is_unspaced, respelt, words
+from ..index.terms import respelt, words
 from .dates import days_in
 from .vocabulary import Wording, language_of, wording_of
 from .words import Word, as_abroad, known_word, read_words, related_forms
@@ -115,13 +115,6 @@ class Question:
     @cached_property
     def topics(self) -> set[str]:
         return {word.topic for word in self.words if word.topic}
-
-    @cached_property
-    def telling(self) -> str:
-        """The question without its stopwords."""
-        if is_unspaced(self.text):
-            return self.text
-        return " ".join(word.text for word in (*self.words, *self.cues))
 
     @cached_property
     def main(self) -> list[Word]:

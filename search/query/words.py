@@ -164,11 +164,6 @@ class Word:
         """How surely the word is in text that `padded` has cut."""
         return max((worth for form, worth in self.forms.items() if f" {form} " in cut), default=0)
 
-    def places(self, cut: str) -> list[int]:
-        """Where it begins in such text, counted in terms."""
-        starts = {form.partition(" ")[0] for form in self.forms if f" {form} " in cut}
-        return [place for place, term in enumerate(cut.split()) if term in starts]
-
     def set_aside(self) -> "Word":
         return replace(self, aside=True, weight=self.weight * _ASIDE)
 
