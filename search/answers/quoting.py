@@ -1,5 +1,6 @@
 """The best passage as an answer in the site's own words."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -20,6 +21,7 @@ from .offer_names import is_only_modified
 from .offers import price_of
 from .passages import Passage, passage_to_quote
 
+_NUMBERING = re.compile(r"^[\d.]+[.)] ")
 _TRIED = 5
 _CLEARLY = 1.3
 _SPARE_TERMS = 2
@@ -74,7 +76,7 @@ def _needed_heading(passage: Passage, question: Question) -> list[str]:
         return []
     terms = padded(heading, passage.found.language)
     adds_word = any(word.credit(terms) > word.credit(own) for word in question.subject)
-    return [heading] if adds_word or any(map(str.isdigit, heading)) else []
+    return [heading] if adds_word or any(map(str.isdigit, _NUMBERING.sub("", heading))) else []
 
 
 def objection_to(passage: Passage, questions: Sequence[Question], corpus: Corpus) -> str:

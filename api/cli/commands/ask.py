@@ -28,12 +28,14 @@ def _perform(site: str, action: str, **arguments: object) -> Any:
 def _say_results(results: tuple[SearchResult, ...], length: int) -> None:
     for number, result in enumerate(results, 1):
         say_prose(f"{squash(result.title)} [{result.kind}]", f"{number:2}. ")
-        say_prose(shorten(squash(result.text), length), "    ")
+        for line in shorten(result.text, length).split("\n"):
+            say_prose(line, "    ")
         say(f"    {result.url}")
 
 
 def _say_answer(reply: Answer) -> None:
-    say_prose(reply.answer)
+    for line in reply.answer.split("\n"):
+        say_prose(line)
     for citation in reply.citations:
         say()
         if citation.source:
