@@ -8,6 +8,7 @@ from babel.numbers import get_territory_currencies
 
 from ...core.document import Document
 from ...core.urls import host_of
+from ...language.currencies import currencies_of
 from ...language.detection import likely_locale
 from ...language.locale_names import country_code, country_codes
 from .localities import POSTCODES
@@ -23,6 +24,7 @@ _WEIGHTS = {
     "phone": 4,
     "postcode": 3,
     "mail": 3,
+    "area code": 2.5,
     "currency": 2,
     "region": 1.5,
     "locale": 1.5,
@@ -33,14 +35,23 @@ _REGIONS = {
     "|Indiana|Iowa|Kansas|Kentucky|Louisiana|Maine|Maryland|Massachusetts|Michigan|Minnesota"
     "|Mississippi|Missouri|Montana|Nebraska|Nevada|New Hampshire|New Jersey|New Mexico|New York"
     "|Carolina|Dakota|Ohio|Oklahoma|Oregon|Pennsylvania|Rhode Island|Tennessee|Texas|Utah|Vermont"
-    "|Virginia|Washington|Wisconsin|Wyoming|(?:continental|contiguous) (?:US|U\\.S|United States)",
+    "|Virginia|Washington|Wisconsin|Wyoming|(?:continental|contiguous) (?:US|U\\.S|United States)"
+    "|LLC|Los Angeles|Chicago|San Francisco|Houston|Seattle|Boston|Atlanta|Miami",
     "CA": "Ontario|Qu[eé]bec|Alberta|British Columbia|Manitoba|Saskatchewan|Nova Scotia"
-    "|New Brunswick|Newfoundland|HST",
-    "AU": "New South Wales|NSW|Queensland|Tasmania|(?:South|Western) Australia|ABN",
-    "NZ": "Auckland|Christchurch|Aotearoa",
+    "|New Brunswick|Newfoundland|HST|Canada|Toronto|Vancouver|Montr[eé]al|Calgary",
+    "AU": "New South Wales|NSW|Queensland|Tasmania|ABN|Australia|Sydney|Melbourne|Brisbane",
+    "NZ": "Auckland|Christchurch|Aotearoa|New Zealand",
+    "SG": "Singapore",
+    "MX": "M[eé]xico|CDMX|Guadalajara|Monterrey",
+    "AR": "Argentina|Buenos Aires",
+    "CO": "Colombia|Bogot[aá]|Medell[ií]n",
+    "CL": "Chile",
+    "UY": "Uruguay|Montevideo",
 }
-"""Names that place an English site among the countries that write "$"."""
+"""Names that place a site among the countries that write "$"."""
 _REGION = re.compile(r"\b(?:" + "|".join(f"(?P<{c}>{n})" for c, n in _REGIONS.items()) + r")\b")
+_DOLLAR = re.compile(r"\$ ?\d|\d ?\$")
+_NORTH_AMERICAN = re.compile(r"(?<![\d+-])(?:\([2-9]\d\d\) ?|[2-9]\d\d[-.])[2-9]\d\d[-.]\d{4}\b")
 _MIN_REGIONS = 2
 _LONGEST_LINE = 400
 _SAMPLE = 20_000
@@ -57,11 +68,19 @@ def country_of(home_url: str, language: str, documents: list[Document]) -> str:
     if signs["region"].total() < _MIN_REGIONS:
         del signs["region"]
     # Each kind of sign has one vote, shared among the countries that it points to.
-    votes: dict[str, float] = {likely_locale(language)[2]: 1} if language != "en" else {}
+    usual = likely_locale(language)[2]
+    is_overseas = "EUR" in currencies_of(usual) and _writes_only_dollars(documents)
+    votes: dict[str, float] = {} if language == "en" or is_overseas else {usual: 1}
     for kind, counts in signs.items():
         for country, count in counts.items():
             votes[country] = votes.get(country, 0) + _WEIGHTS[kind] * count / counts.total()
     return max(sorted(countries & votes.keys()), key=lambda country: votes[country], default="")
+
+
+def _writes_only_dollars(documents: list[Document]) -> bool:
+    """Then a Spanish or French site is in the Americas."""
+    text = " ".join(block.text for document in documents for block in document.blocks)
+    return bool(_DOLLAR.search(text)) and "€" not in text
 
 
 def _country_of_suffix(suffix: str) -> str:
@@ -80,9 +99,11 @@ def _signs(document: Document, language: str) -> Iterator[tuple[str, str]]:
     currency = document.meta.get("og:price:currency") or document.meta.get("product:price:currency")
     if currency and currency != "USD" and currency in get_territory_currencies(currency[:2]):
         yield "currency", currency[:2]
-    if language == "en":
-        whole = " ".join([document.title, *(block.text for block in document.blocks)])
-        yield from (("region", name.lastgroup or "") for name in _REGION.finditer(whole[:_SAMPLE]))
+    whole = " ".join([document.title, *(block.text for block in document.blocks)])[:_SAMPLE]
+    if language == "en" or (_DOLLAR.search(whole) and "€" not in whole):
+        yield from (("region", name.lastgroup or "") for name in _REGION.finditer(whole))
+    for written in _NORTH_AMERICAN.findall(whole) if language in ("en", "fr", "es") else ():
+        yield from (("area code", phone.country) for phone in find_phones(f"+1 {written}", ""))
     texts = [b.text for b in document.blocks if len(b.text) < _LONGEST_LINE]
     texts += [link.url for link in document.links if link.url.startswith(("tel:", "mailto:"))]
     for text in texts:

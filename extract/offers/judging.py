@@ -105,26 +105,19 @@ class _Judge:
     def reason_it_is_no_price(self, card: Card) -> str:
         page, kind = self.page, self.document.type
         titles = (*page.names, *_titles(card))
-        is_local_guide = kind is PageType.OTHER and any(
-            words.mentions(t, "elsewhere") for t in titles
-        )
-        if is_local_guide and not self.is_announced(card):
-            return "its heading is about the neighbourhood"
         is_sum = words.mentions(card.name, "no_price")
         if kind is PageType.POLICY and (is_sum or self.is_charge(card, *titles)):
             return "it is a fee of the policy"
         is_bare = words.is_one_of(card.name, "aside", "no_price")
         if self.is_charge(card) and (is_bare or words.starts_with(card.name, "charge")):
             return "it is named as a tax, a deposit or an extra charge"
-        if not (card.has_siblings or card.link or card.is_row) and card.name.endswith(
-            tuple(".!。")
-        ):
+        is_lone = not (card.has_siblings or card.link or card.is_row or self.is_announced(card))
+        if is_lone and card.name.endswith(tuple(".!。")):
             return "only a slogan stands above it"
         if card.is_row and not card.title.cell and is_fragment(card.name):
             return "it stands in a sentence"
-        if kind is PageType.ARTICLE and (
-            self.is_guide or not (card.box >= 0 or page.has_menu_heading)
-        ):
+        may_be_own = (card.box >= 0 or page.has_menu_heading) and not self.is_guide
+        if kind is PageType.ARTICLE and not may_be_own:
             return "an article's amounts are examples"
         is_zero = card.mentions and not any(mention.money.amount for mention in card.prices)
         if is_zero and not card.has_siblings and not self.is_announced(card):
@@ -201,6 +194,10 @@ class _Judge:
             return peers < _MIN_LIST or not page.has_menu_heading
         if self.document.type in _NOT_SELLING:
             return not (self.is_announced(card) and self.document.type is PageType.POLICY)
+        if any(
+            words.mentions(title, "elsewhere") for title in (page.names[1], *_titles(card)[-1:])
+        ):
+            return not self.is_announced(card)
         return self.discusses_prices and not (card.has_siblings and not card.title.cell)
 
     def stands_out(self, card: Card, on_page: int) -> bool:

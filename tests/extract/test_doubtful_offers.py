@@ -206,12 +206,12 @@ def test_a_label_that_every_card_repeats_is_a_condition():
     assert prices({"/prices": page("Prices", body)})[0] == ("Port", "80.00 GBP (Big model)")
 
 
-def test_rough_figures_wait_and_the_neighbours_prices_are_dropped():
+def test_rough_figures_and_the_neighbours_prices_are_in_doubt():
     rough = cards(("Roof", "Approximately £900"), ("Wall", "Approximately £400"))
     nearby = cards(("Castle", "£9"), ("Zoo", "£14"))
     pages = {"/work": page("Work", rough), "/out": page("Things to do", nearby)}
     assert prices(pages) == []
-    assert {why for _, why in waiting(pages)} == {Doubt.ESTIMATE}
+    assert {why for _, why in waiting(pages)} == {Doubt.ESTIMATE, Doubt.NOT_SELLING}
 
 
 @pytest.mark.parametrize(
@@ -257,3 +257,7 @@ def test_a_price_under_a_new_heading_is_not_the_last_offers():
         ("Evening swim", "5.00 GBP (1 person)"),
         ("Groups", "4.00 GBP (10 to 19 people)"),
     ]
+
+
+def test_a_business_near_a_town_still_has_its_own_prices():
+    assert prices({"/workshop": page("Bike repairs near Ludlow", LIST)}) == SURE

@@ -28,6 +28,11 @@ FINNISH = (
         ("larch.com", "en-US", "Write to us at hello@larch.com.au", ("en", "AU")),
         ("larch.com", "en-US", "Built in Ontario, for the roads of Ontario.", ("en", "CA")),
         ("larch.com", "en-US", "Our New York model is for the town.", ("en", "")),
+        ("larch.com", "en-US", "Call (416) 392-0142 for a quote.", ("en", "CA")),
+        ("larch.com", "en-US", "Call 419-334-0142 for a quote.", ("en", "US")),
+        ("larch.com", "es", "Hecho en México. Envíos en México por $120.", ("es", "MX")),
+        ("larch.com", "es", "Una bicicleta nueva por $120.", ("es", "")),
+        ("larch.com", "es", "Tacos de México, como en México, por 9 €.", ("es", "ES")),
         ("larch.co", "es-ES", "Llámanos al +57 301 555 3201.", ("es", "CO")),
     ],
 )
