@@ -70,13 +70,21 @@ def _runs_on(address: str, known: set[str]) -> bool:
 
 
 def email_claims(page: CompanyPage) -> Iterator[Claim]:
-    for address, quote, line in page.view.shared(find_emails):
+    found = page.view.shared(find_emails)
+    has_own_domain = any(
+        _bears_our_name(email.address, page) and not is_placeholder(email.address, page)
+        for email in found
+        if not _FREE_MAIL.match(email.address.partition("@")[2])
+    )
+    for address, quote, line in found:
         if is_placeholder(address, page) or (line and _is_in_a_sample(address, line, page)):
             continue
         if _is_ours(address, line, page):
             around = line.quote(quote) if line else quote
             is_sure = _bears_our_name(address, page) or (line is None and page.is_own)
             doubt = "" if is_sure else page.contact_doubt(line) if line else Doubt.CONTACT
+            if has_own_domain and is_anothers(address, page):  # a theme's, or a partner's
+                doubt = Doubt.CONTACT
             yield from page.source().doubting(doubt).says("emails", address, around, address)
 
 

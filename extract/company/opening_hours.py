@@ -61,6 +61,8 @@ def _is_short_title(text: str) -> bool:
 def _doubt(page: CompanyPage, schedule: Schedule, addresses: list[Address]) -> str:
     """A doubt, unless a title or nearby contacts show these to be the business's hours."""
     first, page_type = schedule.first, page.document.type
+    if page.lexicon.mentions("hours.replies", first.text) and not schedule.is_titled:
+        return Doubt.WHOSE_HOURS
     if page.in_frame(first.block) or page_type is PageType.CONTACT:
         return ""
     if not page.is_own:

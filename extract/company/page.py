@@ -108,7 +108,12 @@ class CompanyPage:
 
     def contact_doubt(self, line: CompanyLine) -> str:
         """For a contact that `speaks_for_us`: a doubt, unless its place or its words make sure."""
-        if self.is_own or self.in_frame(line.block) or not self.context.template:
+        if self.in_frame(line.block):
+            return ""
+        provider = self.lexicon.find("company.providers", " ".join(line.block.trail[-1:]))
+        if provider and not self.is_brand_word(provider[0]):
+            return Doubt.CONTACT
+        if self.is_own or not self.context.template:
             return ""
         lead_in = list(self._lead_in(line, _LINES_OF_CONTEXT))
         # A sentence speaks for itself, while a bare contact has the lines above it.

@@ -12,12 +12,15 @@ from ...language.text import fold
 _TOLL_FREE = re.compile(r"(?:\+?1)?(8([03-8])\2\d{7})")
 _SEVEN_DIGITS = re.compile(r"\d(?:\D{0,3}\d){6}")
 _RUN = re.compile(r"(?<![a-z\d#$€£])(?:\(? ?\+ ?)?\(?\d(?:(?:[ ().\-–/]{1,3})?\d){6,}\+?")
-_OTHER_NUMBER = re.compile(  # an IBAN, a date and a time, whose digits would join a run
-    r"\b[a-z]{2}\d\d [a-z\d]{4}(?: \d{4}){2,6}(?: \d{1,3})?\b"
-    r"|(?<![\d.-])(?:19|20)\d\d-[01]\d-[0-3]\d(?![\d-])"
-    r"|(?<![\d.])[0-3]?\d[./][01]?\d[./](?:19|20)\d\d\b"
-    r"|\b[0-2]?\d:[0-5]\d\b"
-    r"|(?<![\d.])[0-2]?\d\.[0-5]\d ?[-–] ?[0-2]?\d\.[0-5]\d(?!\.?\d)"
+_OTHER_NUMBER = (
+    re.compile(  # an IBAN, a VAT number, a date and a time, whose digits would join a run
+        r"\b[a-z]{2}\d\d [a-z\d]{4}(?: \d{4}){2,6}(?: \d{1,3})?\b"
+        r"|\bfr ?\d\d(?: \d{3}){3}\b"
+        r"|(?<![\d.-])(?:19|20)\d\d-[01]\d-[0-3]\d(?![\d-])"
+        r"|(?<![\d.])[0-3]?\d[./][01]?\d[./](?:19|20)\d\d\b"
+        r"|\b[0-2]?\d:[0-5]\d\b"
+        r"|(?<![\d.])[0-2]?\d\.[0-5]\d ?[-–] ?[0-2]?\d\.[0-5]\d(?!\.?\d)"
+    )
 )
 _GROUP = re.compile(r"[(+ ]*\d+\)?")
 _NO_PHONE = re.compile(  # dates, spans of years, and lists of sizes

@@ -85,6 +85,7 @@ def _grammar(lexicon: Lexicon) -> tuple[re.Pattern[str], re.Pattern[str]]:
     name = rf"(?:{date}|{_NAME})(?: {_NAME}){{0,5}}?"
     long_name = rf"{date}(?: 1[89]\d\d\b)?|{_NAME}(?: {_NAME}){{0,5}}"
     house = rf"(?:{_NUMBER_SIGN} ?)?(?:(?!\d{{5}}){_HOUSE}|s/n)"
+    next_street = rf"\d+(?: bis| ter)? {before} "  # "ZAC du Port, 4 rue Haute"
     crossing = r"\d{1,3} ?[a-z]?(?: sur| bis)?"
     bare = "|".join(fold(word).lstrip("*") for word in lexicon.words("street.ending"))
     lead = rf"(?:^|(?<=[,:|·•] )){lexicon.expression('street.lead')} "
@@ -93,7 +94,7 @@ def _grammar(lexicon: Lexicon) -> tuple[re.Pattern[str], re.Pattern[str]]:
         "numbered": rf"(?:[nsew]\d{{1,4}} ?[nsew])?{_HOUSE},? (?:{english})(?:{compass})?",
         "french": rf"{_HOUSE}(?: bis| ter)?,? {before}\.? (?:{long_name})",
         "grid": rf"{before}\.? ?{crossing} ?{_NUMBER_SIGN} ?{crossing} ?[-–] ?\d+",
-        "named": rf"(?:{before}\.? |c/ ?){name},? {house}",
+        "named": rf"(?:{before}\.? |c/ ?){name}(?:,(?! {next_street}))? {house}",
         "compound": rf"(?:{first_words})?{ending}\.? ?(?!\d{{4}}){_HOUSE}",
         "box": rf"{box}[ .:#]{{0,3}}\d{{1,6}}",
     }

@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from ...core.document import Block, BlockKind, Document, Region
+from ...language.detection import language_by_common_words
 from ...language.lexicon import Lexicon
 from ..reading.outline import Extents
 from .questions import FaqQuestion, Form, begins_with, may_have_faqs, questions_of, without_number
@@ -195,7 +196,15 @@ def _is_run(run: list[FaqQuestion], document: Document, lexicon: Lexicon) -> boo
     """Whether questions in a row have brief answers, unlike an article's chapters."""
     between = document.blocks[run[0].block : run[-1].block]
     is_brief = sum(len(block.text) for block in between) <= MAX_ANSWER_LENGTH / 2 * (len(run) - 1)
-    return is_brief and sum(not begins_with(lexicon, "faq.prompts", q.text) for q in run) >= MIN_RUN
+    asked = sum(not begins_with(lexicon, "faq.prompts", q.text) for q in run)
+    return is_brief and asked >= MIN_RUN and not _are_fragments(run, between, lexicon)
+
+
+def _are_fragments(run: list[FaqQuestion], blocks: Sequence[Block], lexicon: Lexicon) -> bool:
+    """Such as "Heel pain?" and "Locked out?". Only English questions open with so few words."""
+    whole = sum(lexicon.mentions("faq.openings", question.text) for question in run)
+    text = " ".join(block.text for block in blocks)
+    return 2 * whole < len(run) and language_by_common_words(text) == "en"
 
 
 def _is_prompt(question: FaqQuestion, answer: list[str], lexicon: Lexicon) -> bool:

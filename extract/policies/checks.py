@@ -20,7 +20,10 @@ _TERSE_WORDS = 8
 _REACH_OF_A_CLAUSE = 100
 _REACH_OF_AHEAD = 40
 _BOUNDED = ("under", "within", "deadline")
+_TELLING = ("cue.cancel", "cue.report", "allowed")
+_OF_A_PURCHASE = ("trade", "from_purchase", "allowed")
 _WAITS = ("window", "delivery_time", "refund_time")
+_NEVER_AHEAD = ("delivery_time", "refund_time", "report_window", "trial")
 
 
 def is_no_limit(before: str, after: str, figure: Quantity, lexicon: Lexicon) -> bool:
@@ -44,12 +47,10 @@ def is_ruled_out(meaning: LimitKind, before: str, after: str, sort: str, setting
     lexicon, kind = setting.lexicon, meaning.kind
     if kind in _WAITS and ends_with(before, "limit.beyond", lexicon):
         return True
-    if kind in (*_WAITS[1:], "trial") and lexicon.pattern("limit.ahead").match(after, 1):
+    if kind in _NEVER_AHEAD and lexicon.pattern("limit.ahead").match(after, 1):
         return True
     if kind in ("window", "duration") and ends_with(before, "limit.handling", lexicon, words=2):
         return True
-    if kind == "minimum_term":
-        return ends_with(before, "limit.most", lexicon, words=1)
     if kind == "refund_time":
         return lexicon.mentions("limit.request", f"{before} {after}")
     if kind == "window":
@@ -62,8 +63,29 @@ def is_ruled_out(meaning: LimitKind, before: str, after: str, sort: str, setting
         is_refund = is_named or ends_with(before, "limit.cue.refund", lexicon, words=1)
         return bool(is_refund) and not lexicon.mentions("limit.charge", after[:25])
     if kind == "fee":
-        return bool(lexicon.pattern("limit.on_top").match(after, 1))
-    return kind == "retention" and setting.policy in PAGE_CUES  # parcels are kept too
+        is_cover = ends_with(before, "limit.most", lexicon)  # "insured up to $100"
+        is_cover = is_cover and not lexicon.mentions("limit.charge", f"{before} {after}")
+        return is_cover or bool(lexicon.pattern("limit.on_top").match(after, 1))
+    if kind == "retention":
+        return setting.policy in PAGE_CUES  # parcels are kept too
+    return _is_no_term_of_contract(kind, before, after, lexicon)
+
+
+def _is_no_term_of_contract(kind: str, before: str, after: str, lexicon: Lexicon) -> bool:
+    """As `is_ruled_out`, for a warranty, a payment, notice and a minimum term."""
+    if kind == "duration":  # "prices are guaranteed for 30 days"
+        is_said_of = ends_with(before, "limit.cue.warranty", lexicon)
+        return is_said_of and ends_with(before, "limit.quoted", lexicon, words=3)
+    if kind == "deposit":
+        return _is_beside_the_deposit(before, after, lexicon)
+    if kind == "payment_due":
+        is_span = ends_with(before, "limit.during", lexicon)
+        return is_span or lexicon.mentions("limit.given_back", _clause(before, after))
+    if kind == "notice":
+        return ends_with(before, "limit.we_give", lexicon, words=2)
+    if kind == "minimum_term":
+        return ends_with(before, "limit.most", lexicon, words=1)
+    return False
 
 
 def speaks_of_heading(
@@ -90,6 +112,9 @@ def is_borne_out(
     """Whether the sentence has the second sign that its kind needs beside the cue."""
     lexicon, words = setting.lexicon, f"{before} {after}"
     is_at_home = meaning.policy == setting.policy
+    is_return = meaning.policy == "returns" and meaning.kind in ("window", "fee")
+    if is_return and is_cued and _returns_no_purchase(words, setting):
+        return False
     if meaning == MEANINGS["money"]["return"] and not setting.policy:  # not "a return journey"
         return lexicon.mentions("limit.return_cost", words)
     if meaning.kind == "fee":
@@ -106,7 +131,11 @@ def is_borne_out(
     if meaning.kind == "notice":
         is_period = lexicon.mentions("limit.notice_period", words) or not is_cued
         is_period = is_period or lexicon.mentions("limit.ahead", after[:_REACH_OF_AHEAD])
-        is_period = is_period or any(ends_with(before, f"limit.{t}", lexicon) for t in _BOUNDED)
+        is_bounded = any(ends_with(before, f"limit.{t}", lexicon) for t in _BOUNDED)
+        # Not "If you cancel, your data is removed within 30 days".
+        clause = _clause(before, after)
+        is_told = any(lexicon.mentions(f"limit.{topic}", clause) for topic in _TELLING)
+        is_period = is_period or (is_bounded and is_told)
         return setting.is_cancelling and is_period and not lexicon.mentions("limit.legal", words)
     if meaning.kind == "delivery_time" and not is_at_home:
         return lexicon.mentions("limit.parcel", f"{words} {setting.heading}")
@@ -121,6 +150,42 @@ def is_borne_out(
         is_asked = is_asked and not lexicon.mentions("limit.return_to", words)
         return is_badge or is_asked or lexicon.mentions("limit.trade", f"{words} {setting.heading}")
     return bool(setting.policy) or meaning.kind not in _ONLY_IN_POLICIES
+
+
+def _returns_no_purchase(words: str, setting: Setting) -> bool:
+    """Whether "return" may be said of a deposit, a key or a repair, and not of goods bought."""
+    lexicon = setting.lexicon
+    cues = lexicon.pattern("limit.cue.return").findall(words)
+    if not cues or not all(lexicon.consists_of("limit.everyday_return", cue) for cue in cues):
+        return False
+    if any(lexicon.mentions(f"limit.{t}", words) for t in ("cue.deposit", "returned_to_you")):
+        return True
+    is_titled = lexicon.mentions("policy.kind.returns", setting.heading)
+    is_trade = any(lexicon.mentions(f"limit.{t}", words) for t in _OF_A_PURCHASE)
+    return setting.policy not in ("", "returns") and not (is_titled or is_trade)
+
+
+def _is_beside_the_deposit(before: str, after: str, lexicon: Lexicon) -> bool:
+    """Whether an amount is what remains after the deposit, or what is taken out of it."""
+    if ends_with(before, "limit.remainder", lexicon, words=1):
+        return True
+    deposit = lexicon.find("limit.cue.deposit", after)
+    if not deposit or lexicon.mentions("limit.cue.deposit", before):
+        return False
+    return ends_with(after[: deposit.start()], "limit.out_of", lexicon)
+
+
+def is_deadline_for_a_claim(
+    meaning: LimitKind, before: str, figure: Quantity, lexicon: Lexicon
+) -> bool:
+    """Whether a supposed warranty is days to act in, as in "we fix defects within 14 days"."""
+    is_short = meaning.kind == "duration" and figure.unit not in ("months", "years")
+    return is_short and ends_with(before, "limit.within", lexicon)
+
+
+def _clause(before: str, after: str) -> str:
+    """The words around a figure, up to the nearest comma on each side."""
+    return f"{re.split('[,;] ', before)[-1]} {re.split('[,;] ', after)[0]}"
 
 
 def is_threshold(before: str, after: str, setting: Setting) -> bool:

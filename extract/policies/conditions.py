@@ -77,7 +77,8 @@ def _leading(text: str, lexicon: Lexicon) -> str:
 
 def _phrase(text: str, start: int, lexicon: Lexicon) -> str:
     folded = fold(text)
-    if lexicon.pattern("limit.no_condition").match(folded, start):
+    is_compound = re.match(r"\w+-", folded[start:])  # "on-site"
+    if is_compound or lexicon.pattern("limit.no_condition").match(folded, start):
         return ""
     stop = _STOP.search(folded, start)
     words = text[start : stop.start() if stop else None].split()

@@ -4,7 +4,14 @@ import re
 
 from ...language.durations import Quantity
 from ...language.text import fold
-from .checks import is_borne_out, is_no_limit, is_ruled_out, is_threshold, speaks_of_heading
+from .checks import (
+    is_borne_out,
+    is_deadline_for_a_claim,
+    is_no_limit,
+    is_ruled_out,
+    is_threshold,
+    speaks_of_heading,
+)
 from .cues import ends_with, heading_cue, implied_cue, nearest_cue, surcharge_name
 from .figures import sort_of, without_asides
 from .kinds import (
@@ -60,6 +67,7 @@ def meaning_of(sentence: str, figure: Quantity, setting: Setting) -> LimitKind |
         meaning != OTHER
         and _IMPLAUSIBLE_UNITS.get(meaning.kind) != figure.unit
         and not is_ruled_out(meaning, before, after, sort, setting)
+        and not is_deadline_for_a_claim(meaning, before, figure, lexicon)
         and (own_cue or speaks_of_heading(meaning, sentence, figure, setting))
         and is_borne_out(meaning, before, after, bool(own_cue), sort, setting)
     )
@@ -68,9 +76,10 @@ def meaning_of(sentence: str, figure: Quantity, setting: Setting) -> LimitKind |
 
 def meaning_in_tier(sentence: str, figure: Quantity, tier: Tier, setting: Setting) -> LimitKind:
     """For a tier's time, or one of its shares."""
-    if figure is tier.time:
-        return NOTICE
     lexicon = setting.lexicon
+    if figure is tier.time:
+        before = fold(sentence[: figure.start])
+        return OTHER if ends_with(before, "limit.we_give", lexicon, words=2) else NOTICE
     is_refund = is_paid_back(sentence, figure, lexicon)
     if not lexicon.mentions("limit.cue.refund", sentence):  # a bare cell of a table
         is_refund = lexicon.mentions("limit.cue.refund", setting.column)

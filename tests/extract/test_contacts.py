@@ -221,3 +221,23 @@ def test_a_policy_s_letterhead_may_give_an_address_at_another_domain():
 
 def test_hours_with_dots_are_no_phone():
     assert "phones" not in company("<p>Zaterdag 08.00 - 14.00 uur</p>", "nl")
+
+
+def test_a_vat_number_is_no_phone():
+    body = "<p>Tél. 02 31 46 93 22</p><p>N° TVA intracommunautaire : FR41 823 227 111</p>"
+    assert company(body, "fr", home="https://larch.fr/")["phones"] == ["+33231469322"]
+
+
+def test_an_estate_does_not_take_the_street_s_house_number():
+    found = company("<p>ZAC du Port, 41 bis rue Haute, 14120 Mondeville</p>", "fr")
+    assert [place["street"] for place in found["locations"]] == ["41 bis rue Haute"]
+
+
+def test_a_card_issuer_s_number_is_not_the_business_s():
+    body = "<p>Tel: +44 1632 960123</p><h2>Lost or stolen cards</h2><p>Tel: +44 1632 960777</p>"
+    assert company(body)["phones"] == ["+441632960123"]
+
+
+def test_another_domain_s_email_is_in_doubt_beside_the_business_s_own():
+    body = "<p>sales@larchcycles.com</p><p>hello@brightheme.com</p>"
+    assert company(body)["emails"] == ["sales@larchcycles.com"]

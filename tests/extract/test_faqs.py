@@ -127,3 +127,9 @@ def test_a_mark_is_no_part_of_a_question(mark):
     body = f"<details><summary>{mark}Do you stock ash?</summary><p>Yes, all year.</p></details>"
     found = extracted(page("FAQ", body), "https://larch.example/faq")["faqs"]
     assert [faq["question"] for faq in found] == ["Do you stock ash?"]
+
+
+def test_symptoms_put_to_the_visitor_are_no_faq():
+    reply = "<p>This is one of the most common things that we see, and it is easy to treat.</p>"
+    symptoms = ("Stabbing heel pain?", "Aching arches?", "Numb toes?")
+    assert answers("".join(f"<h3>{symptom}</h3>{reply}" for symptom in symptoms)) == {}

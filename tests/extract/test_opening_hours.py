@@ -158,3 +158,8 @@ def test_inner_pages_that_differ_give_no_hours_and_no_conflict():
     hours = "<h2>Opening hours</h2><p>{}</p>"
     known = site({"hire": hours.format("Mon-Fri 9-5"), "fitting": hours.format("Friday 1-4")})
     assert not known.organisation.fact("hours")
+
+
+def test_the_times_at_which_messages_are_answered_are_no_opening_hours():
+    assert "hours" not in company("<p>We reply to messages Mon-Fri 1pm-11pm.</p>")
+    assert "hours" in company("<p>Mon-Fri 1pm-11pm.</p>")

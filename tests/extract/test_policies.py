@@ -332,3 +332,39 @@ def test_a_row_is_quoted_under_its_heading_and_column():
     (fact,) = site({"delivery": table}).by_key["policy/shipping"].facts_of("limits")
     assert fact.evidence[0].quote == "Wales | £5"
     assert fact.evidence[0].context.endswith("Parcels > Cost")
+
+
+@pytest.mark.parametrize(
+    ("lang", "sentence"),
+    [
+        ("en", "Students (18 years and up) get in with a valid student card."),
+        ("en", "Drivers must have held a valid licence for 2 years."),
+        ("en", "Your deposit will be returned within 7 days of departure."),
+        ("en", "Garments are cleaned and returned within 48 hours."),
+        ("en", "Repaired items are returned to you within 5 working days."),
+        ("en", "Quotes are guaranteed for 14 days."),
+        ("en", "Warranty claims are answered in 10 days."),
+        ("en", "If you cancel, your data is removed within 30 days."),
+        ("en", "We will give you 14 days notice before we terminate your account."),
+        ("en", "We will fix defects within 14 days."),
+        ("en", "We deduct £30 from the deposit for lost keys."),
+        ("en", "The deposit holds your date for 14 days."),
+        ("en", "Unpaid bookings will be cancelled within 48 hours."),
+        ("en", "Shipping insurance covers up to $100."),
+        ("en", "The remaining 70% is due after the deposit has been paid."),
+        ("de", "Die Kaution wird innerhalb von 14 Tagen zurückgezahlt."),
+        ("fr", "Report demandé plus de 15 jours avant : gratuit."),
+    ],
+)
+def test_a_cue_in_another_sense_gives_no_kind(lang, sentence):
+    assert {found.split()[1] for found in limits(f"<p>{sentence}</p>", lang=lang)} <= {"other"}
+
+
+def test_general_terms_give_a_window_for_what_the_customer_may_return():
+    assert limits("<p>You may return your bike within 30 days.</p>") == ["returns window 30 days"]
+
+
+def test_half_of_a_compound_begins_no_condition():
+    assert limits("<p>A 5-year warranty, on-site testing included.</p>") == [
+        "warranty duration 5 years"
+    ]
