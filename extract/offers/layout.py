@@ -1,11 +1,13 @@
 """A page as lines of text in a tree of elements."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
+from operator import attrgetter
 
 from ...core.document import Block, BlockKind, Cell, Document, Node, Region, Span
 from ...language.currencies import SIGNS
@@ -128,8 +130,10 @@ class Layout:
         if self.lines[line.number] is not line:  # it stands for an attribute
             return line.text
         if line.cell:
-            row = [cell for cell in line.block.cells if cell.row == line.cell.row]
-            text = line.block.text[row[0].start : row[-1].end]
+            cells, row = line.block.cells, attrgetter("row")
+            first = bisect_left(cells, line.cell.row, key=row)
+            last = bisect_right(cells, line.cell.row, key=row) - 1
+            text = line.block.text[cells[first].start : cells[last].end]
         else:
             first, last = sorted((title.number, line.number))
             between = self.lines[first : last + 1] if last - first <= _MAX_QUOTE_GAP else [line]

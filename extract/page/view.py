@@ -5,17 +5,21 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from ...core.document import BlockKind, Document, SiteContext
+from ...core.isolation import Deadline
 from ...core.urls import path_segments
 from ...language.detection import language_by_common_words
 from ...language.lexicon import Lexicon, lexicon_of
 
 T = TypeVar("T")
+MAX_SECONDS = 20
 _SAMPLE_BLOCKS = 150
 
 
 class PageView:
     def __init__(self, document: Document, context: SiteContext) -> None:
         self.document, self.context = document, context
+        self.deadline = Deadline(MAX_SECONDS)
+        """For finding the page's facts. It is checked after each claim and each shared step."""
         self._derived: dict[object, Any] = {}
 
     @cached_property
@@ -35,6 +39,7 @@ class PageView:
         """`derive(self)`, worked out once however many extractors ask for it."""
         if derive not in self._derived:
             self._derived[derive] = derive(self)
+        self.deadline.check()
         return self._derived[derive]
 
 

@@ -27,7 +27,12 @@ EXTRACTORS = (marked_faqs, shown_faqs, offer_claims, company_claims, policy_clai
 
 
 def claims_of(view: PageView) -> tuple[Claim, ...]:
-    return tuple(dict.fromkeys(claim for extract in EXTRACTORS for claim in extract(view)))
+    """Raises Unreadable if the page takes too long."""
+    found: dict[Claim, None] = {}
+    for claim in (claim for extract in EXTRACTORS for claim in extract(view)):
+        view.deadline.check()
+        found[claim] = None
+    return tuple(found)
 
 
 def interpret(document: Document, context: SiteContext) -> Reading:

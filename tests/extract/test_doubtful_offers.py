@@ -3,6 +3,7 @@
 import pytest
 
 from agentlayer.core.doubts import Doubt
+from agentlayer.core.errors import Unreadable
 from agentlayer.core.page import Page
 from agentlayer.service.pipeline.single_pages import explain_page
 from support.html import json_ld, page
@@ -261,3 +262,9 @@ def test_a_price_under_a_new_heading_is_not_the_last_offers():
 
 def test_a_business_near_a_town_still_has_its_own_prices():
     assert prices({"/workshop": page("Bike repairs near Ludlow", LIST)}) == SURE
+
+
+def test_a_page_whose_facts_take_too_long_is_refused(monkeypatch):
+    monkeypatch.setattr("agentlayer.extract.page.view.MAX_SECONDS", 0)
+    with pytest.raises(Unreadable, match="seconds"):
+        prices({"/prices": page("Prices", LIST)})
