@@ -21,6 +21,10 @@ class Quoting(Input):
         default="", max_length=2000, description="That page's own words, unbroken, with the value."
     )
 
+    def is_from_owner(self) -> bool:
+        """Only the owner's agent may speak for itself."""
+        return True
+
 
 class NewCorrection(Quoting):
     entity: str = Field(
@@ -75,6 +79,8 @@ class Correction(Shape):
     """The id of the review item that this decides."""
     into: str = ""
     """The key of the offer that a merged one joins."""
+    namesakes: tuple[str, ...] = ()
+    """The keys of the entities that had an added one's name already. They are other things."""
     source: Evidence | None = None
     """The page's words that the correction rests on."""
     stated: tuple[Fact, ...] | None = None

@@ -50,6 +50,11 @@ class Revisions(Repository):
         older = (revisions.c.site_id == site.id) & (revisions.c.number < number)
         self._database.change(delete(revisions).where(older))
 
+    def amend(self, site: Site, revision: Revision) -> None:
+        """Only for an upgrade: otherwise a revision never changes."""
+        stored = update(revisions).filter_by(site_id=site.id, number=revision.number)
+        self._database.change(stored.values(manifest=revision.to_json()))
+
     def publish(self, site: Site, revision: Revision) -> None:
         """Until the transaction commits, readers see the revision before."""
         unmoved = update(sites).filter_by(id=site.id, revision=site.revision)

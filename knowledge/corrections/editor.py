@@ -9,6 +9,7 @@ from ...core.digest import digest
 from ...core.edits import CORRECTED, HIDDEN, Edit, Edits
 from ...core.page import PageList, PageRecord, Reading, Section
 from .matching import Span, Text, sign_of
+from .substrings import Needles
 
 _LINK = re.compile(r"\[((?:\\.|[^\[\]\\\n])*)\]\((<[^>\n]*>|(?:\\.|[^\s()\\])*)\)")
 _MARKDOWN = re.compile(r"\]\((?:<[^>\n]*>|(?:\\.|[^\s()\\])*)\)|[\\*~`\[]")
@@ -27,6 +28,7 @@ class Editor:
         self.edits = edits
         self.withheld = frozenset(edits.pages)
         self._everywhere = [(sign_of(edit), edit) for edit in edits.text if not edit.urls]
+        self._signs = Needles(sign for sign, _ in self._everywhere)
         self._by_url: dict[str, list[tuple[str, Edit]]] = defaultdict(list)
         for edit in edits.text:
             for url in edit.urls:
@@ -137,7 +139,8 @@ class Editor:
 
     def _found(self, text: Text, urls: Iterable[str]) -> Iterator[tuple[Edit, Span]]:
         own = (edit for url in dict.fromkeys(urls) for edit in self._by_url.get(url, ()))
-        for sign, edit in chain(self._everywhere, own) if text.letters else ():
+        shared = (self._everywhere[at] for at in self._signs.within(text.letters))
+        for sign, edit in chain(shared, own) if text.letters else ():
             if sign in text.letters:
                 yield from ((edit, span) for span in text.find(edit))
 

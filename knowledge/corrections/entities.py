@@ -21,7 +21,7 @@ def with_entities(stated: Knowledge, corrections: Sequence[Correction]) -> Knowl
     entities = dict(stated.by_key)
     added = [c for c in corrections if c.kind is CorrectionKind.ADD and not c.field]
     _decide(entities, stated.suggestions, corrections)
-    _add(entities, added, stated, {c.entity for c in corrections if c.rejects_entity})
+    _add(entities, added, stated, {c.entity for c in corrections})
     for merge in (correction for correction in in_sequence(corrections) if correction.into):
         _merge(entities, merge.entity, merge.into)
     relations = [*stated.relations, *_new_relations(entities.values(), stated)]
@@ -46,11 +46,14 @@ def _decide(
 
 
 def _add(
-    entities: dict[str, Entity], added: Sequence[Correction], stated: Knowledge, rejected: set[str]
+    entities: dict[str, Entity], added: Sequence[Correction], stated: Knowledge, corrected: set[str]
 ) -> None:
-    """If the site has come to state one too, the owner's facts are laid over the site's."""
+    """If the site has since come to state one too, the owner's facts are laid over the site's.
+
+    An entity that was there before, or that has corrections of its own, stays apart.
+    """
     by_name: dict[tuple[object, str], list[Entity]] = defaultdict(list)
-    for entity in (e for e in entities.values() if added and e.key not in rejected):
+    for entity in (e for e in entities.values() if added and e.key not in corrected):
         by_name[_name(entity)].append(entity)
     for correction in added:
         new = _added(correction, stated)
@@ -88,6 +91,8 @@ def _not_added(
 
 def repeats(addition: Correction, namesake: Entity) -> bool:
     """Whether what the owner adds is an entity of the same name. Two pages may each have one."""
+    if namesake.key in addition.namesakes:
+        return False
     if not addition.source or namesake.type not in OFFERS:
         return True
     pages = {namesake.url, *(cited.url for fact in namesake.facts for cited in fact.evidence)}

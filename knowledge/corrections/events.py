@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from hashlib import sha256
 from typing import Any
 
 from ...core.changes import Cause, Change, ChangeType, FactStep, Quotes, Step
@@ -27,6 +28,15 @@ class EventFilter:
                 # Whoever keeps a copy must learn which key or field to delete.
                 name = "" if change.entity in self._entities else self._editor.masked(change.name)
                 yield change.replace(name=name, part="", before=None, url="", quotes=Quotes())
+
+    def public_changes(self, changes: Iterable[Change]) -> Iterator[Change]:
+        """A key is made from a name. Its hash lets a copy find it, and spells nothing out."""
+        for change in self.changes(changes):
+            if change.entity in self._entities:
+                kind, hashed = change.entity.partition("/")[0], sha256(change.entity.encode())
+                yield change.replace(entity=f"{kind}/hidden-{hashed.hexdigest()}")
+            else:
+                yield change
 
     def steps(self, steps: Iterable[FactStep]) -> Iterator[FactStep]:
         for step in steps:

@@ -18,6 +18,7 @@ from ...language.money import FoundMoney, find_money, read_bare_amount
 from ...language.text import fold, match_key, sentences
 from ...language.weekdays import find_days
 from ..agreement import meaning
+from .substrings import Needles
 
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _LINE = re.compile(r"[^\n]+")
@@ -56,7 +57,8 @@ class Text:
         if edit.alone:
             found = [span for span in found if self._is_alone(span)]
         if found and edit.unless:
-            longer = [span for name in edit.unless for span in self.words(name)]
+            named = (edit.unless[at] for at in _needles(edit.unless).within(self.letters))
+            longer = [span for name in named for span in self.words(name)]
             found = [span for span in found if not any(_holds(name, span) for name in longer)]
         return found
 
@@ -214,7 +216,7 @@ class Text:
         )
         for number, line in enumerate(lines):
             priced = _money_in(line[0], self.site.place)
-            rest = _without(line[0], priced)
+            rest = without_amounts(line[0], priced)
             is_stock = words.stock_word(rest.strip(" *-#"))
             if is_stock or (words.is_terms(rest) and (priced or start)):
                 start, end = start or line.start(), line.end()
@@ -226,7 +228,7 @@ class Text:
         line = self.line_at(span)
         before = self.text[line.start : span.start].rpartition("|")[2]
         around = f"{before} {self.text[span.end : line.end].partition('|')[0]}"
-        return words.is_terms(_without(around, _money_in(around, self.site.place)).strip())
+        return words.is_terms(without_amounts(around, _money_in(around, self.site.place)).strip())
 
 
 def sign_of(edit: Edit) -> str:
@@ -241,12 +243,17 @@ def sign_of(edit: Edit) -> str:
 
 
 @lru_cache(maxsize=256)
+def _needles(names: tuple[str, ...]) -> Needles:
+    return Needles(map(match_key, names))
+
+
+@lru_cache(maxsize=256)
 def _money_in(text: str, place: str) -> tuple[FoundMoney, ...]:
     """Kept, because each hidden or corrected price on a page looks through the same text."""
     return tuple(find_money(text, place))
 
 
-def _without(text: str, amounts: Iterable[FoundMoney]) -> str:
+def without_amounts(text: str, amounts: Iterable[FoundMoney]) -> str:
     for _, start, end in sorted(amounts, key=lambda found: -found.start):
         text = text[:start] + text[end:]
     return text

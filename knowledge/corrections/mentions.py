@@ -24,6 +24,7 @@ from ..identity import OFFERS
 from .facts import amounts_of, facts_beneath
 from .graph import CONTACTS, Applied
 from .matching import Text
+from .substrings import Haystacks
 
 _DISTINCT_WORDS = 4
 """Shorter text may mean something else on another page."""
@@ -101,12 +102,12 @@ class Mentions:
 
     def _of_name(self, entity: Entity, name: str, facts: Sequence[Fact]) -> Iterator[Edit]:
         letters = match_key(name)
-        longer = {other: own for other, own in self._names.items() if letters in own}
+        longer = self._names.holding(letters)
         unless = tuple(other for other, own in longer.items() if own != letters)
         edit = Edit(match=Match.WORDS, text=name, whole=True, unless=unless)
         urls = set(_urls(facts)) | {entity.url}
         if letters in longer.values():  # something that is published has the same name
-            namesakes = (e for e in self._visible.entities if match_key(e.name) == letters)
+            namesakes = self._by_name[letters]
             urls -= {url for other in namesakes for url in (other.url, *_urls(other.facts))}
         elif not self._is_common_word(entity, name):
             urls = {""}
@@ -127,7 +128,7 @@ class Mentions:
         value = fact.value
         if isinstance(value, Variant):
             name = Edit(match=Match.WORDS, text=value.name, whole=True, urls=_urls([fact]))
-            longer = (n for n in self._names if match_key(value.name) in match_key(n))
+            longer = self._names.holding(match_key(value.name))
             yield name.replace(unless=tuple(longer), urls=name.urls or (entity.url,))
             yield from self._words(value.sku, "")
             if value.price:
@@ -144,7 +145,8 @@ class Mentions:
             yield from (stock.replace(urls=(url,)) for url in self.own_pages(entity))
         elif fact.field in CONTACTS:
             if match_key(str(value)) not in self._contacts:
-                longer = tuple(other for other in self._identifiers if str(value) in other)
+                alike = self._identifiers.holding(match_key(str(value)))
+                longer = tuple(other for other in alike if str(value) in other)
                 edits = contact_edits(str(value))
                 yield from (edit.replace(instead=instead, unless=longer) for edit in edits)
         else:
@@ -152,7 +154,7 @@ class Mentions:
 
     def _words(self, text: str, instead: str, **scope: object) -> Iterator[Edit]:
         letters = match_key(text)
-        longer = tuple(other for other, own in self._identifiers.items() if letters in own)
+        longer = tuple(self._identifiers.holding(letters))
         if letters and all(match_key(other) != letters for other in longer):
             yield Edit(match=Match.WORDS, text=text, instead=instead, unless=longer).replace(
                 **scope
@@ -166,7 +168,9 @@ class Mentions:
             urls = _urls([fact])
             # Hidden text may be repeated in part. A corrected one is replaced once.
             for piece in [text] if instead else sentences(text.removesuffix("…")):
-                is_common = fact.field == "description" and match_key(piece) in self._descriptions
+                is_common = fact.field == "description" and self._descriptions.holding(
+                    match_key(piece)
+                )
                 if len(piece.split()) > _DISTINCT_WORDS and not is_common:
                     yield from self._words(piece, instead, whole=not instead)
                 elif urls and not is_common:
@@ -251,26 +255,31 @@ class Mentions:
         return keys
 
     @cached_property
-    def _names(self) -> dict[str, str]:
+    def _by_name(self) -> dict[str, list[Entity]]:
+        entities: dict[str, list[Entity]] = defaultdict(list)
+        for entity in self._visible.entities:
+            entities[match_key(entity.name)].append(entity)
+        return entities
+
+    @cached_property
+    def _names(self) -> Haystacks:
         named = self._visible.of_type(*OFFERS, EntityType.ORGANISATION, EntityType.LOCATION)
         names = [entity.name for entity in named]
         names += [f.value.name for e in named for f in e.facts if isinstance(f.value, Variant)]
-        return {name: match_key(name) for name in names}
+        return _searchable(names)
 
     @cached_property
     def _published(self) -> list[Fact]:
         return [fact for entity in self._visible.entities for fact in entity.facts]
 
     @cached_property
-    def _identifiers(self) -> dict[str, str]:
+    def _identifiers(self) -> Haystacks:
         own = (fact for fact in self._published if fact.field in (*_UNIQUE_FIELDS, "emails"))
-        return {str(fact.value): match_key(str(fact.value)) for fact in own}
+        return _searchable(str(fact.value) for fact in own)
 
     @cached_property
-    def _descriptions(self) -> str:
-        return " ".join(
-            match_key(str(f.value)) for f in self._published if f.field == "description"
-        )
+    def _descriptions(self) -> Haystacks:
+        return _searchable(str(f.value) for f in self._published if f.field == "description")
 
     @cached_property
     def _contacts(self) -> set[str]:
@@ -301,6 +310,10 @@ def contact_edits(contact: str) -> list[Edit]:
     spelt = contact.replace("@", " at ")
     spellings = (contact, spelt, spelt.replace(".", " dot "))
     return [Edit(match=Match.WORDS, text=spelling) for spelling in spellings]
+
+
+def _searchable(texts: Iterable[str]) -> Haystacks:
+    return Haystacks({text: match_key(text) for text in texts})
 
 
 def _readings(fact: Fact, correction: Correction) -> Iterator[Fact]:

@@ -34,6 +34,9 @@ class Sourced(Quoting):
         default=False, description="Instead of a quote: the owner told you this themselves."
     )
 
+    def is_from_owner(self) -> bool:
+        return self.from_owner
+
 
 class SourcedCorrection(NewCorrection, Sourced):
     value: str | None = Field(
@@ -122,8 +125,8 @@ def _guide(*_: object) -> Guide:
 
 
 def _rows(found: Sequence[T], offset: int, shape: Callable[[list[T]], list[Json]]) -> Rows:
-    end = offset + PAGE_SIZE
-    items = shape(list(found[offset:end]))
+    items = shape(list(found[offset : offset + PAGE_SIZE]))
+    end = offset + len(items)
     return Rows(items=items, total=len(found), next_offset=end if end < len(found) else None)
 
 
@@ -172,7 +175,7 @@ def _writing(use_case: Callable[..., list[CorrectionReport]]) -> Callable[[Call,
 
 
 def _gives_a_value(item: object) -> bool:
-    """A name only labels what is there, so it needs no quote."""
+    """A name needs no quote: it is looked for on its offer's page."""
     if isinstance(item, NewCorrection):
         is_name = item.field.strip().lower() == "name"
         return not (item.hide or item.reject or is_name)

@@ -24,7 +24,7 @@ def site_changes(runtime: Runtime, site: Site, query: ChangeQuery) -> ChangeFeed
     """A page of the site's feed, oldest first. It does not check who is asking."""
     feed = _page(runtime, Feed(site.org_id, site.id), query)
     if hidden := _filter_of(runtime, site):
-        feed = feed.replace(changes=tuple(hidden.changes(feed.changes)))
+        feed = feed.replace(changes=tuple(hidden.public_changes(feed.changes)))
     return feed.replace(revision=site.revision)
 
 
@@ -40,7 +40,7 @@ def own_changes(
 def latest_site_changes(runtime: Runtime, site: Site, query: ChangeQuery) -> list[Change]:
     """The newest first. It does not check who is asking."""
     latest, hidden = _latest(runtime, Feed(site.org_id, site.id), query), _filter_of(runtime, site)
-    return list(hidden.changes(latest)) if hidden else latest
+    return list(hidden.public_changes(latest)) if hidden else latest
 
 
 def alerts_of_run(runtime: Runtime, snapshot: Snapshot) -> Counter[str]:

@@ -48,11 +48,14 @@ class Runtime:
 
     def _load(self, site: Site) -> "Snapshot":
         from .snapshot import Snapshot  # it brings search with it, which `list` does without
+        from .upgrade import with_hiding
 
         revision = self.store.revisions.current(site)
         if not revision:
             raise NotFound(f"The site {site.slug!r} has not been read yet.")
-        return Snapshot(site, revision, self.store.blobs(site), self.cache_folder(site))
+        blobs, cache = self.store.blobs(site), self.cache_folder(site)
+        revision = with_hiding(self.store, Snapshot(site, revision, blobs, cache))
+        return Snapshot(site, revision, blobs, cache)
 
     def cache_folder(self, site: Site) -> Path:
         """The folder may be deleted at any time, so it is made again, for its owner alone."""

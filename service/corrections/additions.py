@@ -5,7 +5,7 @@ from itertools import chain, count
 
 from ...core.access import Caller
 from ...core.claims import EntityType, FieldValue
-from ...core.corrections import CorrectionKind, CorrectionReport, NewCorrection
+from ...core.corrections import Correction, CorrectionKind, CorrectionReport, NewCorrection
 from ...core.entities import Entity
 from ...core.errors import InvalidInput
 from ...core.review import Merge, NewAnswer, NewEntity
@@ -59,7 +59,7 @@ def answer(batch: Batch, request: NewAnswer) -> None:
     if known:  # the owner's own, which this replaces with all its corrections
         batch.undo_all([c.id for c in batch.corrections.values() if c.entity == known.key])
     blank = batch.blank(known.key if known else _new_key(batch, EntityType.FAQ, name), name)
-    batch.put(blank.replace(kind=CorrectionKind.ADD, values=(question, given), source=source))
+    _put_new(batch, blank.replace(values=(question, given), source=source))
 
 
 def _add(batch: Batch, request: NewEntity) -> None:
@@ -82,7 +82,14 @@ def _add(batch: Batch, request: NewEntity) -> None:
             values += chain.from_iterable(correction.values for correction in made)
     if kind is EntityType.LOCATION and all(value.field != "street" for value in values):
         raise InvalidInput("street: a location needs one.")
-    batch.put(blank.replace(kind=CorrectionKind.ADD, values=tuple(values)))
+    _put_new(batch, blank.replace(values=tuple(values)))
+
+
+def _put_new(batch: Batch, new: Correction) -> None:
+    """The site may give its name to others, which were renamed or merged, or are on other pages."""
+    name, entities = name_key(new.name), (*batch.stated.entities, *batch.base.entities)
+    namesakes = sorted({entity.key for entity in entities if name_key(entity.name) == name})
+    batch.put(new.replace(kind=CorrectionKind.ADD, namesakes=tuple(namesakes)))
 
 
 def _merge(batch: Batch, request: Merge) -> None:

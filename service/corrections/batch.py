@@ -26,6 +26,7 @@ from ...knowledge.corrections.facts import facts_beneath, said_by
 from ...knowledge.corrections.graph import codes_of, with_facts
 from ...knowledge.corrections.mentions import contact_edits
 from ...knowledge.corrections.publication import apply_corrections
+from ...knowledge.identity import OFFERS
 from ...knowledge.review import shown
 from ...store.revisions import Overtaken
 from ..access.audit import audit
@@ -34,7 +35,7 @@ from ..common.runtime import Runtime
 from ..common.sites import managed_site
 from ..common.snapshot import Snapshot
 from ..pipeline.revision import committing, next_revision, prepare
-from .quotes import checked_source, require_quoted
+from .quotes import checked_source, require_name_on_page, require_quoted
 from .requests import corrections_for
 from .targets import find_entity
 from .typed_prices import without_terms
@@ -60,11 +61,16 @@ class Batch:
         self.undone: list[Correction] = []
         self._base: Knowledge | None = None
         self._current: Knowledge | None = None
+        self._codes: Counter[tuple[str, str]] | None = None
 
     @cached_property
     def stated(self) -> Knowledge:
         """What the site itself says."""
         return self.snapshot.record().knowledge
+
+    @cached_property
+    def _crawled(self) -> Snapshot:
+        return self.snapshot.as_crawled()
 
     @property
     def base(self) -> Knowledge:
@@ -92,15 +98,21 @@ class Batch:
         return Correction(entity=entity, name=name, at=now(), revision=revision)
 
     def source(self, request: Quoting) -> Evidence | None:
-        return checked_source(self.snapshot.as_crawled(), request)
+        return checked_source(self._crawled, request)
 
-    def correct(self, request: NewCorrection, misread_at: str = "") -> None:
+    def correct(
+        self, request: NewCorrection, misread_at: str = "", *, by_agent: bool = False
+    ) -> None:
         """`misread_at` is a page that was misread, so that its text is left as it is."""
         entity, source = find_entity(self.current, request.entity), self.source(request)
         if misread_at and not source:
             source = Evidence(method=Method.OWNER, url=misread_at)
         blank = self.blank(entity.key, entity.name).replace(source=source)
         for correction in corrections_for(entity, request, self.reader, blank):
+            is_rename = correction.field == "name" and entity.type in OFFERS
+            if is_rename and (by_agent or not request.is_from_owner()):
+                name = str(correction.values[0].value)
+                require_name_on_page(self._crawled, self.base.by_key[entity.key], name)
             self.put(correction)
 
     def put(self, new: Correction) -> None:
@@ -178,7 +190,7 @@ class Batch:
 
     def _require_mentioned(self, contact: Fact) -> None:
         """A mistyped contact would seem to be hidden, while the right one is not."""
-        site = self.snapshot.as_crawled()
+        site = self._crawled
         editor = Editor(Edits(text=tuple(contact_edits(str(contact.value)))))
         pages = chain([site.pages.recurring], (site.reading(p).sections for p in site.pages.read))
         if not any(editor.finds("\n".join(s.text for s in sections)) for sections in pages):
@@ -191,12 +203,15 @@ class Batch:
         entity: Entity = self.current.by_key[correction.entity]
         if correction.field:
             return tuple(facts_beneath(entity, correction))
-        others = (other for other in self.current.entities if other.key != entity.key)
-        shared = codes_of(fact for other in others for fact in other.facts)
+        entities = self.current.entities
+        self._codes = self._codes or Counter(c for e in entities for c in codes_of(e.facts))
+        shared = {code for code in codes_of(entity.facts) if self._codes[code] > 1}
         return tuple(fact for fact in entity.facts if not codes_of([fact]) & shared)
 
     def _changed(self, correction: Correction) -> None:
-        self._current = None
+        if correction.hides and not correction.field:  # a hidden entity stays in both graphs
+            return
+        self._current = self._codes = None
         if not correction.field:
             self._base = None
 

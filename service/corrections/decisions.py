@@ -92,7 +92,8 @@ class _Review:
         blank = self.batch.blank(item.entity, item.name)
         self.batch.put(blank.replace(kind=kind, item=item.id, stated=facts))
         if decision.name:
-            self.batch.correct(NewCorrection(entity=item.entity, field="name", value=decision.name))
+            rename = NewCorrection(entity=item.entity, field="name", value=decision.name)
+            self.batch.correct(rename, by_agent=not decision.is_from_owner())
         if decision.value is not None:
             # It was only our reading, so the page's text is not at fault.
             self._mend(item, decision, misread=suggested.url)
@@ -140,7 +141,7 @@ class _Review:
         for field, part, value in slots:
             wanted = {"entity": item.entity, "field": field, "part": part, "value": value}
             request = NewCorrection.parse(wanted | {"exact": True} | _source(decision))
-            self.batch.correct(request, misread_at=misread)
+            self.batch.correct(request, misread_at=misread, by_agent=not decision.is_from_owner())
 
 
 def _source(decision: Decision) -> dict[str, str]:

@@ -1,23 +1,21 @@
 """Compact lists of what a site publishes, for whoever checks it against the pages."""
 
-from collections import defaultdict
-from decimal import Decimal
+from collections import Counter
 
 from ...core.entities import Entity
 from ...core.page import PageRecord
 from ...core.shape import Json, known
-from ...core.values import FIELDS, Holds, Limit, Money, Variant, value_text
-from ...knowledge.corrections.facts import amounts_of
+from ...core.values import FIELDS, Holds, value_text
 from ...knowledge.identity import OFFERS
-from ...language.money import find_money
-from ...language.text import match_key, shorten
+from ...language.text import shorten
 from ..common.snapshot import Snapshot
+from .unused_lines import UnusedLines
 
 _LEFT_OUT = ("name", "question", "image", "features", "specs", "gtin", "brand", "topic", "kind")
 _MAX_TEXT = 160
 _MAX_VALUES = 20
-_MAX_LINES = 5
-_MAX_LINE = 100
+_MAX_LINES = 300
+"""In one reply."""
 
 
 def fact_sheet(entity: Entity) -> Json:
@@ -38,33 +36,16 @@ def fact_sheet(entity: Entity) -> Json:
 
 
 def page_sheets(site: Snapshot, pages: list[PageRecord]) -> list[Json]:
-    """Each page's number of offers, and its lines with amounts that no published fact quotes."""
-    offers, quoted = defaultdict[str, list[Entity]](list), defaultdict[str, set[str]](set)
-    for entity in site.knowledge.entities:
-        offers[entity.url] += [entity] if entity.type in OFFERS else []
-        for fact in (f for f in entity.facts if isinstance(f.value, Money | Variant | Limit)):
-            for cited in fact.evidence:
-                quoted[cited.url] |= set(map(match_key, cited.quote.splitlines()))
-
-    def sheet(page: PageRecord) -> Json:
-        own = offers[page.url]
-        lines = _unused_lines(
-            site, page, quoted[page.url], amounts_of(own[0]) if len(own) == 1 else set()
-        )
+    """Each page's number of offers and its unused lines. It stops when the reply is full."""
+    offers = Counter(entity.url for entity in site.knowledge.of_type(*OFFERS))
+    finder, room = UnusedLines(site.knowledge, site.context.place), _MAX_LINES
+    sheets: list[Json] = []
+    for page in pages:
+        lines = finder.of(page.url, site.reading(page))
+        if sheets and len(lines) > room:
+            break
+        room = max(0, room - len(lines))
         told = {"url": page.url, "title": shorten(page.title, _MAX_TEXT), "type": page.type}
-        told |= {"offers": len(own) or None, "unusedLines": lines[:_MAX_LINES]}
-        return known(told | {"moreUnusedLines": len(lines[_MAX_LINES:]) or None})
-
-    return [sheet(page) for page in pages]
-
-
-def _unused_lines(
-    site: Snapshot, page: PageRecord, quoted: set[str], own: set[Decimal]
-) -> list[str]:
-    """`own` are the amounts of the page's one offer, whose quotes may be of markup."""
-    unused = []
-    for line in (line for s in site.reading(page).sections for line in s.text.splitlines()):
-        found = [m for m in find_money(line, site.context.place) if m.money.amount not in own]
-        if found and match_key(line) not in quoted:
-            unused.append(shorten(line[max(0, found[0].start - _MAX_LINE // 2) :], _MAX_LINE))
-    return list(dict.fromkeys(unused))
+        told |= {"offers": offers[page.url] or None, "unusedLines": lines[:_MAX_LINES]}
+        sheets.append(known(told | {"moreUnusedLines": len(lines[_MAX_LINES:]) or None}))
+    return sheets

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...core.claims import FieldValue, Method
 from ...core.corrections import Quoting
 from ...core.edits import Edit, Edits, Match
-from ...core.entities import Evidence
+from ...core.entities import Entity, Evidence
 from ...core.errors import InvalidInput, NotFound
 from ...core.values import Limit, Money, Variant
 from ...extract.offers import words
@@ -19,6 +19,7 @@ from ..common.snapshot import Snapshot
 
 _LINK_TARGET = re.compile(r"\]\([^\s()]*\)")
 _NUMBER = re.compile(r"\d(?:[\d.,]*\d)?")
+_WORD = re.compile(r"[^\W_]+")
 _MAX_LINES = 12
 
 
@@ -85,6 +86,20 @@ def require_quoted(values: Iterable[FieldValue], source: Evidence, site: Edits) 
             is_there = said.field not in ("emails", "sku", "gtin") or quote.words(str(value))
         if not is_there:
             raise InvalidInput(f"The quote {source.quote[:100]!r} does not hold {value}.")
+
+
+def require_name_on_page(site: Snapshot, offer: Entity, name: str) -> None:
+    """Word by word, because a name may join a heading to a row."""
+    cited = [evidence for fact in offer.facts for evidence in fact.evidence]
+    urls, texts = {offer.url, *(one.url for one in cited)}, [one.quote for one in cited]
+    for page in (page for page in site.pages.read if page.url in urls):
+        texts += [page.title, *(section.text for section in site.reading(page).sections)]
+    text = Text("\n".join(texts), Edits())
+    if missing := [word for word in _WORD.findall(name) if not text.words(word)]:
+        raise InvalidInput(
+            f"{offer.url} does not hold the word {missing[0][:100]!r}. Name the offer in its "
+            "page's own words, or set `fromOwner` if the owner gave you this name."
+        )
 
 
 def _amounts_in(quote: str, currency: str) -> set[Decimal | None]:

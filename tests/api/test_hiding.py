@@ -1,7 +1,11 @@
 """What an owner hides is at no public door. The doors are found, not listed, so new ones count."""
 
+import json
 import re
-from contextlib import suppress
+import shutil
+import sqlite3
+from contextlib import closing, suppress
+from hashlib import sha256
 from itertools import product as combinations
 
 import anyio
@@ -12,8 +16,10 @@ from mcp.shared.exceptions import MCPError
 from agentlayer.core.errors import NotFound
 from agentlayer.service.publishing.export import export_site
 from support.html import PROSE, json_ld, links, page, product
+from support.installation import Installation
 from support.origin import Reply
 from support.owner import contact, faqs, fix, offers, pages_text, undo
+from support.released_home import RELEASES, SETTINGS
 from support.shop import stock
 
 MARKS = re.compile(r"(?i)quillon|8[13]\.75|QA-77|7946\W*0123|wombat|marzipan|61\.25")
@@ -172,13 +178,10 @@ def unechoed(reply, arguments):
     return reply
 
 
-def leaks(told, keys=()):
-    """A removal in the feed keeps its key, by which a copy of the site can delete it too."""
-    removed = re.compile("|".join([*map(re.escape, keys), "(?!)"]))
+def leaks(told):
     return {
         (door, text[max(0, mark.start() - 60) : mark.end() + 20])
-        for door, whole in told
-        for text in [removed.sub("", whole) if "removed" in whole else whole]
+        for door, text in told
         for mark in MARKS.finditer(text)
     }
 
@@ -200,7 +203,12 @@ def test_what_is_hidden_is_at_no_public_door(layer, serve, tmp_path):
         layer.analyse(site.url)
         gone = set(doors.keys) - {entity["key"] for entity in layer.get("entities")["entities"]}
         told = doors.told(tmp_path / "export")
-    found = leaks(told, gone)
+    hashed = {f"{key.split('/')[0]}/hidden-{sha256(key.encode()).hexdigest()}" for key in gone}
+    assert "product/quillon-adze" in gone
+    assert hashed <= {
+        c["entity"] for c in layer.get("changes")["changes"] if c["type"] == "removed"
+    }
+    found = leaks(told)
     assert not found, "\n".join(map(repr, sorted(found)))
     everything = "".join(text for _, text in told)
     assert all(kept in everything for kept in ("Keep it sharp.", "| Spoke 1 | €1.50 |", "30 days"))
@@ -245,3 +253,17 @@ def test_a_number_that_is_no_fact_can_be_hidden_but_not_a_mistyped_one(layer, se
         fix(layer, "company", "phones", "+44 113 496 0778", hide=True)
     fix(layer, "company", "phones", "+44 113 496 0777", hide=True)
     assert "the fax [hidden] until 1999" in pages_text(layer)
+
+
+def test_what_was_hidden_in_format_1_is_hidden_from_the_first_request(tmp_path):
+    home = shutil.copytree(RELEASES / "0.1.0/home", tmp_path / "home")
+    hiding = json.dumps({"entity": "product/tourer", "at": "2026-01-01T00:00:00Z"})
+    with closing(sqlite3.connect(home / "agentlayer.db")) as database, database:
+        copy = "INSERT INTO corrections SELECT org_id, site_id, 'hiding', ? FROM corrections"
+        database.execute(copy, [hiding])
+    for _ in ("upgraded", "opened again"):
+        with closing(Installation(home, **SETTINGS)) as layer:
+            search = layer.client.post("/ai/site/actions/search_site", json={"query": "T-1 950"})
+            told = [search.raise_for_status().text, pages_text(layer)]
+            told += [str(layer.get(name)) for name in ("pages", "changes", "entities")]
+            assert not re.findall("(?i).{0,40}tourer", str(told)) and "Tandem" in told[1]

@@ -7,10 +7,11 @@ from mcp import Client, StdioServerParameters
 from agentlayer.core.access import LOCAL
 from agentlayer.service.access.audit import audit_entries
 from agentlayer.service.actions.owner_tools import OWNER_TOOLS
-from support.html import PROSE, page
+from agentlayer.service.corrections.overview import page_sheets
+from support.html import PROSE, page, product
 from support.installation import COMMAND
 from support.keys import bearer, make_key, make_tenant
-from support.owner import offers
+from support.owner import fix, offers
 from support.shop import stock
 
 TRUING = "Ask in the workshop about truing a wheel, which comes to €17.50 all in."
@@ -37,6 +38,11 @@ async def review_the_site(client):
     (cited,) = (await use("answer_question", question="How much is wheel truing?"))["citations"]
     assert (cited["source"], cited["url"], cited["quote"]) == ("owner", about["url"], TRUING)
     assert "unusedLines" not in str(await use("list_pages"))
+    rename = {"entity": "Spoke 1", "field": "name", "value": "Titanium spoke"}
+    assert "does not hold the word 'Titanium'" in await use("correct_facts", items=[rename])
+    for allowed in (rename | {"value": "1 spoke"}, rename | {"fromOwner": True}):
+        made = await use("correct_facts", items=[allowed])
+        await use("undo_corrections", ids=[made["items"][0]["id"]])
     price = {"entity": "Spoke 1", "field": "price", "value": "3", "fromOwner": True}
     made = await use("correct_facts", items=[price, {"entity": "Spoke 2", "reject": True}])
     await use("undo_corrections", ids=[made["items"][1]["id"]])
@@ -58,7 +64,7 @@ def test_an_agent_reviews_a_site_and_every_step_is_audited(layer, shop):
     published = {name: offer["price"]["amount"] for name, offer in offers(layer).items()}
     assert published == {"Spoke 1": "3.00", "Spoke 2": "2.50", "Wheel truing": "17.50"}
     events = [entry.event for entry in audit_entries(layer.runtime, LOCAL, 100)]
-    assert (events.count("correction.made"), events.count("correction.undone")) == (4, 1)
+    assert (events.count("correction.made"), events.count("correction.undone")) == (6, 3)
 
 
 def test_only_the_sites_own_write_key_has_the_tools(layer, shop):
@@ -76,3 +82,16 @@ def test_only_the_sites_own_write_key_has_the_tools(layer, shop):
             is_owner = key is keys[-1]
             assert (OWNER_TOOLS.keys() <= names, "result" in reply) == (is_owner, is_owner)
             assert ("Spoke 1" in offers(layer)) is not is_owner
+
+
+def test_every_line_with_an_unused_amount_is_listed_whole(layer, serve):
+    told = [f"{TRUING[:-1]}, says our mechanic number {n}." for n in range(7)]
+    told.append("Those who would like their name engraved on it by hand may have that for €9.00.")
+    more = "".join(f"<p>{line}</p>" for line in told) + "<h2>Gift box</h2><p>€9.00</p>"
+    bell = product("Bell", "9.00").replace("</main>", f"{more}</main>")
+    layer.analyse(serve({"/p/bell": bell}).url)
+    for name in offers(layer).keys() - {"Bell"}:
+        fix(layer, name, reject=True)
+    site = layer.runtime.snapshot(layer.runtime.store.sites.find("site"))
+    (sheet,) = page_sheets(site, [site.find_page("/p/bell")])
+    assert sheet["unusedLines"] == [*told, "Gift box / €9.00"]

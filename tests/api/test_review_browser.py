@@ -46,8 +46,7 @@ class Owner:
 
 
 @pytest.fixture
-def owner(layer, serve, monkeypatch):
-    doubt_the_bell(monkeypatch)
+def site(serve):
     routes = {
         "/contact": contact(),
         "/returns": returns(),
@@ -57,7 +56,13 @@ def owner(layer, serve, monkeypatch):
         "/p/bell": product("Bell", "9.00"),
         "/p/board": product("Board B-450", "90.00"),
     }
-    layer.analyse(serve(routes).url)
+    return serve(routes)
+
+
+@pytest.fixture
+def owner(layer, site, monkeypatch):
+    doubt_the_bell(monkeypatch)
+    layer.analyse(site.url)
     layer.ask("Is there parking?")
     with layer.serving() as url, signed_in_page(url, make_key(layer, "write")) as page:
         yield Owner(page)
@@ -138,7 +143,23 @@ def correct_offers_and_limits(owner, layer):
     assert "Fitting" not in offers(layer)
 
 
-def test_an_owner_puts_a_site_right(owner, layer):
+def see_the_corrected_variant_sell_out(owner, layer, site):
+    def variants():
+        return [
+            (v["price"]["amount"], v["availability"]) for v in offers(layer)["Smock"]["variants"]
+        ]
+
+    assert variants()[0] == ("1150.00", "InStock")
+    site.routes["/p/smock"] = smock(small="OutOfStock")
+    layer.analyse(site.url)
+    owner.visit("knowledge/product/smock")
+    owner.save("Large", {"Price": "47"})
+    assert variants() == [("1150.00", "OutOfStock"), ("47.00", "OutOfStock")]
+    assert offers(layer)["Smock"]["availability"] == "OutOfStock"
+
+
+def test_an_owner_puts_a_site_right(owner, layer, site):
     review_the_list(owner, layer)
     correct_the_company(owner, layer)
     correct_offers_and_limits(owner, layer)
+    see_the_corrected_variant_sell_out(owner, layer, site)

@@ -225,3 +225,20 @@ def test_another_page_may_offer_something_of_the_same_name(layer, serve):
     add(layer, type="product", name="Bell", price="12.50", url="/hills", quote=line)
     published = layer.get("products.json")["products"]
     assert [bell["price"]["amount"] for bell in published] == ["9.00", "12.50"]
+
+
+@pytest.mark.parametrize("earlier", ["renamed", "merged", "rejected"])
+def test_an_added_offer_never_takes_over_another(layer, serve, earlier):
+    layer.analyse(serve({"/p/bell": product("Bell", "9.00", "B-1"), **stock(1)}).url)
+    if earlier == "merged":
+        (made,) = merge_offers(layer.runtime, LOCAL, "site", [Merge(entity="Bell", into="Spoke 1")])
+    else:
+        how = {"field": "name", "value": "Brass bell"} if earlier == "renamed" else {"reject": True}
+        made = fix(layer, "Bell", **how)
+    before = offers(layer)
+    add(layer, type="product", name="Bell", price="30")
+    after = offers(layer)
+    assert "sku" not in after.pop("Bell") and after == before
+    undo(layer, made)
+    bells = [one for one in layer.get("products.json")["products"] if one["name"] == "Bell"]
+    assert {one["price"]["amount"] for one in bells} == {"9.00", "30.00"}
