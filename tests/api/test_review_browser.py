@@ -1,6 +1,7 @@
 """An owner puts a site right, in a real browser the size of a phone."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from playwright.sync_api import expect
@@ -151,7 +152,8 @@ def see_the_corrected_variant_sell_out(owner, layer, site):
 
     assert variants()[0] == ("1150.00", "InStock")
     site.routes["/p/smock"] = smock(small="OutOfStock")
-    layer.analyse(site.url)
+    with ThreadPoolExecutor() as pool:  # the browser has this thread's event loop
+        pool.submit(layer.analyse, site.url).result()
     owner.visit("knowledge/product/smock")
     owner.save("Large", {"Price": "47"})
     assert variants() == [("1150.00", "OutOfStock"), ("47.00", "OutOfStock")]
