@@ -62,6 +62,9 @@ class Subject(Shape):
     """With `postal_code`, it tells apart two towns' streets of one name."""
     part_of: "Subject | None" = None
 
+    def __hash__(self) -> int:
+        return hash((self.type, self.name, self.url, self.read_at, self.sku, self.part_of))
+
 
 ORGANISATION = Subject(type=EntityType.ORGANISATION)
 

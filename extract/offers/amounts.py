@@ -43,7 +43,8 @@ def read_amounts(layout: Layout, place: str, *, is_price_list: bool, is_menu: bo
     lines = [x for x in layout.lines if len(x.text) <= _MAX_LINE_LENGTH and _DIGIT.search(x.text)]
     del lines[_MAX_LINES:]
     found = {line: amounts for line in lines if (amounts := _signed_amounts(line, place))}
-    shown = {each.money.with_amount(Decimal(0)) for amounts in found.values() for each in amounts}
+    signed = {each.money.denomination: each.money for own in found.values() for each in own}
+    shown = [money.with_amount(Decimal(0)) for money in signed.values()]
     local = [Money(amount=Decimal(0), currency=code) for code in currencies_of(place)[:1]]
     for model in shown if len(shown) == 1 else local:
         unsigned = [line for line in lines if line not in found]

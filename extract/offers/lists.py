@@ -35,8 +35,8 @@ def read_as_list(layout: Layout, mentions: Mentions, cards: list[Card], site: st
         terms = notes.get(card.title.section, "")
         card.mentions = [_qualified(mention, season, terms) for mention in card.mentions]
         card.details += _features(layout, card)
-    runs = groupby(cards, lambda card: words.is_season(card.name) and card.section)
-    grouped = [(list(run), heading or "") for heading, run in runs]
+    runs = groupby(cards, lambda card: card.section if words.is_season(card.name) else "")
+    grouped = [(list(run), heading) for heading, run in runs]
     # With one list of seasons and no other name, the business itself is what is let.
     site = site if sum(bool(heading) for _, heading in grouped) == 1 else ""
     return [card for run, heading in grouped for card in _by_season(run, heading, site)]

@@ -169,9 +169,11 @@ class ProductView:
         distance = self.distance(mention.line)
         score = -math.log2(1 + distance / 3) + mention.is_hinted
         score += 3.5 if mention.money.amount in expected else 0
-        score -= 1.5 * bool(
-            words.other_words(f"{mention.line.row_label} {mention.before}", *words.TERMS)
+        label = f"{mention.line.row_label} {mention.before}"
+        is_other = words.other_words(label, *words.TERMS) and not words.starts_with(
+            label, "pricing"
         )
+        score -= 1.5 * bool(is_other)
         score -= 2 * bool(self.layout.link_of(mention.node))
         score -= 2 * (self.layout.within(mention.node, "option", "label") is not None)
         score -= bool(mention.money.per and expected)  # probably an instalment
