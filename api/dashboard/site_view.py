@@ -56,7 +56,10 @@ class SiteView:
 def _site_view(visit: SignedIn, slug: str) -> SiteView:
     # First, so that a run that ends meanwhile is still followed, and the page then reloaded.
     details = site_details(*visit.acting, slug)
-    return SiteView(visit, details, managed_site(*visit.acting, slug, Scope.READ))
+    request = visit.request
+    is_change = request.method == "POST" and not request.url.path.endswith("/playground")
+    site = managed_site(*visit.acting, slug, Scope.WRITE if is_change else Scope.READ)
+    return SiteView(visit, details, site)
 
 
 OwnSite = Annotated[SiteView, Depends(_site_view)]

@@ -21,9 +21,10 @@ from support.installation import Installation
 from support.keys import bearer, caller_with, make_key, make_tenant
 
 SLUG = "larch-inner"
+DOMAIN = "ai.larch.example"
 OPEN_TO_ALL = {
     *("/healthz", "/metrics", "/openapi.json", "/.well-known/ai-agent-layer"),
-    *("/sign-in", "/sign-out", "/static/{name}", "/mcp"),
+    *("/sign-in", "/sign-out", "/static/{name}", "/mcp", "/domains/check"),
     *(
         "/.well-known/oauth-authorization-server",
         "/.well-known/oauth-protected-resource/{path:path}",
@@ -63,12 +64,20 @@ class World:
             "/api/v1/orgs": {"name": "Oak"},
             "/api/v1/webhooks": {"url": f"{origin.url}/hook", "site": SLUG},
             "/api/v1/sites/{site}/corrections": {"entity": "product/tandem", "hide": True},
+            "/api/v1/sites/{site}/answers": {"question": "Do you paint?", "answer": "Yes."},
+            "/api/v1/sites/{site}/entities": {"type": "service", "name": "Respray"},
+            "/api/v1/sites/{site}/merges": {"entity": "Respray", "into": "Bike fitting"},
+            "/api/v1/sites/{site}/review": {"decision": "dismiss", "kind": "question"},
             "/ai/{site}/actions/{action}": ARGUMENTS["search_site"],
             "/mcp/{site}": PING,
         }
         self.samples = {"site": SLUG, "slug": SLUG, "action": "search_site", "page": page.id}
         self.samples |= {"key": self._id("public"), "key:path": "product/tourer", "name": "x"}
-        self.samples["path:path"] = f"mcp/{SLUG}"
+        self.samples |= {"path:path": f"mcp/{SLUG}", "kind": "answer"}
+        self.samples["check"] = self._listed("/api/v1/sites/{site}/score", "fixes")["check"]
+        settings = {"webhooks": {"submit_enquiry": f"{origin.url}/hook"}}
+        self.send("operator", "PATCH", "/api/v1/sites/other", {"publicUrl": f"https://{DOMAIN}"})
+        self.send("operator", "PATCH", "/api/v1/sites/{site}", {"config": settings})
         correction = {"entity": "product/tourer", "field": "brand", "value": "Larch"}
         for name, path, body in [
             ("webhook", "/api/v1/webhooks", None),
@@ -78,6 +87,22 @@ class World:
         answer = act(layer, "answer_question", key=self.keys["read"], slug=SLUG)
         self.samples["receipt"] = answer.json()["receipt"]
         act(layer, "submit_enquiry", key=self.keys["read"], slug=SLUG)
+        act(
+            layer,
+            "answer_question",
+            {"question": "Do you hire out trailers?"},
+            slug=SLUG,
+            key=self.keys["read"],
+        )
+        layer.runtime.recorder.flush()
+        for name, path, listed in [
+            ("submission", "/api/v1/sites/{site}/submissions", "submissions"),
+            ("delivery", "/api/v1/webhooks/deliveries", "deliveries"),
+        ]:
+            self.samples[name] = self._listed(path, listed)["id"]
+
+    def _listed(self, path, name):
+        return self.send("operator", "GET", path).json()[name][0]
 
     def _id(self, name):
         return caller_with(self.layer, self.keys[name]).key.id
@@ -102,7 +127,8 @@ class World:
             sent = {"headers": {"Cookie": f"{COOKIE}={session}"}, "data": form}
         else:
             sent = {"headers": bearer(self.keys[who]), "json": body or self.bodies.get(pattern, {})}
-        query = {"q": "tourer"} if pattern.endswith("/search") else None
+        queries = {"search": {"q": "tourer"}, "check": {"domain": DOMAIN}}
+        query = queries.get(pattern.rpartition("/")[2])
         return self.layer.client.request(method, path, params=query, follow_redirects=False, **sent)
 
     def mutations(self):

@@ -115,7 +115,8 @@ def test_every_earlier_revision_is_spoken(url, revision):
 def test_the_links_in_context_json_can_be_followed_as_resources(url):
     async def follow(client):
         index = json.loads(await read(client, f"{ROOT}context.json"))
-        links = index["pages"][0]["markdownUrl"], index["omitted"][0]["url"]
+        rest = next(left["url"] for left in index["omitted"] if "/pages" in left["url"])
+        links = index["pages"][0]["markdownUrl"], rest
         return [await read(client, link) for link in (*links, index["links"]["conflicts"])]
 
     page, pages, conflicts = with_client(f"{url}/mcp/site", follow)

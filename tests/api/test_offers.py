@@ -28,7 +28,7 @@ def test_a_conflict_is_published_with_both_quotes(layer, serve):
     (conflict,) = layer.get("conflicts")["conflicts"]
     assert (conflict["entity"], conflict["field"]) == ("product/bell", "price")
     assert [(c["value"]["amount"], c["method"], c["quote"]) for c in conflict["claims"]] == [
-        ("12.00", "labelled", "€12.00"),
+        ("12.00", "labelled", "Bell\n€12.00"),
         ("9.00", "markup", '"price": "9.00"'),
     ]
     assert layer.get("products.json")["products"][0]["disputed"] == ["price"]

@@ -70,14 +70,15 @@ def test_a_url_from_the_api_is_never_trusted_and_starts_afresh(layer, serve, sen
 
 
 def test_bad_requests_name_their_fault(layer, serve, send):
-    url = serve({}).url
-    send("POST", "sites", {"url": url, "slug": "site"})
+    known, url = serve({}).url, serve({}).url
+    send("POST", "sites", {"url": known, "slug": "site"})
     for body, status, cause in [
         ({}, 422, "url"),
         ({"url": "ftp://larch.example"}, 422, "not a web address"),
         ({"url": "http://10.0.0.1/"}, 422, "ALLOW_NETWORKS"),
         ({"url": url, "config": {"maxPage": 3}}, 422, "maxPage"),
         ({"url": url, "config": {"respectRobots": False}}, 403, "operator"),
+        ({"url": known}, 409, "For a second copy"),
         ({"url": url, "slug": "site"}, 409, "taken"),
     ]:
         assert cause in send("POST", "sites", body, status)["detail"]

@@ -4,7 +4,7 @@ import sys
 
 PROGRAM = """
 import logging
-from agentlayer.core.logs import configure_logs
+from agentlayer.core.process import configure_logs
 from agentlayer.core.settings import Settings
 
 configure_logs(Settings(_env_file=None, log_format="JSON "))

@@ -43,6 +43,7 @@ def test_sale_and_list_price(box):
     "others",
     [
         "<h2>You may also like</h2><p><a href='/p/a'>Horn</a> €19</p>",
+        "<h2>Sponsored</h2><p><a href='/p/a'>Horn</a> €19</p>",
         "<div class='upsells'><p>Horn</p><p class='price'>€19</p></div>",
         "<ul><li><a href='/a'>Horn</a><p>€19</p></li><li><a href='/b'>Lamp</a><p>€9</p></li></ul>",
     ],
@@ -183,3 +184,12 @@ def test_the_currency_on_show_beats_the_markups():
 def test_markup_about_another_sku_says_nothing_of_stock():
     found = bell("<p>€20.00</p><p>Product code: 4471</p>", marked(sku="9902"))
     assert (found.text("sku"), found.text("availability")) == ("4471", "")
+
+
+def test_an_amount_labelled_as_the_price_beats_another_sellers():
+    rows = "".join(f"<p>{line}</p>" for line in ("Cast in one piece", "Rings in C", "Polished"))
+    own = "<table><tr><td>Price this week:<td>€20</table>"
+    html = (
+        f"<title>Brass Bell</title><p>€18</p><p>From a reseller</p><h1>Brass Bell</h1>{rows}{own}"
+    )
+    assert prices({"/p/bell": html + BUY}) == [("Brass Bell", "20.00 EUR")]

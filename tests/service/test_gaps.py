@@ -81,12 +81,13 @@ def test_facts_outlast_recrawls_rebuilds_and_failures(install, serve, model):
     assert tourer(layer.analyse(site.url)).text("price") == tourer(first).text("price")
     model.reply = {"findings": []}
     assert tourer(layer.analyse(site.url)).text("price") == tourer(first).text("price")
-    assert layer.get("changes")["changes"] == []
+    feed = layer.get("changes")
+    assert [change["field"] for change in feed["changes"]] == ["text"]
 
-    site.routes["/tourer"] = frame(TOLD.replace("840", "870"))
+    site.routes["/tourer"] = frame(TOLD.replace("840", "870"), "It rained today.")
     model.reply = on_offers(found("price", "€870", "parts with €870"))
     layer.analyse(site.url)
-    [change] = layer.get("changes")["changes"]
+    [change] = layer.get("changes", after=feed["cursor"])["changes"]
     assert (change["before"]["amount"], change["after"]["amount"]) == ("840.00", "870.00")
 
 

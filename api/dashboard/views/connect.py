@@ -27,7 +27,6 @@ def connect(view: OwnSite) -> Response:
 
 @router.post("/connect")
 def try_address(view: OwnSite) -> Response:
-    view.visit.caller.require(Scope.WRITE)
     own_url = view.visit.request.app.state.base_url or ""
     return _page(view, asyncio.run(check_address(view.visit.runtime, _links(view).mcp, own_url)))
 
