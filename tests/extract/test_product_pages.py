@@ -187,9 +187,6 @@ def test_markup_about_another_sku_says_nothing_of_stock():
 
 
 def test_an_amount_labelled_as_the_price_beats_another_sellers():
-    rows = "".join(f"<p>{line}</p>" for line in ("Cast in one piece", "Rings in C", "Polished"))
-    own = "<table><tr><td>Price this week:<td>€20</table>"
-    html = (
-        f"<title>Brass Bell</title><p>€18</p><p>From a reseller</p><h1>Brass Bell</h1>{rows}{own}"
-    )
-    assert prices({"/p/bell": html + BUY}) == [("Brass Bell", "20.00 EUR")]
+    other = "<title>Brass Bell</title><p>€18</p><p>From a reseller</p><h1>Brass Bell</h1>"
+    own = "<p>Cast in one piece</p><table><tr><td>Price of the deal:<td>€20</table>"
+    assert prices({"/p/bell": other + own + BUY}) == [("Brass Bell", "20.00 EUR")]
