@@ -9,7 +9,8 @@ from .identity import KeyRegister, identities, lead_order
 from .limits import with_limits_settled
 from .merge import CheckedAt, merge_claims
 from .places import with_places_settled
-from .resolution import resolve, without_towns
+from .resolution import resolve
+from .town_pages import without_towns
 
 FROM_ORGANISATION = {
     EntityType.LOCATION: RelationType.LOCATED_AT,

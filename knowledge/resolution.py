@@ -26,11 +26,10 @@ from ..language.text import fold
 from .identity import OFFERS, exact_matches, lead_order, page_of
 
 _DURATION = re.compile(r"\b\d+ ?(?:mins?|minutes?|minuten|mn|h|hrs?|hours?)(?:\d\d)?\b")
-_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]+|\d+(?:[.,]\d+)?|[^\W\d_]+")
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]+|\d+(?:[.,]\d+)?|[^\W\d_]+|\+")
 _MOSTLY = 0.6
 _NEARLY = 0.7
 _MAX_CANDIDATES = 200
-_MIN_TOWNS = 3
 
 Claims = Mapping[Subject, Sequence[Claim]]
 
@@ -127,7 +126,7 @@ def _offer(group: list[Subject], claims: Claims) -> _Offer:
     return _Offer(
         lead=lead,
         weight=_weight(lead, is_shown),
-        words=name_words(lead.name),
+        words=_name_words(lead.name),
         price=next(iter(sure or [price for _, price in prices]), None),
         amounts={amount for c in own if (amount := amount_of(c.value)) is not None},
         is_sure=bool(sure) or not any(claim.doubt for claim in own),
@@ -136,10 +135,10 @@ def _offer(group: list[Subject], claims: Claims) -> _Offer:
 
 
 @lru_cache(maxsize=4096)
-def name_words(name: str) -> frozenset[str]:
+def _name_words(name: str) -> frozenset[str]:
     """What a name is made of, less durations and plurals. Unspaced scripts give pairs of signs."""
     fillers = (every_lexicon().pattern(f"offer.{topic}") for topic in ("plan", "link", "article"))
-    text = _DURATION.sub(" ", fold(name).replace("+", " plus-sign "))
+    text = _DURATION.sub(" ", fold(name))
     for filler in fillers:
         text = filler.sub(" ", text) if " " in text.strip() else text
     found: set[str] = set()
@@ -310,32 +309,3 @@ def _repeat_doubts(offers: list[_Offer], repeats: list[_Offer]) -> Iterator[tupl
             yield offer.lead, Doubt.TRANSLATION
         elif offer.weight is Weight.UNSEEN or (is_mostly and is_teasing):
             yield offer.lead, Doubt.REPEAT
-
-
-def without_towns(claims: Sequence[Claim]) -> list[Claim]:
-    """A service that a page for each town offers at one price is one service, less the town."""
-    towns: dict[tuple[str, object], set[Subject]] = defaultdict(set)
-    for claim in claims:
-        subject = claim.subject
-        is_service = subject.type is EntityType.SERVICE and not subject.sku
-        if is_service and claim.field == "price" and (name := _less_town(subject.name)):
-            towns[name, amount_of(claim.value)].add(subject)
-    renamed: dict[Subject, Subject] = {}
-    for (name, _), subjects in towns.items():
-        if len({subject.url for subject in subjects}) >= _MIN_TOWNS:
-            url = min(subject.url for subject in subjects)
-            renamed |= dict.fromkeys(subjects, Subject(type=EntityType.SERVICE, name=name, url=url))
-    return [_renamed(c, renamed[c.subject]) if c.subject in renamed else c for c in claims]
-
-
-def _less_town(name: str) -> str:
-    for found in every_lexicon().pattern("offer.in_place").finditer(fold(name)):
-        if found.start() and name[found.end() :].lstrip()[:1].isupper():
-            return name[: found.start()].strip()
-    return ""
-
-
-def _renamed(claim: Claim, subject: Subject) -> Claim:
-    return claim.replace(
-        subject=subject, value=subject.name if claim.field == "name" else claim.value
-    )
