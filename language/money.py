@@ -39,8 +39,8 @@ _CODE_BEFORE = re.compile(r"\b([A-Z]{3}) \Z")
 _OPENS_AMOUNT = re.compile(rf"\d|{_GAP}\d[\d.,]*[.,]\d\d(?!\d|{_GAP}(?:{_SIGN}))")
 _CENTS_AFTER_SIGN = re.compile(r"(?<=\d€)\d\d(?![\d.,]|\s?€)|(?<=\d €) \d\d$")
 _MAGNITUDE = re.compile(
-    r"(?:[kKMBT]|m|bn)\b|\s?(?:[MmBb]illi[oóa]\w*|[Mm]illon\w*|[Mm]il(?:ion|hõ|hã|joen)\w*"
-    r"|trillion|(?:k|mil|Mio|Mrd|bn|lakhs?|crores?|rb|ribu|jt|juta|triệu|nghìn|тыс|млн)\b"
+    r"(?:[kKMBT]|m|bn)\b|\s?(?i:[mb]illi[oóa]\w*|millon\w*|mil(?:ion|hõ|hã|joen)\w*|trillion"
+    r"|(?:(?-i:k)|mil|mio|mrd|bn|lakhs?|crores?|rb|ribu|jt|juta|triệu|nghìn|тыс|млн)\b"
     r"|[%千万億亿만]|هزار|میلیون)"
 )
 _MYRIADS = re.compile(r"[万만] ?(\d,?\d{0,3})?([円원])")

@@ -94,11 +94,12 @@ MONEY = re.compile(rf"{PRICE.pattern}|precio|prezzo|preco|prijs|amount|money|cos
 NO_AMOUNT = re.compile(r"filter|slider|count|qty|quantity|cent|fraction|rating|feature")
 FORMER_PRICE = re.compile(
     r"strike|line-through|crossed|barre|non-sale|compare[-_]?(?:at|price)"
-    r"|(?:old|was|list|before|original|previous|retail)[-_]{0,2}price"
+    r"|(?:old|was|(?<![\w-])list|before|original|previous|retail)[-_]{0,2}price"
     r"|price[-_]{0,2}(?:old|was|before|original|compare|previous)"
     r"|(?<![a-z])(?:rrp|msrp|uvp|old|was)(?![a-z])"
 )
-REGULAR_PRICE = re.compile(r"(?:regular|secondary)[-_]{0,2}price|price[-_]{0,2}regular")
+REGULAR_PRICE = re.compile(r"(?:regular|secondary|list)[-_]{0,2}price|price[-_]{0,2}regular")
+"""Former only beside a lower price: "menu-list-price" is also the price in a menu's list."""
 STATE = re.compile(r"(?<![a-z])(?:with|has|no|not)[-_]\S*")
 """A class such as "with-list-price" is on the box of both prices."""
 TAX = re.compile(r"(?<![a-z])(?:(in)|ex)c(?:l|luding)?[-_]?(?:tax|vat)(?![a-z])")

@@ -190,3 +190,10 @@ def test_an_amount_labelled_as_the_price_beats_another_sellers():
     other = "<title>Brass Bell</title><p>€18</p><p>From a reseller</p><h1>Brass Bell</h1>"
     own = "<p>Cast in one piece</p><table><tr><td>Price of the deal:<td>€20</table>"
     assert prices({"/p/bell": other + own + BUY}) == [("Brass Bell", "20.00 EUR")]
+
+
+def test_a_class_that_only_ends_in_list_price_is_former_beside_a_lower_one():
+    amount = "<p class='shop-list-price'>€25</p>"
+    assert bell(amount + BUY).text("price") == "25.00 EUR"
+    reduced = bell(f"{amount}<p>€20</p>{BUY}")
+    assert (reduced.text("price"), reduced.text("listPrice")) == ("20.00 EUR", "25.00 EUR")

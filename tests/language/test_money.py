@@ -72,7 +72,9 @@ def test_other_ways_to_write_money(text, place, amount, currency):
     assert amounts(text, place) == [(Decimal(amount), currency)]
 
 
-@pytest.mark.parametrize("text", ["$2 million", "$40k", "AMD 5600", "Euro 6", "R 500", "12 Ft"])
+@pytest.mark.parametrize(
+    "text", ["$2 million", "$40k", "₹4.5 Lakh", "AMD 5600", "Euro 6", "R 500", "12 Ft"]
+)
 def test_what_only_looks_like_a_price(text):
     assert amounts(text) == []
 
