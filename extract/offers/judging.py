@@ -13,7 +13,7 @@ from ...core.doubts import Doubt
 from ...core.page import PageType
 from ...core.urls import host_of
 from ...language.money import find_money
-from ...language.text import match_key
+from ...language.text import fold, match_key
 from ..reading import class_names
 from . import words
 from .cards import MAX_CARD_LINES, Card
@@ -194,11 +194,16 @@ class _Judge:
             return peers < _MIN_LIST or not page.has_menu_heading
         if self.document.type in _NOT_SELLING:
             return not (self.is_announced(card) and self.document.type is PageType.POLICY)
-        if any(
-            words.mentions(title, "elsewhere") for title in (page.names[1], *_titles(card)[-1:])
-        ):
+        if any(map(self.is_about_the_area, (page.names[1], *_titles(card)[-1:]))):
             return not self.is_announced(card)
         return self.discusses_prices and not (card.has_siblings and not card.title.cell)
+
+    def is_about_the_area(self, title: str) -> bool:
+        """Such as "Things to do", or "Restaurants near" the business itself."""
+        near = words.pattern("near").search(fold(title))
+        place = match_key(fold(title)[near.end() :]) if near else ""
+        is_near_us = len(place) > 3 and any(name.startswith(place) for name in self.own_names)
+        return is_near_us or words.mentions(title, "elsewhere")
 
     def stands_out(self, card: Card, on_page: int) -> bool:
         """Whether a card with no peers is clearly a priced offer."""
@@ -211,13 +216,15 @@ class _Judge:
         return is_titled and is_price and self.document.type is not PageType.HOME
 
     @cached_property
+    def own_names(self) -> set[str]:
+        names = (self.page.site_name, *host_of(self.document.url).split(".")[:-1])
+        return {match_key(name) for name in names if len(name) > 3}
+
+    @cached_property
     def comparisons(self) -> set[int]:
         """The tables that list the business itself, and so compare it with others."""
-        document = self.document
-        names = (self.page.site_name, *host_of(document.url).split(".")[:-1])
-        own = {match_key(name) for name in names if len(name) > 3}
         cards = (card for card in self.page.cards if card.title.cell)
-        return {id(card.title.block) for card in cards if match_key(card.name) in own}
+        return {id(card.title.block) for card in cards if match_key(card.name) in self.own_names}
 
     @cached_property
     def shows_sums(self) -> bool:

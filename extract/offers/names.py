@@ -137,7 +137,9 @@ def is_fragment(text: str) -> bool:
 def is_no_name(text: str) -> bool:
     """Whether the text cannot name an offer, wherever it stands."""
     is_general = words.is_one_of(text, "general", "action", "buy", "pricing", "menu", "specs")
-    return is_general or is_fragment(text) or any(find_money(text))
+    label, _, rest = text.partition(" ")
+    is_basis = words.is_one_of(label, "pricing") and words.starts_with(rest, "per")
+    return is_general or is_basis or is_fragment(text) or any(find_money(text))
 
 
 def reads_as_prose(text: str) -> bool:

@@ -197,3 +197,20 @@ def test_a_class_that_only_ends_in_list_price_is_former_beside_a_lower_one():
     assert bell(amount + BUY).text("price") == "25.00 EUR"
     reduced = bell(f"{amount}<p>€20</p>{BUY}")
     assert (reduced.text("price"), reduced.text("listPrice")) == ("20.00 EUR", "25.00 EUR")
+
+
+def test_the_basis_of_a_price_is_not_published_as_a_name():
+    box = "<div><h3>{}</h3><p class='price'>$15</p></div>"
+    boxes = box.format("Price per rug") + box.format("Curtain wash").replace("15", "22")
+    assert prices({"/prices": page("Prices", boxes)}) == [("Curtain wash", "22.00 USD")]
+
+
+@pytest.mark.parametrize(("place", "published"), [("Larch Lodge", 0), ("Kendal", 2)])
+def test_prices_of_places_near_the_business_are_not_its_own(place, published):
+    cards = "".join(
+        f"<div class='card'><h3>{name}</h3><p class='price'>${fee}</p></div>"
+        for name, fee in [("Fell Walk", 20), ("Lake Cruise", 35)]
+    )
+    head = "<meta property='og:site_name' content='Larch Lodge'>"
+    html = page("Outings", f"<h2>Outings near {place}</h2>{cards}", head)
+    assert len(prices({"/outings": html})) == published
