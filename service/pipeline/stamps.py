@@ -18,13 +18,14 @@ _LIBRARIES = (
 )
 _IMPORT = re.compile(r"^ *from (\.+)([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 # Patterns rather than `ast`, which would add half a second to every run. A test compares the two.
+# No quantifier is possessive, as Python before 3.11.5 gets those wrong.
 _TOKEN = re.compile(
     r'''
-      (?<![(\[{,]) \n [ ]*+ """ (?:[^"\\]++|\\.|"(?!""))*+ """ (?=\n)    # a docstring
-    | [ ]*+ \# [^\n]*+                                                # a comment
-    | ( """ (?:[^"\\]++|\\.|"(?!""))*+ """ | \'\'\' .*? \'\'\'         # a string, which is kept
-      | " (?:[^"\\\n]++|\\.)*+ " | ' (?:[^'\\\n]++|\\.)*+ '
-      | [^"'\#\n]++ )
+      (?<![(\[{,]) \n [ ]* """ [^"\\]* (?:(?:\\.|"(?!"")) [^"\\]*)* """ (?=\n)  # a docstring
+    | \# [^\n]*                                                              # a comment
+    | ( """ [^"\\]* (?:(?:\\.|"(?!"")) [^"\\]*)* """ | \'\'\' .*? \'\'\'         # a string, kept
+      | " [^"\\\n]* (?:\\. [^"\\\n]*)* " | ' [^'\\\n]* (?:\\. [^'\\\n]*)* '
+      | [^"'\#\n]+ )
     ''',
     re.VERBOSE | re.DOTALL,
 )
