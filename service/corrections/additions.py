@@ -1,7 +1,9 @@
 """Adding what a site leaves out: an answer, an offer or a location. Also merging two offers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import chain, count
+from typing import TypeVar
 
 from ...core.access import Caller
 from ...core.claims import EntityType, FieldValue
@@ -18,30 +20,36 @@ from .batch import Batch, publish_batch
 from .requests import corrections_for
 from .targets import find_entity
 
+R = TypeVar("R")
+
 
 def publish_answers(
     runtime: Runtime, caller: Caller, slug: str, requests: Sequence[NewAnswer]
 ) -> list[CorrectionReport]:
-    def fill(batch: Batch) -> None:
-        batch.each(requests, lambda request: answer(batch, request))
-
-    return publish_batch(runtime, caller, slug, fill).reports()
+    return _publish_each(runtime, caller, slug, requests, answer)
 
 
 def add_entities(
     runtime: Runtime, caller: Caller, slug: str, requests: Sequence[NewEntity]
 ) -> list[CorrectionReport]:
-    def fill(batch: Batch) -> None:
-        batch.each(requests, lambda request: _add(batch, request))
-
-    return publish_batch(runtime, caller, slug, fill).reports()
+    return _publish_each(runtime, caller, slug, requests, _add)
 
 
 def merge_offers(
     runtime: Runtime, caller: Caller, slug: str, requests: Sequence[Merge]
 ) -> list[CorrectionReport]:
+    return _publish_each(runtime, caller, slug, requests, _merge)
+
+
+def _publish_each(
+    runtime: Runtime,
+    caller: Caller,
+    slug: str,
+    requests: Sequence[R],
+    apply: Callable[[Batch, R], None],
+) -> list[CorrectionReport]:
     def fill(batch: Batch) -> None:
-        batch.each(requests, lambda request: _merge(batch, request))
+        batch.each(requests, partial(apply, batch))
 
     return publish_batch(runtime, caller, slug, fill).reports()
 
