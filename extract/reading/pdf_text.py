@@ -12,15 +12,19 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...core.document import Bookmark
 from ...core.errors import Unreadable
 from ...language.text import shorten, squash
+from .pdf_ink import drawing_of
 from .pdf_layout import LINE_END_HYPHEN, Piece, reading_order
 
 if TYPE_CHECKING:
-    from pypdfium2 import PdfDocument, PdfPage
+    from pypdfium2 import PdfDocument, PdfPage, PdfTextPage
 
 MAX_CHARACTERS = 50_000_000
 MAX_BOOKMARKS = 20_000
 _MAX_BOOKMARK_LENGTH = 120
+_MAX_DRAWN_PAGES = 300
+"""Drawing nearly triples the time, so a longer book is not searched for unseen words."""
 _WORD = re.compile(rf"[^\s{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
+_LATIN = re.compile("[!-ÿ€]")
 _QUARTER = math.pi / 2
 
 
@@ -45,7 +49,7 @@ def read_pdf(body: bytes, max_pages: int) -> PdfText:
     pages, length = [""] * len(pdf), 0
     for number in range(len(pdf)):
         with suppress(PdfiumError), closing(pdf[number]) as page:  # a broken page costs only itself
-            pages[number] = _text_of(page)
+            pages[number] = _text_of(page, draws=len(pdf) <= _MAX_DRAWN_PAGES)
         if (length := length + len(pages[number])) > MAX_CHARACTERS:
             raise Unreadable(f"a PDF of more than {MAX_CHARACTERS:,} characters")
     title, author = (_decoded(partial(pdf.get_metadata_value, key)) for key in ("Title", "Author"))
@@ -71,16 +75,16 @@ def _bookmarks(pdf: "PdfDocument") -> Iterator[Bookmark]:
             yield Bookmark(trail, index + 1)
 
 
-def _text_of(page: "PdfPage") -> str:
+def _text_of(page: "PdfPage", *, draws: bool) -> str:
     """Text that runs in another direction, such as a margin note, follows the main text."""
     by_direction: dict[int, list[Piece]] = defaultdict(list)
-    for turns, word in _words(page):
+    for turns, word in _words(page, draws):
         by_direction[turns].append(word)
     return "\n".join(map(reading_order, sorted(by_direction.values(), key=len, reverse=True)))
 
 
-def _words(page: "PdfPage") -> Iterator[tuple[int, Piece]]:
-    """The words inside the crop box in drawing order, each turned upright by quarter turns."""
+def _words(page: "PdfPage", draws: bool) -> Iterator[tuple[int, Piece]]:
+    """The words that a reader can see, in drawing order, each turned upright by quarter turns."""
     from pypdfium2 import raw
 
     left, bottom, right, top = page.get_bbox()
@@ -90,12 +94,15 @@ def _words(page: "PdfPage") -> Iterator[tuple[int, Piece]]:
     if len(text) != count:  # PDFium has left characters out, so offsets would not be indexes
         codes = (raw.FPDFText_GetUnicode(handle, index) for index in range(count))
         text = "".join(LINE_END_HYPHEN if code == 2 else chr(min(code, 0x10FFFF)) for code in codes)
+    drawing = drawing_of(page) if draws and text.strip() else None
     for word in _WORD.finditer(text):
         raw.FPDFText_GetLooseCharBox(handle, word.start(), first)
         raw.FPDFText_GetLooseCharBox(handle, word.end() - 1, last)
         x0, x1 = min(first.left, last.left), max(first.right, last.right)
         y0, y1 = min(first.bottom, last.bottom), max(first.top, last.top)
         if not (left <= (x0 + x1) / 2 <= right and bottom <= (y0 + y1) / 2 <= top):
+            continue
+        if drawing and drawing.is_blank(x0, y0, x1, y1) and _can_be_drawn(textpage, word):
             continue
         turns = round(raw.FPDFText_GetCharAngle(handle, word.start()) / _QUARTER) % 4
         if not turns and first.bottom - last.top > -0.1 * (first.top - first.bottom):
@@ -108,3 +115,11 @@ def _words(page: "PdfPage") -> Iterator[tuple[int, Piece]]:
         )[turns]
         letters = word[0].encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
         yield turns, Piece(letters, *box, word.start())
+
+
+def _can_be_drawn(textpage: "PdfTextPage", word: re.Match[str]) -> bool:
+    """False if this machine may lack the letters. PDFium has Latin fonts of its own."""
+    from pypdfium2 import raw
+
+    font = raw.FPDFTextObj_GetFont(raw.FPDFText_GetTextObject(textpage.raw, word.start()))
+    return bool(_LATIN.search(word[0])) or raw.FPDFFont_GetIsEmbedded(font) == 1
