@@ -2,10 +2,13 @@
 
 import asyncio
 import os
+import shlex
 import shutil
+import sys
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import monotonic
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -30,6 +33,7 @@ _ARGUMENTS = [
     "--js-flags=--max-old-space-size=512",
 ]
 _ENVIRONMENT = ("PATH", "HOME", "TMPDIR", "TEMP", "LANG", "LD_LIBRARY_PATH", "SYSTEMROOT")
+_AS_NOBODY = "unshare --map-user=65534 --map-group=65534"
 _TABS = 2
 _QUIET_SECONDS, _EMPTY_SECONDS, _SETTLE_SECONDS = 0.7, 3, 10
 _LITTLE_TEXT = 100
@@ -102,11 +106,11 @@ class Browser:
         program = program or shutil.which(chromium.executable_path)
         if not program:
             raise NoBrowser("Install Chromium, or set AGENTLAYER_BROWSER_PATH.")
-        # Chromium's sandbox cannot start as root, nor in many containers.
-        for sandbox in (True, False):
+        # Where the system allows no user namespace, as in many containers, no sandbox can start.
+        for executable, sandbox in ((self._unprivileged(program), True), (program, False)):
             with suppress(Error):
                 browser = await chromium.launch(
-                    executable_path=program,
+                    executable_path=executable,
                     args=_ARGUMENTS,
                     chromium_sandbox=sandbox,
                     env={name: os.environ[name] for name in _ENVIRONMENT if name in os.environ},
@@ -115,6 +119,15 @@ class Browser:
                 self._running.push_async_callback(browser.close)
                 return browser
         raise NoBrowser("The browser did not start. Check AGENTLAYER_BROWSER_PATH.")
+
+    def _unprivileged(self, program: str) -> str:
+        """Chromium has no sandbox for root, so root starts it as another user of a namespace."""
+        if sys.platform != "linux" or os.geteuid() != 0:
+            return program
+        script = Path(self._running.enter_context(TemporaryDirectory()), "chromium")
+        script.write_text(f'#!/bin/sh\nexec {_AS_NOBODY} {shlex.quote(program)} "$@"\n')
+        script.chmod(0o700)
+        return str(script)
 
     async def _render(self, browser: "pw.Browser", traffic: BrowserRequests) -> Rendered:
         context = await browser.new_context(
