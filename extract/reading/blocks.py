@@ -151,7 +151,7 @@ class _Walk:
         if may_be_dialog and tag not in INLINE_TAGS and is_interruption(element, hints, attributes):
             return None
         is_styled = "style" in attributes or "hidden" in attributes
-        if not (hints or is_styled):
+        if not (hints or is_styled or element in self.visibility.targets):
             return {}
         is_seen, style = self.visibility.sight_of(element, hints, is_styled=is_styled)
         if not is_seen and class_names.ICON_FONT.search(hints):

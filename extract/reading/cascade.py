@@ -1,12 +1,13 @@
 """Which of a page's CSS rules apply to an element."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
 from ...core.isolation import Deadline
+from . import class_names
 from .links import stylesheet_url
 from .stylesheet import Rule, Sheet, Step, Style, inline_style, sheet_of
 
@@ -36,13 +37,28 @@ class Cascade:
         self._known: _Names = frozenset().union(*(sheet.names for sheet in self._sheets))
         self._altering = frozenset().union(*(sheet.altering for sheet in self._sheets))
         self._displaying = frozenset().union(*(sheet.displaying for sheet in self._sheets))
+        self._scopes = frozenset().union(*(sheet.hidden_tags for sheet in self._sheets))
+        self.targets: set[HtmlElement] = set()
+        """The elements that a rule may hide by their tag. It grows as `enter` is called."""
         self._deadline = deadline
         self._rules: dict[_Names, tuple[list[Rule], bool]] = {}
         self._styles: dict[tuple[_Names, tuple[_Names, ...]], Styles] = {}
+        self._target_styles: dict[tuple[_Names, tuple[_Names, ...]], Styles] = {}
         self._lineages: dict[HtmlElement, tuple[_Names, ...]] = {}
+        self.enter(root)
+
+    def enter(self, element: HtmlElement) -> None:
+        """Finds the `targets` inside an element: for `.old p`, the paragraphs of `.old`."""
+        for name in self._scopes & _names(element) if self._scopes else ():
+            self._deadline.check()
+            for sheet in self._sheets:
+                for tag in sheet.hidden_tags.get(name, ()):
+                    self.targets.update(element.iterdescendants(tag))
 
     def may_alter(self, element: HtmlElement, *, is_inline: bool) -> bool:
         """False if no rule can change how the element's text is read. It parses no rule."""
+        if element in self.targets:
+            return True
         if not self._known:
             return False
         names = _names(element)
@@ -50,17 +66,28 @@ class Cascade:
         return is_boxed or not self._altering.isdisjoint(names)
 
     def styles(self, element: HtmlElement) -> Styles:
-        found = self._from_sheets(element) if self._known else _UNSTYLED
+        found = self._of_target(element) if element in self.targets else self._by_names(element)
         if own := element.get("style"):
             return Styles(found.now | inline_style(own), found.possible, found.rules)
         return found
 
-    def _from_sheets(self, element: HtmlElement) -> Styles:
+    def _of_target(self, element: HtmlElement) -> Styles:
+        """Rules for tags are many, so they count only for an element that one may hide."""
+        key = names, ancestors = _names(element), self._lineage(element.getparent())
+        if key not in self._target_styles:
+            self._deadline.check()
+            present = names.union(*ancestors)
+            rules = self._rules_for(lambda s: (names & s.names) | (names & s.tags) | s.switches)
+            near = [rule for rule in rules if _may_come_to_apply(rule, element.tag, present)]
+            self._target_styles[key] = _resolve(near, names, ancestors)
+        return self._target_styles[key]
+
+    def _by_names(self, element: HtmlElement) -> Styles:
         names = _names(element)
         if self._known.isdisjoint(names):
             return _UNSTYLED
         if names not in self._rules:
-            rules = self._rules_for(names)
+            rules = self._rules_for(lambda sheet: names & sheet.names)
             self._rules[names] = rules, any(r.is_certain and len(r.path) > 1 for r in rules)
         rules, needs_ancestors = self._rules[names]
         key = names, self._lineage(element.getparent()) if needs_ancestors else ()
@@ -69,11 +96,11 @@ class Cascade:
             self._styles[key] = _resolve(rules, *key)
         return self._styles[key]
 
-    def _rules_for(self, names: _Names) -> list[Rule]:
+    def _rules_for(self, names_in: Callable[[Sheet], _Names]) -> list[Rule]:
         ranked = [
             (rule.weight, number, rule.order, rule)
             for number, sheet in enumerate(self._sheets)
-            for name in sorted(names & sheet.names)
+            for name in sorted(names_in(sheet))
             for rule in sheet.rules_for(name, self._deadline)
         ]
         return [entry[3] for entry in sorted(ranked, key=lambda entry: entry[:3], reverse=True)]
@@ -97,6 +124,15 @@ def _sheets(root: HtmlElement, base: str, linked: Mapping[str, str]) -> Iterator
             yield sheet_of(css, "(scripting: none)" if is_inert else element.get("media", ""))
         elif url:
             yield None
+
+
+def _may_come_to_apply(rule: Rule, tag: str, present: _Names) -> bool:
+    """To a paragraph in `.old`, `.open p` and `.old .open` may. `.footer p` and `.open` may not."""
+    named = rule.classes_and_ids
+    if not present.isdisjoint(named):
+        return True
+    is_for_tag = tag in rule.path[0].names or rule.path[0].names == {"*"}
+    return is_for_tag and all(map(class_names.SWITCH.search, named))
 
 
 def _resolve(rules: list[Rule], names: _Names, ancestors: tuple[_Names, ...]) -> Styles:
@@ -130,4 +166,4 @@ def _names(element: HtmlElement) -> _Names:
 
 @lru_cache(maxsize=8192)
 def _split_names(tag: str, classes: str, id_: str) -> _Names:
-    return frozenset((tag, f"#{id_}", *(f".{name}" for name in classes.split())))
+    return frozenset((tag, "*", f"#{id_}", *(f".{name}" for name in classes.split())))

@@ -32,6 +32,12 @@ PANEL = re.compile(
     r"accordion|collaps|toggle|faq|answer|panel|expand|spoiler|read-?_?more|show-?_?more"
     r"|(?<![a-z])(?:tabs?|pane|slide|monthly|annual|annually|yearly|billing)(?![a-z])"
 )
+WIDGET = re.compile(
+    rf"{PANEL.pattern}|menu|nav|dropdown|slid|carousel|swiper|rotat|cycle|ticker|testimonial"
+)
+"""Something whose parts a script shows in turn."""
+SWITCH = re.compile(r"(?i)open|active|show|visible|expand|current|selected|^\.(?:on|in|js)$")
+"""A class that a script adds to show something, as a selector writes it."""
 ACCORDION = re.compile(r"accordion|faq|collaps")
 TAB = re.compile(r"(?<![a-z])(?:tabs?(?:bed|list|nav|bar|links?|btn|button)?|nav-pills)(?![a-z])")
 TAB_PANEL = re.compile(r"tab(?:s|bed)?[-_]*(?:pane|content|body|block)|(?<![a-z])panel?(?![a-z])")

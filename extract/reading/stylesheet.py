@@ -16,6 +16,7 @@ from cssselect import parser as selectors
 from tinycss2.ast import Declaration
 
 from ...core.isolation import Deadline
+from . import class_names
 
 Style = dict[str, str]
 
@@ -25,6 +26,8 @@ _PROPERTY = re.compile(
     r"|background(?:-color|-image)?|animation|will-change|text-decoration(?:-line)?|vertical-align"
 )
 _HAS_PROPERTY = re.compile(rf"(?<![\w-])(?:{_PROPERTY.pattern})\s*:", re.IGNORECASE)
+_MAY_HIDE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|(?:left|indent)\s*:\s*-\d{3}")
+"""What counts in a rule for a bare tag. Opacity does not: such a rule starts an animation."""
 _MAY_ALTER_TEXT = re.compile(
     r"display\s*:\s*none|visibility|clip|opacity\s*:\s*[0.]|line-through|vertical-align"
     r"|(?:left|right|top|indent)\s*:\s*-"
@@ -40,6 +43,10 @@ _LAST_NAMES = re.compile(
     r"(?=(?:\([^()]{0,200}\)|\[[^\[\]]{0,200}\]|\\.|[^\s>+~,]){0,200}+\s*(?:,|$))"
 )
 """The names in the last step of each selector of a list."""
+_LAST_TAGS = re.compile(
+    r"(?<![^\s>+~,])([a-z][a-z\d]{0,12}|\*)(?=(?:[.:\[][^\s>+~,]{0,200})?\s*(?:,|$))"
+)
+"""The tags in the last steps, as in `.old p` or `li.active`."""
 _EVERY_SCREEN = re.compile(r"@layer\b.*|(?:@media)?\s*(?:(?:only\s+)?screen|all|)", re.DOTALL)
 _NO_SCREEN = re.compile(r"@[\w-]*keyframes.*|(?:@media\s*)?(?:only\s+)?print[^,]*", re.DOTALL)
 _MAX_NESTING = 8
@@ -50,7 +57,7 @@ class Step(NamedTuple):
     """One compound selector, such as `p.note`."""
 
     names: frozenset[str]
-    """Its tag, `.class`es and `#id`."""
+    """Its tag or `*`, its `.class`es and its `#id`."""
     is_parent: bool = False
     """It must be the parent of the step before, and not just any ancestor."""
 
@@ -71,6 +78,11 @@ class Rule(NamedTuple):
     """Whether it is `!important`, then its specificity."""
     order: int
 
+    @property
+    def classes_and_ids(self) -> list[str]:
+        """Those in its path, the nearest to the element first."""
+        return [name for step in self.path for name in sorted(step.names) if name[0] in ".#"]
+
 
 class _Source(NamedTuple):
     selectors: str
@@ -87,8 +99,14 @@ class Sheet:
         """The names with a rule that may hide, strike or raise text."""
         self.displaying: set[str] = set()
         """The names with a rule that may give an inline element a box."""
+        self.tags: set[str] = set()
+        """The tags that it has rules for, and `*`."""
+        self.hidden_tags: dict[str, set[str]] = defaultdict(set)
+        """The tags that a rule may hide inside a class or id, or else inside `html`."""
         for source in _sources(css, media):
             body = source.body.lower()
+            if tags := set(_LAST_TAGS.findall(source.selectors)) - {"html", "body"}:
+                self._add_for_tags(source, tags)
             may_blend_in = "background" in body and body.count("color") > body.count("-color")
             may_alter_text = may_blend_in or _MAY_ALTER_TEXT.search(body)
             for name in set(_LAST_NAMES.findall(source.selectors)):
@@ -98,11 +116,21 @@ class Sheet:
                     self.altering.add(plain)
                 if "display" in body:
                     self.displaying.add(plain)
-        self.names = frozenset(self._sources)
-        """The classes and ids that it has rules for. Of tags, only `html` and `body` count."""
+        self.names = frozenset(self._sources.keys() - self.tags)
+        """The classes and ids that it has rules for, and `html` and `body`."""
+        self.switches = frozenset(filter(class_names.SWITCH.search, self.names))
+
+    def _add_for_tags(self, source: _Source, tags: set[str]) -> None:
+        may_hide = source.is_unconditional and _MAY_HIDE.search(source.body.lower())
+        self.tags |= tags
+        for tag in tags:
+            self._sources[tag].append(source)
+            for rule in _rules(source, tag) if may_hide else ():
+                if rule.is_certain and rule.path[0].names == {tag}:
+                    self.hidden_tags[next(iter(rule.classes_and_ids), "html")].add(tag)
 
     def rules_for(self, name: str, deadline: Deadline) -> list[Rule]:
-        """The rules for elements with this class or id."""
+        """The rules for elements with this class, id or tag."""
         if name not in self._rules:
             rules: list[Rule] = []
             for source in self._sources[name]:
@@ -200,7 +228,7 @@ def _expanded(tree: selectors.Tree) -> list[Selector]:
     """One selector for each choice that `:is()` and `:where()` offer."""
     match tree:
         case selectors.Element(element=tag):
-            return [Selector((Step(frozenset([tag.lower()] if tag else [])),))]
+            return [Selector((Step(frozenset([(tag or "*").lower()])),))]
         case selectors.Class():
             return _narrowed(tree.selector, [_named(f".{tree.class_name}")])
         case selectors.Hash():

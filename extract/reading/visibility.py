@@ -22,6 +22,10 @@ MAX_SPOKEN_WORDS = 6
 MAX_LABEL_LENGTH = 300
 MIN_FALLBACK_LENGTH = 500
 
+_WIDGET_DEPTH = 3
+_MAX_PANEL_PARTS = 12
+_TITLES = ("h2", "h3", "h4", "h5", "h6", "a", "button", "label", "dt", "strong")
+_PANELS = ("tabpanel", "region")
 _LETTER = re.compile(r"[^\W\d_]")
 _BINDINGS = ("x-show", "v-show", "x-collapse", "ng-show", "aria-labelledby", "data-tab-content")
 _STREAMED = re.compile(r"S:\w+")  # React moves these into place as they arrive
@@ -37,6 +41,8 @@ _OPENERS = "descendant-or-self::*[self::button or @role='button' or @onclick or 
 class VisibleText:
     def __init__(self, root: HtmlElement, cascade: Cascade) -> None:
         self._root, self._cascade = root, cascade
+        self.targets = cascade.targets
+        """Elements that may be hidden though they have no class, id or style."""
 
     @cached_property
     def _length(self) -> int:
@@ -58,6 +64,8 @@ class VisibleText:
 
         `is_styled` says that it has a `style` or a `hidden` attribute.
         """
+        if hints:
+            self._cascade.enter(element)
         if hints and _is_special(hints):
             if _is_unused_badge(element, hints):
                 return False, {}
@@ -75,6 +83,8 @@ class VisibleText:
         style, how = styles.now, concealment_of(element, hints, styles, self._cascade)
         slides_open = how is Concealment.FOLDED and "height" in style.get("transition", "")
         is_seen = how is None or slides_open or self._can_appear(element, hints, how)
+        if not is_seen and not is_own and element in self.targets:
+            is_seen = _is_in_widget(element) or self._is_in_accordion(element)
         return is_seen, style
 
     def _can_appear(self, element: HtmlElement, hints: str, how: Concealment) -> bool:
@@ -86,6 +96,14 @@ class VisibleText:
             how is Concealment.FOLDED and (_follows_its_label(element) or _is_read_more(element))
         )
 
+    def _is_in_accordion(self, element: HtmlElement) -> bool:
+        """Whether it stands under one of several like titles, which a script may make open it."""
+        earlier = islice(element.itersiblings(preceding=True), _MAX_PANEL_PARTS)
+        title = next((e for e in earlier if e not in self.targets), None)
+        if title is None or title.tag not in _TITLES:
+            return False
+        return any(map(_has_twin, (title, *islice(title.iterancestors(), 1))))
+
     def _is_the_page(self, element: HtmlElement) -> bool:
         """Whether it holds the page itself, and so is hidden only until scripts have run."""
         if element.tag in ("html", "body") or _STREAMED.fullmatch(element.get("id", "")):
@@ -95,7 +113,7 @@ class VisibleText:
 
     def _is_panel(self, element: HtmlElement, hints: str) -> bool:
         return bool(
-            element.get("role") in ("tabpanel", "region")
+            element.get("role") in _PANELS
             or element.get("hidden", "").lower() == "until-found"
             or any(name in element.attrib for name in _BINDINGS)
             or class_names.PANEL.search(hints)
@@ -123,6 +141,26 @@ def _is_unused_badge(element: HtmlElement, hints: str) -> bool:
     return "visually-hidden" in hints and bool(element.xpath(_OF_AVAILABLE_OPTION))
 
 
+def _is_in_widget(element: HtmlElement) -> bool:
+    return any(
+        class_names.WIDGET.search(f"{outer.tag} {_hints(outer)}") or outer.get("role") in _PANELS
+        for outer in islice(element.iterancestors(), _WIDGET_DEPTH)
+        if outer.tag not in ("html", "body")
+    )
+
+
+def _has_twin(element: HtmlElement) -> bool:
+    near = (
+        *islice(element.itersiblings(), _MAX_PANEL_PARTS),
+        *islice(element.itersiblings(preceding=True), _MAX_PANEL_PARTS),
+    )
+    return any(e.tag == element.tag and e.get("class") == element.get("class") for e in near)
+
+
+def _hints(element: HtmlElement) -> str:
+    return f"{element.get('class', '')} {element.get('id', '')}".lower()
+
+
 def _follows_its_label(element: HtmlElement) -> bool:
     """Whether it comes after a button or a question, or is one of a set of panels."""
     parent = element.getparent()
@@ -130,7 +168,7 @@ def _follows_its_label(element: HtmlElement) -> bool:
     before = next((e for e in earlier if _LETTER.search(e.text_content())), None)  # not an icon
     if parent is None:
         return False
-    in_set = class_names.PANEL.search(f"{parent.get('class', '')} {parent.get('id', '')}".lower())
+    in_set = class_names.PANEL.search(_hints(parent))
     if before is None:
         return bool(in_set) and not (parent.text or "").strip()
     is_twin = before.get("class") == element.get("class") and before.get("id") and element.get("id")
