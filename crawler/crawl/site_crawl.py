@@ -91,10 +91,9 @@ class SiteCrawl:
         self._redirects = Redirects(
             plan, self._scope, self._registry, picker, self._visit_log, fetcher
         )
-        resources = Resources(fetcher, partial(_permits_resource, self._scope, landing.robots))
-        is_own_file = partial(_is_own_file, self._scope, landing.robots)
-        stylesheets = Stylesheets(fetcher, is_own_file, paced=landing.robots.crawl_delay > 0)
-        self._reader = ResponseJudge(plan, browser, resources, stylesheets)
+        permits = partial(_permits_resource, self._scope, landing.robots)
+        sheets = Stylesheets(fetcher, landing.url, permits, paced=landing.robots.crawl_delay > 0)
+        self._reader = ResponseJudge(plan, browser, Resources(fetcher, permits), sheets)
         self._duplicate_pages = DuplicatePages(plan, sink, self._reader, self._visit_log)
         self._surveyor = Surveyor(plan.earlier_survey, self._visit_log, landing.robots.text)
         self._listing: Listing | None = None
@@ -265,11 +264,8 @@ class SiteCrawl:
         return self._registry.follow(candidate, links)
 
 
-def _is_own_file(scope: CrawlScope, robots: Robots, url: str) -> bool:
-    return scope.hosts(url) and _permits_resource(scope, robots, url)
-
-
 def _permits_resource(scope: CrawlScope, robots: Robots, url: str) -> bool:
+    url = scope.own_spelling(url)
     if not scope.hosts(url):
         return True
     is_file = not scope.is_page(url)  # such as /assets/cart.js

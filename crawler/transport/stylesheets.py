@@ -1,13 +1,16 @@
-"""The site's own style sheets, which decide what text is seen. Each is fetched once a run."""
+"""Linked style sheets, which decide what text is seen. Each is fetched once a run."""
 
 import asyncio
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, islice
 
 from ...core.page import Page, Stylesheet
+from ...core.urls import host_of, origin_of
 from ...extract.reading.links import base_url, resolve, stylesheet_url
 from ...extract.reading.parse import html_tree
+from ..guard import is_on_private_network
 from ..limits import MAX_STYLESHEET_BYTES, MAX_STYLESHEET_BYTES_PER_PAGE, MAX_STYLESHEETS
 from .fetching import Fetcher, FetchFailed, header, request_for, text_of
 from .pace import UNPACED
@@ -18,17 +21,31 @@ _IMPORT = re.compile(r"""@import\s*(?:url\()?\s*["']?([^"')\s;]{1,2000})["']?\s*
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _MAX_TAG_BYTES = 100_000
 _MAX_FAILURES = 3
-"""After so many requests with no reply, no more are made."""
+"""After so many requests with no reply, no more are made: to the site, or to all other hosts."""
+
+
+def sheet_hosts(site_url: str) -> Callable[[str], bool]:
+    """A test of which URLs a site's sheets may be at.
+
+    A site on a private network keeps to its own host, so that no outsider learns of its crawl.
+    """
+    is_private = is_on_private_network(site_url)
+    return lambda url: host_of(url) == host_of(site_url) if is_private else url.startswith("http")
 
 
 class Stylesheets:
-    def __init__(self, fetcher: Fetcher, permits: Callable[[str], bool], *, paced: bool) -> None:
+    def __init__(
+        self, fetcher: Fetcher, site_url: str, permits: Callable[[str], bool], *, paced: bool
+    ) -> None:
         """Unless `paced`, they are fetched one after another with no pause."""
-        self._fetcher, self._permits, self._paced = fetcher, permits, paced
+        self._fetcher, self._origin, self._paced = fetcher, origin_of(site_url), paced
+        is_within_reach = sheet_hosts(site_url)
+        self._permits: Callable[[str], bool] = lambda url: is_within_reach(url) and permits(url)
         self._fetched: dict[str, Stylesheet | None] = {}
         """None for one that failed, and may be back."""
         self._asked: set[str] = set()
-        self._failures = 0
+        self._failures = Counter[bool]()
+        """By whether the sheet was the site's own."""
         self._turn = asyncio.Lock()
 
     async def of_page(self, page: Page, earlier: Sequence[Stylesheet]) -> tuple[Stylesheet, ...]:
@@ -74,15 +91,16 @@ class Stylesheets:
         self._fetched[old.url] = sheet
 
     async def _download(self, old: Stylesheet) -> Stylesheet | None:
-        if self._failures >= _MAX_FAILURES:
+        is_own = origin_of(old.url) == self._origin
+        if self._failures[is_own] >= _MAX_FAILURES:
             return None
         headers = {"If-None-Match": old.etag, "If-Modified-Since": old.last_modified}
-        meta = {"download_maxsize": MAX_STYLESHEET_BYTES, UNPACED: not self._paced}
+        meta = {"download_maxsize": MAX_STYLESHEET_BYTES, UNPACED: not (self._paced and is_own)}
         request = request_for(old.url, headers | {"Accept": "text/css,*/*;q=0.1"}, **meta)
         try:
             reply = await self._fetcher.follow(request, self._permits)
         except FetchFailed:
-            self._failures += 1
+            self._failures[is_own] += 1
             return None
         if reply.status == 304:
             return old

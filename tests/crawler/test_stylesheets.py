@@ -35,7 +35,7 @@ def test_a_sheet_is_fetched_once_and_holds_only_where_it_is_linked(serve):
     assert [site.paths.count(path) for path in sheets] == [1, 1]
 
 
-def test_no_sheet_is_asked_of_another_host_or_against_robots_txt(serve):
+def test_no_sheet_is_asked_of_a_guarded_address_or_against_robots_txt(serve):
     other = serve({"/a.css": HIDING})
     pages = {"/returns": linking(f"{other.url}/a.css", "/private/a.css", "/lost.css")}
     robots = text("User-agent: *\nDisallow: /private")
