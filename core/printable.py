@@ -8,7 +8,13 @@ UNPRINTABLE = re.compile(
     "\ud800-\udfff"  # halves of a surrogate pair
     "\U000e0000-\U000e01ef]"  # tags and selectors, which can spell a hidden message
 )
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def printable(text: str) -> str:
     return text if text.isascii() and text.isprintable() else UNPRINTABLE.sub("", text)
+
+
+def xml_text(text: str) -> str:
+    """Without the characters that XML cannot hold, even escaped."""
+    return _NOT_XML.sub("", text)

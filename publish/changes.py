@@ -7,13 +7,13 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from ..core.changes import Cause, Change, ChangeType
 from ..core.clock import rfc3339
+from ..core.printable import xml_text
 from ..core.site import Site
 from ..core.values import FIELDS, Limit, Money, Statement, Variant
 from ..language.text import shorten
 
 _SHAPES = (Money, Limit, Variant, Statement)
 _MAX_VALUE_LENGTH = 120
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def headline(change: Change, *, isolated: bool = False) -> str:
@@ -84,4 +84,4 @@ def atom(site: Site, name: str, url: str, changes: Sequence[Change]) -> str:
 
 
 def _add(parent: Element, tag: str, text: str) -> None:
-    SubElement(parent, tag).text = _NOT_XML.sub("", text)
+    SubElement(parent, tag).text = xml_text(text)

@@ -1,6 +1,5 @@
 """The products as a Google Merchant feed: RSS 2.0, with an item for each variant."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 from xml.sax.saxutils import escape
@@ -8,20 +7,22 @@ from xml.sax.saxutils import escape
 from ..core.claims import EntityType, Method
 from ..core.digest import digest
 from ..core.entities import Entity, Knowledge
+from ..core.printable import printable, xml_text
 from ..core.shape import known
 from ..core.values import Money, Value, Variant
 from ..knowledge.variants import complete_variants
-from ..language.text import match_key, printable, shorten
+from ..language.text import match_key, shorten
 from .publication import Publication
 
 FEED_PATH = "feeds/google.xml"
 _NAMESPACE = "http://base.google.com/ns/1.0"
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _AVAILABILITY = {
     **dict.fromkeys(("InStock", "LimitedAvailability", "OnlineOnly"), "in_stock"),
     **dict.fromkeys(("OutOfStock", "Reserved", "Discontinued"), "out_of_stock"),
 }
 """Google takes `preorder` and `backorder` only with a date, which no fact holds."""
+_PRICED_BEFORE_TAX = ("USD", "CAD")
+"""Outside the United States and Canada, Google wants a price to include its tax."""
 _OPTIONS = {
     **dict.fromkeys(("color", "colour", "farbe", "couleur", "colore", "cor", "kleur"), "color"),
     **dict.fromkeys(("size", "große", "taille", "talla", "taglia", "tamanho", "maat"), "size"),
@@ -116,13 +117,19 @@ def _amount(price: object) -> str:
     if not isinstance(price, Money) or not (price.amount and price.currency):
         return ""
     has_terms = price.is_from or price.max_amount or price.per or price.unit or price.condition
-    return "" if has_terms else f"{price.amount:.2f} {price.currency}"
+    return "" if has_terms or _lacks_tax(price) else f"{price.amount:.2f} {price.currency}"
+
+
+def _lacks_tax(price: Money) -> bool:
+    return price.tax == "excluded" and price.currency not in _PRICED_BEFORE_TAX
 
 
 def _price_fault(product: Entity, price: object) -> str:
     if not isinstance(price, Money):
         return _lacking(product, "price")
-    return "no single fixed price" if price.currency else "no currency"
+    if not price.currency:
+        return "no currency"
+    return "its price leaves out tax" if _lacks_tax(price) else "no single fixed price"
 
 
 def _lacking(product: Entity, field: str) -> str:
@@ -132,6 +139,6 @@ def _lacking(product: Entity, field: str) -> str:
 
 def _elements(fields: dict[str, str], prefix: str = "") -> str:
     return "".join(
-        f"<{prefix}{name}>{escape(_NOT_XML.sub('', printable(text)))}</{prefix}{name}>"
+        f"<{prefix}{name}>{escape(xml_text(printable(text)))}</{prefix}{name}>"
         for name, text in fields.items()
     )

@@ -11,6 +11,7 @@ from ...core.page import PageList, PageRecord, PageTraits, PageType, SiteSurvey
 from ...core.site import Coverage, Revision
 from ...core.values import Money
 from ...extract.page.names import type_by_path
+from ...knowledge.untyped import pages_with_untyped_prices
 from ...language.lexicon import lexicon_of
 
 _ENOUGH_PAGES = 100
@@ -91,6 +92,12 @@ class Inspection:
         merged = Knowledge(entities=tuple(entities.values()), relations=self.knowledge.relations)
         return replace(self, knowledge=merged)
 
+    def shows_untyped_prices(self, offers: Iterable[Entity]) -> bool:
+        """Whether a price list, or one of these offers' pages, has amounts that no fact holds."""
+        urls = {offer.url for offer in offers}
+        pages = (p for p in self.page_list.read if p.type is PageType.PRICING or p.url in urls)
+        return bool(pages_with_untyped_prices(self.knowledge, pages))
+
     @property
     def has_lexicon(self) -> bool:
         """Whether the extractors know the site's language. If not, a miss proves nothing."""
@@ -155,7 +162,7 @@ class Inspection:
     def sure(self, entity: Entity) -> Entity:
         """The entity with only the facts that are safe to paste into the site's markup.
 
-        That leaves out what the site contradicts, what only a model scored, a price with no
+        That leaves out what the site contradicts, what only a model found, a price with no
         currency, and what the owner has corrected or hidden.
         """
         shown = self.published.by_key.get(entity.key)

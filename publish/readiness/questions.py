@@ -12,8 +12,11 @@ from .inspection import Inspection, Kind, stated
 
 _MOST_OFFERS = 0.8
 
-FindAnswer = Callable[[Inspection], str]
-"""Gives the URL of the page that answers a question, or "" if none was found."""
+FindAnswer = Callable[[Inspection], str | None]
+"""Gives the URL of the page that answers a question, or "" if none does.
+
+None means that the site has a figure which was not understood, and which may be the answer.
+"""
 
 
 class _Question(NamedTuple):
@@ -41,7 +44,12 @@ def _stated_for_most(offers: Sequence[Entity], *fields: str) -> str:
 
 
 def _prices(offers: Callable[[Inspection], Sequence[Entity]]) -> FindAnswer:
-    return lambda site: _stated_for_most(offers(site), "price", "priceNote")
+    def find(site: Inspection) -> str | None:
+        url = _stated_for_most(offers(site), "price", "priceNote")
+        unpriced = (offer for offer in offers(site) if not stated(offer, "price", "priceNote"))
+        return url or (None if site.shows_untyped_prices(unpriced) else "")
+
+    return find
 
 
 def _stock(site: Inspection) -> str:
@@ -53,10 +61,13 @@ def _policy(kind: str) -> FindAnswer:
 
 
 def _limit(policy: str, *kinds: str) -> FindAnswer:
-    def fits(fact: Fact) -> bool:
-        return isinstance(fact.value, Limit) and fact.value.kind in kinds
+    def url_of(site: Inspection, *wanted: str) -> str:
+        limits = stated(site.policy(policy), "limits")
+        return _first_url(
+            x for x in limits if isinstance(x.value, Limit) and x.value.kind in wanted
+        )
 
-    return lambda site: _first_url(filter(fits, stated(site.policy(policy), "limits")))
+    return lambda site: url_of(site, *kinds) or (None if url_of(site, "other") else "")
 
 
 def _about(site: Inspection) -> str:
@@ -135,7 +146,7 @@ def answerability(site: Inspection) -> Answerability:
         if url := question.find(site):
             return StandardQuestion(question=question.text, answerable=True, url=url)
         is_unreadable = question.needs_lexicon and not site.has_lexicon
-        is_in_doubt = question.find(site.with_doubts)
+        is_in_doubt = url is None or question.find(site.with_doubts)
         is_unknown = is_unreadable or is_in_doubt or site.may_have_missed(question.page_type)
         return StandardQuestion(question=question.text, answerable=None if is_unknown else False)
 
