@@ -73,11 +73,15 @@ def field_name(field: str) -> str:
     return FIELD_NAMES.get(field) or words(field)
 
 
+def _limit_name(kind: str) -> str:
+    return LIMIT_NAMES.get(kind) or words(kind)
+
+
 def member_name(value: Value | None) -> str:
     """What a list's value is called, where it has a name beside the value itself."""
     match value:
         case Limit(kind=kind, condition=condition):
-            name = LIMIT_NAMES.get(kind) or words(kind)
+            name = _limit_name(kind)
             return f"{name} ({condition})" if condition else name
         case Variant(name=name):
             return name
@@ -124,7 +128,7 @@ def subject(correction: CorrectionReport) -> str:
     """Such as "Opening hours, Saturday"."""
     part = {
         "hours": DAYS.get(correction.part),
-        "limits": LIMIT_NAMES.get(correction.part.partition(":")[0]),
+        "limits": _limit_name(correction.part.partition(":")[0]),
     }.get(correction.field) or (correction.part if correction.field in _NAMED_PARTS else "")
     return ", ".join(filter(None, [correction.field and field_name(correction.field), part]))
 

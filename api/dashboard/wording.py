@@ -39,6 +39,7 @@ TONES = {
 }
 METHODS = {
     Method.OWNER: "the owner's correction",
+    Method.CATALOGUE: "from the shop's catalogue",
     Method.MARKUP: "from markup",
     Method.LABELLED: "a labelled value",
     Method.PROSE: "from the text",

@@ -1,1 +1,1 @@
-"""The HTTP server."""
+"""The REST API."""

@@ -1,4 +1,4 @@
-"""What every request passes first: its key is checked, and it counts against a rate limit."""
+"""Middleware that checks a request's key, and counts it against a rate limit."""
 
 from functools import lru_cache
 from ipaddress import ip_address

@@ -1,4 +1,4 @@
-"""What every request passes first: CORS, size limits and tidy URLs."""
+"""Middleware for CORS, size limits and tidy URLs."""
 
 from urllib.parse import parse_qsl, urlencode
 

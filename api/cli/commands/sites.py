@@ -14,27 +14,11 @@ from ....language.text import shorten, squash
 from ..common import AsJson, Slug, local_call, open_runtime
 from ..output import note, plain, say, say_json, say_table
 
-_WIDTH = 110
-
-
-def tree_lines(name: str, knowledge: Knowledge) -> Iterator[str]:
-    yield name
-    for entity_type in EntityType:
-        if entities := knowledge.of_type(entity_type):
-            yield f"├─ {entity_type} ({len(entities)})"
-        for entity in entities:
-            yield f"│  ├─ {entity.key}"
-            for fact in entity.facts:
-                named = FIELDS[fact.field].holds is Holds.MAP
-                label = f"{fact.field} {fact.part}" if named else fact.field
-                value = shorten(squash(value_text(fact.value)), _WIDTH)
-                yield f"│  │    {label}: {value}{' (disputed)' if fact.rivals else ''}"
-
-
 if TYPE_CHECKING:
     from ....core.site import SiteDetails
 
 app = typer.Typer()
+_WIDTH = 110
 
 
 @app.command("list")
@@ -75,7 +59,6 @@ def _row(site: "SiteDetails") -> tuple[object, ...]:
 @app.command()
 def show(site: Slug, as_json: AsJson = False) -> None:
     """Show a site's knowledge graph as a tree."""
-
     snapshot = local_call(site).snapshot
     if as_json:
         knowledge = snapshot.knowledge
@@ -86,7 +69,21 @@ def show(site: Slug, as_json: AsJson = False) -> None:
             }
         )
     else:
-        say("\n".join(tree_lines(snapshot.revision.name, snapshot.knowledge)))
+        say("\n".join(_tree_lines(snapshot.revision.name, snapshot.knowledge)))
+
+
+def _tree_lines(name: str, knowledge: Knowledge) -> Iterator[str]:
+    yield name
+    for entity_type in EntityType:
+        if entities := knowledge.of_type(entity_type):
+            yield f"├─ {entity_type} ({len(entities)})"
+        for entity in entities:
+            yield f"│  ├─ {entity.key}"
+            for fact in entity.facts:
+                named = FIELDS[fact.field].holds is Holds.MAP
+                label = f"{fact.field} {fact.part}" if named else fact.field
+                value = shorten(squash(value_text(fact.value)), _WIDTH)
+                yield f"│  │    {label}: {value}{' (disputed)' if fact.rivals else ''}"
 
 
 @app.command()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from starlette.responses import Response
 
-from ....core.access import IssuedKey, Key
+from ....core.access import IssuedKey
 from ....service.access.keys import NewKey, create_key, list_keys
 from ....service.access.revocation import revoke_key, what_else_ended
 from ....service.common.sites import managed_sites
@@ -25,12 +25,8 @@ def _page(visit: Visit, issued: IssuedKey | None = None, ended: Sequence[str] = 
     newest = sorted(list_keys(*visit.acting), key=lambda key: key.created_at, reverse=True)
     part = part_of(visit, sorted(newest, key=lambda key: bool(key.revoked_at)), "/keys")
     sites = {"": "All sites"} | {site.slug: site.slug for site in managed_sites(*visit.acting)}
-    actors = _actors(newest)
+    actors = {key.actor: key.name or key.prefix for key in newest}
     return render(visit, "keys", part=part, sites=sites, issued=issued, ended=ended, actors=actors)
-
-
-def _actors(keys: list[Key]) -> dict[str, str]:
-    return {key.actor: key.name or key.prefix for key in keys}
 
 
 @router.post("/keys")
