@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
-from ..core.access import LOCAL
+from ..core.access import LOCAL, Caller
 from ..core.answers import Answer, SearchResults
 from ..core.changes import ChangeFeed, ChangeQuery
 from ..core.corrections import CorrectionReport, MadeCorrection, NewCorrection
@@ -25,6 +25,9 @@ from ..service.common.snapshot import Snapshot
 from ..service.corrections import additions, corrections
 from ..service.corrections.decisions import decide
 from ..service.corrections.review import review_items
+from ..service.publishing.fresh_exports import refresh_exports
+
+T = TypeVar("T")
 
 
 class AgentLayer:
@@ -41,7 +44,6 @@ class AgentLayer:
     ) -> SiteSummary:
         """Crawl and publish a site. `config` takes crawl settings such as `max_pages`."""
         from ..service.pipeline.analyse import Analysis, analyse
-        from ..service.publishing.fresh_exports import refresh_exports
 
         visibility = None if private is None else "private" if private else "public"
         request = {"url": url, "slug": slug, "visibility": visibility, "config": config}
@@ -86,40 +88,42 @@ class AgentLayer:
     ) -> list[CorrectionReport]:
         """Accept review items, or all of a kind. One may be mended, or a question answered."""
         wanted = {"decision": "accept", "ids": ids, "kind": kind, "name": name, "value": value}
-        return decide(self._runtime, LOCAL, site, [Decision.parse(wanted)])
+        return self._publish(decide, site, [Decision.parse(wanted)])
 
     def reject(self, site: str, *ids: str, kind: str | None = None) -> list[CorrectionReport]:
         """Reject review items, or all of a kind."""
         wanted = {"decision": "reject", "ids": ids, "kind": kind}
-        return decide(self._runtime, LOCAL, site, [Decision.parse(wanted)])
+        return self._publish(decide, site, [Decision.parse(wanted)])
 
     def dismiss(self, site: str, *ids: str) -> list[CorrectionReport]:
         """End conflicts whose values are all right."""
         wanted = Decision.parse({"decision": "dismiss", "ids": ids})
-        return decide(self._runtime, LOCAL, site, [wanted])
+        return self._publish(decide, site, [wanted])
 
     def correct(
         self, site: str, entity: str, field: str = "", value: object = None, **how: object
     ) -> MadeCorrection:
         """Correct a fact. `how` takes `add`, `exact`, `reject`, `hide`, `url` and `quote`."""
         request = NewCorrection.parse({"entity": entity, "field": field, "value": value} | how)
-        return corrections.correct(self._runtime, LOCAL, site, request)
+        return self._publish(corrections.correct, site, request)
 
     def answer(self, site: str, question: str, answer: str) -> CorrectionReport:
         """Publish the owner's answer."""
         request = NewAnswer.parse({"question": question, "answer": answer})
-        return additions.publish_answers(self._runtime, LOCAL, site, [request])[0]
+        return self._publish(additions.publish_answers, site, [request])[0]
 
     def add(self, site: str, type: str, name: str, **fields: object) -> CorrectionReport:
-        """Add a product, service or location, with fields such as `price` or `street`."""
+        """Add a product, service, location or notice, with fields such as `price` or `street`."""
         source = {key: fields.pop(key) for key in ("url", "quote") if key in fields}
+        if type.strip().lower() == "notice" and not fields:
+            return self._publish(corrections.correct, site, NewCorrection.of_notice(name, **source))
         request = NewEntity.parse({"type": type, "name": name, "fields": fields} | source)
-        return additions.add_entities(self._runtime, LOCAL, site, [request])[0]
+        return self._publish(additions.add_entities, site, [request])[0]
 
     def merge(self, site: str, entity: str, into: str) -> CorrectionReport:
         """Merge an offer into the one that it repeats."""
         request = Merge.parse({"entity": entity, "into": into})
-        return additions.merge_offers(self._runtime, LOCAL, site, [request])[0]
+        return self._publish(additions.merge_offers, site, [request])[0]
 
     def corrections(self, site: str) -> list[CorrectionReport]:
         """Every correction, addition and decision."""
@@ -127,7 +131,7 @@ class AgentLayer:
 
     def undo(self, site: str, *ids: str) -> list[CorrectionReport]:
         """Take corrections back."""
-        return corrections.undo_corrections(self._runtime, LOCAL, site, ids)
+        return self._publish(corrections.undo_corrections, site, ids)
 
     def close(self) -> None:
         self._runtime.close()
@@ -137,6 +141,12 @@ class AgentLayer:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _publish(self, change: Callable[[Runtime, Caller, str, Any], T], site: str, what: Any) -> T:
+        """Make an owner's change, and write again any export that is kept fresh."""
+        made = change(self._runtime, LOCAL, site, what)
+        refresh_exports(self._runtime)
+        return made
 
     def _perform(self, site: str, action: str, arguments: Json) -> Any:
         call = Call(self._runtime, LOCAL, open_site(self._runtime, LOCAL, site))

@@ -1,11 +1,13 @@
 """What changed on a site: the feed's events, and each fact's history."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from enum import StrEnum
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
+from .claims import EntityType
+from .moments import Moment
 from .shape import Input, Shape
 from .typed import AnyCase, Line
 
@@ -74,15 +76,17 @@ class FactStep(Shape):
     step: Step
 
 
-def _in_utc(moment: datetime) -> datetime:
-    try:
-        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-    except OverflowError:
-        raise ValueError("the year is out of range") from None
+def _key_or_type(typed: str) -> str:
+    """A word that is neither would match nothing, and so pass for "no changes"."""
+    name = typed.lower().rstrip("/")
+    name = EntityType.ORGANISATION.value if name == "company" else name
+    types = (*EntityType, "page")
+    if name and "/" not in name and name not in types:
+        raise ValueError(f"must be a key, as type/name, or one of {', '.join(types)}")
+    return name
 
 
 TypedSeverity = Annotated[Severity, AnyCase]
-Moment = Annotated[datetime, AfterValidator(_in_utc)]
 
 
 class ChangeQuery(Input):
@@ -90,7 +94,9 @@ class ChangeQuery(Input):
         default="", max_length=40, description="The cursor of an earlier reply; only later changes."
     )
     severity: TypedSeverity = Field(default=Severity.INFO, description="This severity or worse.")
-    entity: Line = Field(default="", description="A key such as product/fw10, or a type: product.")
+    entity: Annotated[Line, AfterValidator(_key_or_type)] = Field(
+        default="", description="A key such as product/fw10, or a type: product."
+    )
     since: Moment | None = Field(default=None, description="Only changes at or after this time.")
     until: Moment | None = Field(default=None, description="Only changes before this time.")
     limit: int = Field(default=100, ge=1, le=500, description="The most changes in one reply.")

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from enum import StrEnum
-from typing import Any
+from typing import Any, Self
 
 from pydantic import Field
 
@@ -44,6 +44,12 @@ class NewCorrection(Quoting):
         default=False, description="It was misread: drop the fact, and leave the page's text."
     )
     hide: bool = Field(default=False, description="Keep it from agents, in the pages' text too.")
+
+    @classmethod
+    def of_notice(cls, text: str, **source: object) -> Self:
+        """Adds a notice to the company's. `source` may give `url` and `quote`."""
+        notice = {"entity": "company", "field": "notices", "value": [text], "add": True}
+        return cls.parse(notice | source)
 
 
 class CorrectionKind(StrEnum):

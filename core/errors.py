@@ -40,6 +40,8 @@ class InvalidInput(AgentLayerError):
         def told(fault: Mapping[str, Any]) -> str:
             place = ".".join(map(str, fault["loc"]))
             cause = _PLAIN_FAULTS.get(fault["type"]) or fault["msg"].removeprefix("Value error, ")
+            if fault["type"].endswith("too_short") and fault["ctx"]["min_length"] == 1:
+                cause = "must not be empty"
             return f"{place}: {cause}" if place else cause
 
         return cls("; ".join(map(told, faults)))

@@ -49,7 +49,8 @@ def typed_url(typed: str) -> str:
     if "@" in re.split(r"[/?#]", rest)[0]:
         raise InvalidInput("A URL must not hold a user name or password.")
     url = normal_url(text if scheme else f"https://{rest}")
-    if not url:
+    is_path = not scheme and rest.startswith(("/", "\\"))  # a browser takes /home/pat for a host
+    if not url or is_path:
         raise InvalidInput(f"{text[:100]!r} is not a web address such as https://example.com.")
     if not scheme and is_local(host_of(url)):
         return normal_url(f"http://{rest}") or url  # development servers rarely have a certificate

@@ -17,11 +17,19 @@ if TYPE_CHECKING:
 _opened: list["Runtime"] = []
 
 
+def not_blank(typed: str | None) -> str | None:
+    """For an option whose absence means "no bound". A script's unset variable must not lift it."""
+    if typed is not None and not typed.strip():
+        raise typer.BadParameter("it is empty.")
+    return typed and typed.strip()
+
+
 def as_slug(typed: str | None) -> str | None:
     """An address stands for the slug that `analyse` makes of it."""
     from ...core.urls import slug_for, typed_url
 
-    return slug_for(typed_url(typed)) if typed and ("." in typed or ":" in typed) else typed
+    text = not_blank(typed)
+    return slug_for(typed_url(text)) if text and ("." in text or ":" in text) else text
 
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]

@@ -7,6 +7,7 @@ from ...core.shape import Json, Shape
 from ...service.actions.action import Call, input_schema
 from ...service.actions.owner_tools import OWNER_TOOLS, OwnerTool, is_owner
 from ...service.actions.registry import ACTIONS, offered_actions, perform
+from ...service.publishing.fresh_exports import refresh_exports
 
 
 def list_tools(call: Call) -> list[types.Tool]:
@@ -25,7 +26,10 @@ def possible_tools(caller: Caller) -> list[types.Tool]:
 
 def call_tool(call: Call, name: str, arguments: Json) -> Shape:
     if (tool := OWNER_TOOLS.get(name)) and is_owner(call):
-        return tool.run(call, tool.parse(arguments))
+        result = tool.run(call, tool.parse(arguments))
+        if tool.writes and call.caller.local:  # on stdio, there may be no worker to do it
+            refresh_exports(call.runtime)
+        return result
     return perform(call, name, arguments)
 
 

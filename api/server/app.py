@@ -1,5 +1,6 @@
 """The web application, and the server that runs it."""
 
+import errno
 import socket
 import warnings
 from collections.abc import AsyncIterator, Iterator
@@ -105,8 +106,10 @@ class Server:
         try:
             self._socket = socket.create_server((host, settings.port), family=family)
         except OSError as error:
+            cause = str(error.strerror).partition(" (while")[0]
+            flag = "--port" if error.errno in (errno.EADDRINUSE, errno.EACCES) else "--host"
             raise Unavailable(
-                f"Cannot listen on {host}:{settings.port}: {error.strerror}. Try another --port."
+                f"Cannot listen on {host}:{settings.port}: {cause}. Try another {flag}."
             ) from None
         # asyncio sets this only on sockets that it made; without it a reply can wait for an ACK.
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

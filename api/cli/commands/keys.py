@@ -9,7 +9,7 @@ from ....core.access import LOCAL, IssuedKey, Key, Tier
 from ....core.clock import now, rfc3339
 from ....core.errors import InvalidInput
 from ....core.shape import known
-from ..common import AsJson, as_slug, open_runtime
+from ..common import AsJson, as_slug, not_blank, open_runtime
 from ..output import note, say, say_json, say_table
 
 app = typer.Typer()
@@ -43,10 +43,12 @@ def create_key(
         Option(metavar="SLUG", callback=as_slug, help="The one site that it is good for."),
     ] = None,
     org: Annotated[
-        str | None, Option(metavar="NAME", help="The organisation that owns it.")
+        str | None,
+        Option(metavar="NAME", callback=not_blank, help="The organisation that owns it."),
     ] = None,
     expires_at: Annotated[
-        str | None, Option("--expires", metavar="TIME", help="Such as 2030-01-31, in UTC.")
+        str | None,
+        Option("--expires", metavar="TIME", callback=not_blank, help="Such as 2030-01-31, in UTC."),
     ] = None,
     rate_limit: Annotated[int | None, Option(metavar="N", help="Requests a minute.")] = None,
     as_json: AsJson = False,
@@ -62,7 +64,7 @@ def create_key(
         "tier": tier or (Tier.RESTRICTED if admin else None),
         "scopes": wanted,
         "site": site,
-        "expiresAt": expires_at and expires_at.strip(),
+        "expiresAt": expires_at,
         "rateLimit": rate_limit,
     }
     key = service.create_key(open_runtime(), LOCAL, service.NewKey.parse(known(request)), org)

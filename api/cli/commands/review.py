@@ -97,15 +97,23 @@ def add(
     from ....service.corrections.corrections import correct
 
     runtime, source = open_runtime(), {"url": url, "quote": quote}
-    pairs = [field.partition("=") for field in fields or ()]
-    if not all(sign for _, sign, _ in pairs):
-        raise InvalidInput('Give each fact as FIELD=VALUE, such as price="€40".')
-    if kind.strip().lower() == "notice" and not pairs:
-        notice = {"entity": "company", "field": "notices", "value": [name], "add": True}
-        show_made(correct(runtime, LOCAL, site, NewCorrection.parse(notice | source)), as_json)
+    facts = _facts(fields or [])
+    if kind.strip().lower() == "notice" and not facts:
+        show_made(correct(runtime, LOCAL, site, NewCorrection.of_notice(name, **source)), as_json)
         return
-    wanted = {"type": kind, "name": name, "fields": {field: value for field, _, value in pairs}}
+    wanted = {"type": kind, "name": name, "fields": facts}
     show_made(add_entities(runtime, LOCAL, site, [NewEntity.parse(wanted | source)])[0], as_json)
+
+
+def _facts(pairs: list[str]) -> dict[str, str]:
+    facts: dict[str, str] = {}
+    for field, sign, value in (pair.partition("=") for pair in pairs):
+        if not sign:
+            raise InvalidInput('Give each fact as FIELD=VALUE, such as price="€40".')
+        if field.strip().lower() in map(str.lower, facts):
+            raise InvalidInput(f'{field} is given twice. Write a list as {field}=\'["a", "b"]\'.')
+        facts[field.strip()] = value
+    return facts
 
 
 @app.command()

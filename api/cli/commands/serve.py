@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from ....core.shape import known
-from ..common import AsJson, open_runtime
+from ..common import AsJson, not_blank, open_runtime
 from ..output import progress_bar, say, say_json, sigterm_as_ctrl_c
 
 if TYPE_CHECKING:
@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-Host = Annotated[str, Option(metavar="ADDRESS", help="The address to listen on.")]
+Host = Annotated[
+    str, Option(metavar="ADDRESS", callback=not_blank, help="The address to listen on.")
+]
 Port = Annotated[
     int | None, Option(metavar="N", min=0, max=65535, help="If not AGENTLAYER_PORT, or 8787.")
 ]

@@ -65,8 +65,7 @@ def _add(view: SiteView, kind: str, typed: dict[str, str]) -> CorrectionReport:
     if kind == "answer":
         return publish_answers(*acting, slug, [NewAnswer.parse(typed)])[0]
     if kind == "notice":
-        notice = {"entity": "company", "field": "notices", "value": [typed.get("notice", "")]}
-        return correct(*acting, slug, NewCorrection.parse(notice | {"add": True}))
+        return correct(*acting, slug, NewCorrection.of_notice(typed.get("notice", "")))
     name = typed.pop("name", typed.get("street", ""))
     wanted = NewEntity.parse({"type": kind, "name": name, "fields": typed})
     return add_entities(*acting, slug, [wanted])[0]
