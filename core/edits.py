@@ -64,4 +64,4 @@ class Edits(Shape):
     """What tells the meaning of a currency's sign."""
     language: str = ""
     outdated: tuple[ReviewItem, ...] = ()
-    """The corrections whose facts the site has changed since. Only the owner sees them."""
+    """The corrections whose facts have changed or gone since. Only the owner sees them."""

@@ -62,7 +62,7 @@ class KeptExport(Shape):
     folder: str
     base_url: str
     was_private: bool = False
-    """The site was private already when the export was set up."""
+    """The site has been private ever since the export was set up."""
     version: str = ""
     """Names the state of the site that was last exported."""
     problem: str = ""

@@ -109,6 +109,9 @@ class Sites(Repository):
     def all(self) -> list[Site]:
         return self._load(select(sites).order_by(sites.c.slug))
 
+    def ids(self) -> set[str]:
+        return set(self._database.values(select(sites.c.id)))
+
     def add(self, site: Site) -> None:
         with self._database.write():
             self._database.insert(sites, _row(site), clash=_taken(site))

@@ -1,7 +1,7 @@
 """Agents' traffic, counted by day."""
 
 from collections.abc import Sequence
-from datetime import date
+from datetime import UTC, date, datetime, time
 from operator import itemgetter
 
 from sqlalchemy import BigInteger, Column, Date, MetaData, String, Table, Text, delete, func, select
@@ -99,9 +99,12 @@ class Traffic(Repository):
     def erase_deleted(self) -> None:
         self._database.checkpoint(wait=True)
 
-    def last_day_before(self, day: date) -> date | None:
-        return self._database.value(select(func.max(traffic.c.day)).where(traffic.c.day < day))
+    def last_before(self, moment: datetime) -> datetime | None:
+        """The start of the last earlier day that had traffic."""
+        earlier = select(func.max(traffic.c.day)).where(traffic.c.day < moment.date())
+        day = self._database.value(earlier)
+        return day and datetime.combine(day, time.min, UTC)
 
-    def forget_before(self, day: date) -> None:
+    def forget_before(self, moment: datetime) -> None:
         for table in (traffic, unanswered):
-            self._database.change(delete(table).where(table.c.day < day))
+            self._database.change(delete(table).where(table.c.day < moment.date()))

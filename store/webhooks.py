@@ -216,6 +216,11 @@ class Outbox(Repository):
             for row in self._database.rows(query.offset(offset).limit(limit))
         ]
 
+    def last_before(self, site: Site, moment: datetime) -> datetime | None:
+        at = deliveries.c.created_at
+        query = select(func.max(at)).where(deliveries.c.site_id == site.id, at < moment)
+        return self._database.value(query)
+
     def expire(self, site: Site, before: datetime) -> None:
         old = (deliveries.c.site_id == site.id) & (deliveries.c.created_at < before)
         finished = deliveries.c.next_attempt_at.is_(None)

@@ -100,6 +100,8 @@ def in_words(value: object, field: str = "") -> str:
     if isinstance(value, dict) and field in ("limits", "variants", "links"):
         value = FIELDS[field].type.model_validate(value)
     match value:
+        case None:
+            return ""
         case Limit():
             return str(value.replace(kind="", condition="")).strip()
         case Variant():
@@ -135,8 +137,5 @@ def subject(correction: CorrectionReport) -> str:
 
 def values_of(correction: CorrectionReport) -> tuple[str, str]:
     """The owner's value and the site's."""
-    own, sites = (
-        "" if value is None else in_words(value, correction.field)
-        for value in (correction.value, correction.site_value)
-    )
-    return own, sites
+    field = correction.field
+    return in_words(correction.value, field), in_words(correction.site_value, field)

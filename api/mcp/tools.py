@@ -57,7 +57,7 @@ def _owner_tool(name: str, tool: OwnerTool) -> types.Tool:
         input_schema=input_schema(tool.arguments),
         annotations=types.ToolAnnotations(
             read_only_hint=not tool.writes,
-            destructive_hint=False,  # every change can be undone
+            destructive_hint=tool.writes,  # it replaces what is published, so a client should ask
             open_world_hint=False,
         ),
     )

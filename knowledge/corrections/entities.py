@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 
 from ...core.claims import EntityType
 from ...core.corrections import Correction, CorrectionKind
 from ...core.entities import FROM_ORGANISATION, Entity, Fact, Knowledge, Relation, Suggestion
 from ...language.text import name_key
 from ..identity import OFFERS
-from .facts import PRICES, in_order, owners_fact
+from .facts import PRICES, corrected, in_order, owners_fact
 from .graph import CODES, CONTACTS, in_sequence, rebuilt, statement
 
 _CARRIED_OVER = (*CODES, "brand", "image", "postalCode", "city", *CONTACTS, "hours")
@@ -23,7 +24,7 @@ def with_entities(stated: Knowledge, corrections: Sequence[Correction]) -> Knowl
     _decide(entities, stated.suggestions, corrections, vouched)
     _add(entities, added, stated, {c.entity for c in corrections})
     for merge in (correction for correction in in_sequence(corrections) if correction.into):
-        _merge(entities, merge.entity, merge.into)
+        _merge(entities, merge.entity, merge.into, corrections)
     relations = [*stated.relations, *_new_relations(entities.values(), stated)]
     decided = {correction.item for correction in corrections} | vouched
     waiting = _not_added((s for s in stated.suggestions if s.id not in decided), added)
@@ -32,9 +33,9 @@ def with_entities(stated: Knowledge, corrections: Sequence[Correction]) -> Knowl
 
 def _vouched_for(stated: Knowledge, corrections: Sequence[Correction]) -> set[str]:
     """The suggestions of offers that the owner corrected before they fell into doubt."""
-    corrected = {c.entity for c in corrections if c.kind is CorrectionKind.SET and c.values}
-    corrected -= stated.by_key.keys()
-    return {s.id for s in stated.suggestions if s.entity.key in corrected}
+    keys = {c.entity for c in corrections if c.kind is CorrectionKind.SET and c.values}
+    keys -= stated.by_key.keys()
+    return {s.id for s in stated.suggestions if s.entity.key in keys}
 
 
 def _decide(
@@ -54,27 +55,34 @@ def _decide(
 
 
 def _add(
-    entities: dict[str, Entity], added: Sequence[Correction], stated: Knowledge, corrected: set[str]
+    entities: dict[str, Entity], added: Sequence[Correction], stated: Knowledge, touched: set[str]
 ) -> None:
     """If the site has since come to state one too, the owner's facts are laid over the site's.
 
     An entity that was there before, or that has corrections of its own, stays apart.
     """
     by_name: dict[tuple[object, str], list[Entity]] = defaultdict(list)
-    for entity in (e for e in entities.values() if added and e.key not in corrected):
+    for entity in (e for e in entities.values() if added and e.key not in touched):
         by_name[_name(entity)].append(entity)
     for correction in added:
         new = _added(correction, stated)
-        if twin := next((e for e in by_name[_name(new)] if repeats(correction, e)), None):
+        namesakes = (e for e in by_name[_name(new)] if repeats(correction, e))
+        # The keys are equal where the owner kept an entity that a run had dropped.
+        if twin := entities.get(new.key) or next(namesakes, None):
             entities.pop(twin.key, None)
         entities[new.key] = _overlaid(twin, new, correction) if twin else new
 
 
-def _merge(entities: dict[str, Entity], copy: str, into: str) -> None:
+def _merge(
+    entities: dict[str, Entity], copy: str, into: str, corrections: Sequence[Correction]
+) -> None:
+    """The copy gives its facts as they are corrected, so none that is wrong or hidden."""
     if copy in entities and into in entities:
+        own = in_sequence(c for c in corrections if c.entity == copy and c.field)
+        facts = reduce(corrected, own, entities.pop(copy)).facts
         has_price = any(fact.field in PRICES for fact in entities[into].facts)
         wanted = _CARRIED_OVER if has_price else (*_CARRIED_OVER, *PRICES)
-        gained = [fact for fact in entities.pop(copy).facts if fact.field in wanted]
+        gained = [fact for fact in facts if fact.field in wanted]
         entities[into] = _joined(entities[into], gained)
 
 

@@ -92,7 +92,8 @@ class Mentions:
         beneath = facts_beneath(before, correction)
         facts = [*(replaced if correction.field != "variants" else beneath)]
         facts += [fact.stated for fact in facts if fact.stated]
-        facts += (correction.stated or ()) if correction.hides else ()
+        # What the site said then may still stand in a page, though it is no longer read as a fact.
+        facts += (correction.stated or ()) if correction.hides or not beneath else ()
         for fact in facts:
             for said in _readings(fact, correction):
                 instead = _instead(said, correction)

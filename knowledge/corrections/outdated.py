@@ -25,12 +25,14 @@ def outdated_items(
 ) -> Iterator[ReviewItem]:
     """`base` has the site's own facts. The owner's value stays published meanwhile."""
     by_url, readings = {page.url: page for page in pages.read}, dict[str, Reading]()
+    added = {c.entity for c in corrections if c.kind is CorrectionKind.ADD and not c.field}
     for correction in corrections:
         entity = base.by_key.get(correction.entity)
         if not entity or not correction.values:
             continue
         now = facts_beneath(entity, correction) if correction.field else []
-        reason, source = _change(correction, now), correction.source
+        is_owners_alone = entity.key in added and not now
+        reason, source = "" if is_owners_alone else _change(correction, now), correction.source
         if not reason and source and source.quote:
             if source.url in by_url and source.url not in readings:
                 readings[source.url] = read(by_url[source.url])

@@ -22,15 +22,11 @@ from ...core.values import (
     value_text,
 )
 from ..identity import OFFERS
+from .dropped import dropped_items, remembered, still_hidden
 from .editor import Editor
 from .entities import with_entities
 from .facts import PRICES
-from .graph import (
-    hidden_entities,
-    rebuilt,
-    with_facts,
-    without_empty_categories,
-)
+from .graph import hidden_entities, rebuilt, with_facts, without_empty_categories
 from .mentions import Mentions
 from .outdated import outdated_items
 
@@ -52,12 +48,14 @@ def apply_corrections(
     site: SiteContext,
     read: Callable[[PageRecord], Reading],
 ) -> Published:
-    """`read` loads a page. It is called only for a corrected limit or a correction's quote."""
+    """`read` loads a page. Few corrections need one."""
     if not corrections:
         return Published(stated)
     base = with_entities(stated, corrections)
     outdated = tuple(outdated_items(base, corrections, pages, read))
+    outdated += tuple(dropped_items(base, corrections, pages, read))
     whole, applied = with_facts(base, corrections)
+    applied += still_hidden(base, corrections)
     hidden = hidden_entities(whole, corrections)
     gone = {e.key for e in hidden} | {c.entity for c in corrections if c.rejects_entity}
     visible = rebuilt(whole, (entity for entity in whole.entities if entity.key not in gone))
@@ -93,9 +91,7 @@ def _departed(hiding: Iterable[Correction], whole: Knowledge) -> Iterator[Entity
     """What was hidden and has since left the site. Earlier events may still speak of it."""
     for correction in hiding:
         if correction.stated and correction.entity not in whole.by_key:
-            kind = EntityType(correction.entity.partition("/")[0])
-            url = correction.stated[0].evidence[0].url
-            yield Entity(key=correction.entity, type=kind, name=correction.name, url=url)
+            yield remembered(correction).replace(facts=())
 
 
 def _hidden_fields(corrections: Sequence[Correction]) -> Iterator[tuple[str, str, int | None]]:
@@ -135,10 +131,7 @@ def _edited_entity(entity: Entity, editor: Editor, home: str) -> Entity | None:
     stated = [said for fact in entity.facts for said in (fact, fact.stated) if said]
     cited = [e for f in stated for e in (*f.evidence, *(rival.evidence for rival in f.rivals))]
     urls = dict.fromkeys([entity.url, *(evidence.url for evidence in cited)])
-    texts = [
-        entity.name,
-        *(value_text(f.value) for f in stated),
-    ]
+    texts = [entity.name, *(value_text(f.value) for f in stated)]
     texts += [text for evidence in cited for text in (evidence.context, evidence.quote)]
     links = [fact.value.url for fact in stated if isinstance(fact.value, CompanyLink)]
     if not (editor.withheld & {*urls, *links} or editor.finds("\n".join(texts), *urls)):

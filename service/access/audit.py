@@ -26,9 +26,8 @@ def audit(
     entry = entry.replace(org_id=org_id or entry.org_id)
     try:
         runtime.store.audit.add([entry])
-    except (
-        Unavailable
-    ):  # the change itself is stored, so the caller must not be told that it failed
+    except Unavailable:
+        # The change itself is stored, so the caller must not be told that it failed.
         runtime.recorder.note(entry)
 
 

@@ -92,7 +92,7 @@ def _remove_site_webhooks(runtime: Runtime, actors: set[str]) -> tuple[str, ...]
     removed = []
     for site in runtime.store.sites.all():
         if names := [name for name, actor in site.webhook_setters.items() if actor in actors]:
-            _remove_from(runtime, site, names)
+            _remove_from(runtime, runtime.store.sites.get_for_update(site) or site, names)
             removed += [f"{site.slug}/{name}" for name in names]
     return tuple(removed)
 

@@ -14,6 +14,7 @@ from ...core.errors import Unavailable
 from ...core.settings import Settings
 from ...core.shape import Json
 from ...store.store import Store
+from .ageing import settled_time
 from .redaction import redact_text
 
 _PRODUCT = re.compile(r"[A-Za-z][\w.-]{0,39}", re.ASCII)
@@ -60,28 +61,31 @@ class Recorder:
                 if self._timer:
                     self._timer.cancel()
                     self._timer = None
-            try:
-                if records:
-                    self._write(records)
-                    self._prune_daily()
-            except Unavailable as error:
-                log.warning("Some of %d records of reads were lost. %s", len(records), error)
+            if records:
+                self._write(records)
 
     def _write(self, records: list[AgentRequest | AuditEntry]) -> None:
-        if entries := [record for record in records if isinstance(record, AuditEntry)]:
+        """What the database does not take waits for the next write."""
+        entries = [record for record in records if isinstance(record, AuditEntry)]
+        visits = [record for record in records if isinstance(record, AgentRequest)]
+        try:
             self._store.audit.add(entries)
-        if visits := [record for record in records if isinstance(record, AgentRequest)]:
-            self._store.traffic.add(_totals(visits), list(_questions(visits)))
+            entries.clear()
+            if visits:
+                self._store.traffic.add(_totals(visits), list(_questions(visits)))
+            visits.clear()
+            self._prune_daily()
+        except Unavailable as error:
+            log.warning("%d records are not written yet. %s", len(entries + visits), error)
+            with self._noting:
+                self._waiting = [*entries, *visits, *self._waiting][:MAX_WAITING]
 
     def _prune_daily(self) -> None:
-        """Age is counted up to the last earlier day of use, in case the clock has jumped ahead."""
-        today, store = now().replace(hour=0, minute=0, second=0), self._store
-        if self._pruned_on != today.date():
-            self._pruned_on = today.date()
-            if day := store.traffic.last_day_before(today.date()):
-                store.traffic.forget_before(day - self._retention)
-            if moment := store.audit.last_before(today):
-                store.audit.forget_before(moment - self._retention)
+        if self._pruned_on != now().date():
+            self._pruned_on = now().date()
+            for entries in (self._store.traffic, self._store.audit):
+                if settled := settled_time(entries.last_before):
+                    entries.forget_before(settled - self._retention)
 
 
 def _totals(visits: Iterable[AgentRequest]) -> list[Json]:

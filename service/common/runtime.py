@@ -1,6 +1,7 @@
 """What every use case works with: the settings, the store and recently used revisions."""
 
 import atexit
+import shutil
 from contextlib import suppress
 from pathlib import Path
 from threading import Lock
@@ -63,6 +64,17 @@ class Runtime:
         with suppress(OSError):  # it exists, or building an index will name the problem
             cache.mkdir(mode=0o700)
         return cache / site.id
+
+    def forget_removed_sites(self) -> None:
+        """Delete the indexes that this node holds of them, and close those that are open."""
+        # Listed before the sites are, so that a site added meanwhile is not taken for removed.
+        folders = list((self.settings.home / "cache").glob("[0-9a-f]" * 32))
+        site_ids = self.store.sites.ids()
+        with self._lock:
+            for site_id in self._snapshots.keys() - site_ids:
+                del self._snapshots[site_id]
+        for folder in (folder for folder in folders if folder.name not in site_ids):
+            shutil.rmtree(folder, ignore_errors=True)
 
     def close(self) -> None:
         """Write what is waiting, and leave each SQLite database whole in its one file."""

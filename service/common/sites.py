@@ -1,7 +1,6 @@
 """Finding, listing and removing sites, and reading the slug and settings that a caller sends."""
 
 import re
-import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -107,7 +106,7 @@ def remove_site(runtime: Runtime, site: Site) -> None:
     runtime.recorder.flush()
     runtime.store.traffic.forget_site(site.id)
     runtime.store.erase_deleted()
-    shutil.rmtree(runtime.cache_folder(site), ignore_errors=True)
+    runtime.forget_removed_sites()
 
 
 def address_of(url: str) -> str:

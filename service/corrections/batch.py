@@ -60,6 +60,8 @@ class Batch:
         self._is_first = not self.corrections
         self.made: list[Correction] = []
         self.undone: list[Correction] = []
+        self.relayed: set[str] = set()
+        """The ids of those made on an agent's word that the owner said so."""
         self._base: Knowledge | None = None
         self._current: Knowledge | None = None
         self._codes: Counter[tuple[str, str]] | None = None
@@ -115,7 +117,8 @@ class Batch:
             source = Evidence(method=Method.OWNER, url=misread_at)
         blank = self.blank(entity.key, entity.name).replace(source=source)
         for correction in corrections_for(entity, request, self.reader, blank):
-            is_rename = correction.field == "name" and entity.type in OFFERS
+            is_quoted = entity.type not in OFFERS and source and source.quote
+            is_rename = correction.field == "name" and not is_quoted
             if is_rename and (by_agent or not request.is_from_owner()):
                 name = str(correction.values[0].value)
                 require_name_on_page(self._crawled, self.base.by_key[entity.key], name)
@@ -139,15 +142,25 @@ class Batch:
         self.made.append(new)
         self._changed(new)
 
+    def confirm(self, correction: Correction) -> None:
+        """Keep it against what the site says now. Later corrections still apply over it."""
+        kept = correction.replace(stated=tuple(self.site_facts(correction)))
+        self.corrections[kept.id] = kept
+        self.made.append(kept)
+        self._changed(kept)
+
     def each(self, requests: Sequence[T], carry_out: Callable[[T], object]) -> None:
         """A refusal says which of several requests is at fault."""
         for number, request in enumerate(requests, 1):
+            earlier = len(self.made)
             try:
                 carry_out(request)
             except (InvalidInput, NotFound) as error:
                 if len(requests) == 1:
                     raise
                 raise ItemRefused(number, str(error)) from None
+            if getattr(request, "from_owner", False):
+                self.relayed.update(made.id for made in self.made[earlier:])
 
     def undo_all(self, ids: Iterable[str]) -> None:
         """With an entity that the owner added go its other corrections."""
@@ -156,6 +169,7 @@ class Batch:
             raise NotFound(f"There is no correction with the id {min(unknown)[:40]!r}.")
         named = (self.corrections[correction_id] for correction_id in wanted)
         added = {c.entity for c in named if c.kind is CorrectionKind.ADD and not c.field}
+        added -= set(self.stated.keys.values())  # the site's own, kept after a run dropped them
         for correction in list(self.corrections.values()):
             if correction.id in wanted or added & {correction.entity, correction.into}:
                 self.undone.append(self.corrections.pop(correction.id))
@@ -255,14 +269,9 @@ def _publish(caller: Caller, batch: Batch) -> None:
         runtime.store.corrections.replace(site, corrections)
     for made in batch.made:
         details = {"entity": made.entity, "field": made.field, "hidden": made.hides}
-        audit(
-            runtime,
-            caller,
-            "correction.made",
-            site,
-            target=made.id,
-            details=details | {"kind": made.kind},
-        )
+        details |= {"kind": made.kind, "fromOwner": made.id in batch.relayed or None}
+        details["quotedFrom"] = made.source.url if made.source and made.source.quote else None
+        audit(runtime, caller, "correction.made", site, target=made.id, details=details)
     for undone in batch.undone:
         audit(runtime, caller, "correction.undone", site, target=undone.id)
     with after_publishing(site):  # a correction leaves the score as it is

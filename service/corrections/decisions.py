@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from ...core.access import Caller
-from ...core.claims import EntityType, FieldValue
+from ...core.claims import EntityType, FieldValue, Method
 from ...core.corrections import CorrectionKind, CorrectionReport, NewCorrection
-from ...core.entities import Fact, Suggestion
+from ...core.entities import Evidence, Fact, Suggestion
 from ...core.errors import InvalidInput, NotFound
 from ...core.review import Decision, NewAnswer, ReviewItem, ReviewKind
 from ...knowledge.review import Conflict, conflicts_in
@@ -41,20 +41,19 @@ class _Review:
         for item in chosen:
             del self.items[item.id]
             is_the_sites = item.kind is ReviewKind.CONFLICT and not item.correction
-            if (
-                decision.decision == "dismiss"
-                and not is_the_sites
-                and item.kind is not ReviewKind.QUESTION
-            ):
+            may_dismiss = is_the_sites or item.kind is ReviewKind.QUESTION
+            if decision.decision == "dismiss" and not may_dismiss:
                 raise InvalidInput(
                     f"Accept or reject {item.name}. It is no conflict within the site."
                 )
             if item.kind is ReviewKind.QUESTION:
                 self._question(item, decision)
-            elif item.correction:
-                self._outdated(item, decision)
-            elif item.kind is ReviewKind.CONFLICT:
+            elif is_the_sites:
                 self._conflict(item, decision)
+            elif item.kind is ReviewKind.CONFLICT:
+                self._outdated(item, decision)
+            elif item.correction:
+                self._dropped(item, decision)
             else:
                 self._suggestion(item, decision)
 
@@ -91,9 +90,7 @@ class _Review:
         facts = suggested.facts if kind is CorrectionKind.REJECT and not is_whole else None
         blank = self.batch.blank(item.entity, item.name)
         self.batch.put(blank.replace(kind=kind, item=item.id, stated=facts))
-        if decision.name:
-            rename = NewCorrection(entity=item.entity, field="name", value=decision.name)
-            self.batch.correct(rename, by_agent=not decision.is_from_owner())
+        self._rename(item, decision)
         if decision.value is not None:
             # It was only our reading, so the page's text is not at fault.
             self._mend(item, decision, misread=suggested.url)
@@ -127,9 +124,33 @@ class _Review:
             self.batch.undo_all([earlier.id])
             return
         source = earlier.source and earlier.source.replace(quote="")
-        self.batch.put(earlier.replace(source=source))
+        self.batch.confirm(earlier.replace(source=source))
         if decision.value is not None:
             self._mend(item, decision)
+
+    def _dropped(self, item: ReviewItem, decision: Decision) -> None:
+        """Accepting publishes it with the owner's values alone, and rejecting forgets those."""
+        batch = self.batch
+        own = [c for c in batch.corrections.values() if c.entity == item.entity and c.values]
+        if decision.decision == "reject":
+            batch.undo_all(correction.id for correction in own)
+            return
+        is_answered = any(correction.field == "answer" for correction in own)
+        if item.kind is not ReviewKind.OFFER and not is_answered:
+            raise InvalidInput(f"Too little is known of {item.name} to publish it. Reject it.")
+        name = FieldValue(field="question" if is_answered else "name", value=item.name)
+        blank = batch.blank(item.entity, item.name)
+        if any(page.url == item.url for page in batch.snapshot.pages.read):
+            blank = blank.replace(source=Evidence(method=Method.OWNER, url=item.url))
+        batch.put(blank.replace(kind=CorrectionKind.ADD, values=(name,)))
+        self._rename(item, decision)
+        if decision.value is not None:
+            self._mend(item, decision)
+
+    def _rename(self, item: ReviewItem, decision: Decision) -> None:
+        if decision.name:
+            rename = NewCorrection(entity=item.entity, field="name", value=decision.name)
+            self.batch.correct(rename, by_agent=not decision.is_from_owner())
 
     def _mend(self, item: ReviewItem, decision: Decision, misread: str = "") -> None:
         if item.field:

@@ -88,16 +88,16 @@ def require_quoted(values: Iterable[FieldValue], source: Evidence, site: Edits) 
             raise InvalidInput(f"The quote {source.quote[:100]!r} does not hold {value}.")
 
 
-def require_name_on_page(site: Snapshot, offer: Entity, name: str) -> None:
+def require_name_on_page(site: Snapshot, entity: Entity, name: str) -> None:
     """Word by word, because a name may join a heading to a row."""
-    cited = [evidence for fact in offer.facts for evidence in fact.evidence]
-    urls, texts = {offer.url, *(one.url for one in cited)}, [one.quote for one in cited]
+    cited = [evidence for fact in entity.facts for evidence in fact.evidence]
+    urls, texts = {entity.url, *(one.url for one in cited)}, [one.quote for one in cited]
     for page in (page for page in site.pages.read if page.url in urls):
         texts += [page.title, *(section.text for section in site.reading(page).sections)]
     text = Text("\n".join(texts), Edits())
     if missing := [word for word in _WORD.findall(name) if not text.words(word)]:
         raise InvalidInput(
-            f"{offer.url} does not hold the word {missing[0][:100]!r}. Name the offer in its "
+            f"{entity.url} does not hold the word {missing[0][:100]!r}. Name it in its "
             "page's own words, or set `fromOwner` if the owner gave you this name."
         )
 

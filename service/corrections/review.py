@@ -37,4 +37,4 @@ def waiting_items(runtime: Runtime, snapshot: Snapshot) -> list[ReviewItem]:
 def _rank(item: ReviewItem) -> int:
     if item.kind is ReviewKind.QUESTION:
         return 1 if item.count >= _OFTEN else 3
-    return 0 if item.kind is ReviewKind.CONFLICT else 2
+    return 0 if item.kind is ReviewKind.CONFLICT or item.correction else 2

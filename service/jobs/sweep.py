@@ -29,6 +29,7 @@ class Sweep(Shape):
 def sweep(
     runtime: Runtime, on_progress: OnProgress = ignore_progress, *, force: bool = False
 ) -> Sweep:
+    runtime.forget_removed_sites()
     queue_due_sites(runtime, force=force)
     swept = []
     for site_id, job in waiting_jobs(runtime):

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator
 from ...core.access import Caller
 from ...core.errors import Clash, Forbidden, InvalidInput
 from ...core.site import Site
-from ...core.urls import bare_host, host_of, origin_of, typed_url
+from ...core.urls import host_of, origin_of, typed_url
 from ...store.organisations import FIRST_ORGANISATION
 from ..common.runtime import Runtime
 from ..common.sites import org_id_of
@@ -41,15 +41,12 @@ def is_domain(host: str) -> bool:
 
 def require_free_domain(runtime: Runtime, caller: Caller, site: Site, public_url: str) -> None:
     """Refuse a domain that is in use, or that is not the caller's to claim."""
-    host, own_url = host_of(public_url), runtime.settings.public_url
-    if host == host_of(own_url):
-        raise InvalidInput(f"publicUrl: {host} is this server's own address.")
+    # Anyone may add any address as a site, so a site's own host proves nothing.
     if caller.site_id or org_id_of(caller) != FIRST_ORGANISATION:
-        # Without a public URL of its own, the server could lose its dashboard's host to a tenant.
-        if not own_url:
-            raise Forbidden("Only the operator can give a site a domain on this server.")
-        if not f".{host}".endswith(f".{bare_host(site.url)}"):
-            raise Forbidden(f"This key may only use {bare_host(site.url)} or a name under it.")
+        raise Forbidden("Only the server's operator can give a site a domain. Ask them to set it.")
+    host = host_of(public_url)
+    if host == host_of(runtime.settings.public_url):
+        raise InvalidInput(f"publicUrl: {host} is this server's own address.")
     holder = runtime.store.sites.at_domain(host)
     if holder and holder.id != site.id:
         raise Clash(f"publicUrl: {host} is the domain of another site.")

@@ -97,18 +97,12 @@ def create_site(runtime: Runtime, caller: Caller, request: SiteChange) -> SiteDe
 
 def update_site(runtime: Runtime, caller: Caller, slug: str, request: SiteChange) -> SiteDetails:
     """A new URL queues a crawl. Nothing that is published changes until that has read it."""
-    before = managed_site(runtime, caller, slug, Scope.WRITE)
-    site = _changed(runtime, caller, before, request)
-    if request.slug and request.slug != before.slug:
-        org = runtime.store.organisations.get(site.org_id).slug
-        site = site.replace(slug=slug_within(runtime, org, request.slug))
-    if request.url and request.url != before.url:
-        require_reachable(runtime, request.url)
-        if not site.config.respect_robots:
-            caller.require(Scope.OPERATOR)
-        site = site.replace(url=request.url, trusted=False)
+    found = managed_site(runtime, caller, slug, Scope.WRITE)
     with runtime.store.transaction():
         runtime.store.keys.require_valid(caller.key)
+        # Read again, or this would undo a change made meanwhile, such as making it private.
+        before = runtime.store.sites.get_for_update(found) or found
+        site = _renamed(runtime, caller, _changed(runtime, caller, before, request), request)
         runtime.store.sites.save_settings(site)
         if site.url != before.url:
             runtime.store.runs.request(site, rebuild_only=False)
@@ -165,6 +159,19 @@ def _changed(runtime: Runtime, caller: Caller, site: Site, request: SiteChange) 
         paused=site.paused if request.paused is None else request.paused,
         public_url=public_url,
     )
+
+
+def _renamed(runtime: Runtime, caller: Caller, site: Site, request: SiteChange) -> Site:
+    """With the slug and the URL that the request gives."""
+    if request.slug and request.slug != site.slug:
+        org = runtime.store.organisations.get(site.org_id).slug
+        site = site.replace(slug=slug_within(runtime, org, request.slug))
+    if request.url and request.url != site.url:
+        require_reachable(runtime, request.url)
+        if not site.config.respect_robots:
+            caller.require(Scope.OPERATOR)
+        site = site.replace(url=request.url, trusted=False)
+    return site
 
 
 def _replaced(before: Site, after: Site) -> Json:

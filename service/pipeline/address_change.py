@@ -26,7 +26,11 @@ class AddressChange:
         return self._old_keys if self._is_same_site else self._kept.keys
 
     def corrections(self, current: list[Correction]) -> list[Correction]:
-        return current if self._is_same_site else list(self._kept.corrections)
+        """What is hidden stays so, as the feed keeps its past and the site may only have moved."""
+        if self._is_same_site:
+            return current
+        hiding = (correction for correction in current if correction.hides)
+        return list({c.id: c for c in (*self._kept.corrections, *hiding)}.values())
 
     def apply(self, site: Site) -> None:
         """Call it in the transaction that publishes the new address's first revision."""
@@ -37,5 +41,5 @@ class AddressChange:
         left = Kept(corrections=corrections, history=history, keys=self._old_keys)
         store.former_addresses.keep(site, self._old, left)
         store.former_addresses.forget(site, self._new)
-        store.corrections.replace(site, list(self._kept.corrections))
+        store.corrections.replace(site, self.corrections(list(corrections)))
         store.history.add(site, 0, self._kept.history)

@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import cached_property
 from threading import Event, Thread
 
@@ -33,8 +32,6 @@ class Run:
     on_progress: OnProgress
     job: str | None = None
     """The queued request that this run meets."""
-    last_crawl: datetime | None = None
-    """When the crawl before this run ended, well or badly."""
     progress: Progress | None = None
     started: float = field(default_factory=time.monotonic)
     lost: Event = field(default_factory=Event)
@@ -69,7 +66,7 @@ def holding(runtime: Runtime, site: Site, on_progress: OnProgress) -> Iterator[R
     try:
         _held[run.lease] = runs
         renewer.start()
-        run.site, run.last_crawl = run.current_site(), runs.of(site).crawled_at
+        run.site = run.current_site()
         with run.workers:
             yield run
     finally:

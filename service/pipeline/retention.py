@@ -1,11 +1,13 @@
 """Deleting old revisions and logs. The current revision, and every page of it, is kept."""
 
 from datetime import datetime, timedelta
+from functools import partial
 
 from ...core.clock import now
 from ...core.page import PageList
 from ...core.site import Revision
 from ...store.blobs import undated
+from ..common.ageing import settled_time
 from ..readiness.scores import MAX_HISTORY
 from .lease import Run
 
@@ -34,8 +36,9 @@ def _expire_logs(run: Run, revisions: list[Revision], *, failed: bool) -> None:
     oldest = _trusted_time(run, revisions) - period
     store.changes.expire(run.site, oldest)
     store.history.expire(run.site, oldest)
-    if failed and run.last_crawl:  # a site that keeps failing has no newer revision to count by
-        oldest = min(now(), run.last_crawl) - period
+    # A site that keeps failing has no newer revision to count by.
+    if failed and (settled := settled_time(partial(store.outbox.last_before, run.site))):
+        oldest = settled - period
     store.outbox.expire(run.site, oldest)
 
 

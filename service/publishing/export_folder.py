@@ -51,6 +51,17 @@ def write_files(folder: Path, site: str, files: Mapping[str, Text], force: bool)
     return tuple(stale)
 
 
+def remove_files(folder: Path, site: str) -> None:
+    """Remove the last export. A file that was edited since stays, and is then named in a Clash."""
+    last = _read_manifest(folder, site)
+    if address_of(last.site) == address_of(site):
+        for name, digests in last.files.items():
+            file = folder / name
+            if folder in file.resolve().parents and file.is_file() and _digest(file) in digests:
+                file.unlink()
+    write_files(folder, site, {}, force=False)
+
+
 def _require_ours(folder: Path, site: str, last: Manifest, found: Mapping[str, str]) -> None:
     advice = "Choose another folder, or replace them with --force."
     if found and address_of(last.site) != address_of(site):

@@ -40,7 +40,8 @@ def _refresh(runtime: Runtime, listed: Site) -> Site | None:
         site = sites.get_for_update(listed)
         if not site or not site.export or site.export.version == _version(site):
             return None
-        export = site.export.replace(version=_version(site), problem="")
+        was_private = site.export.was_private and site.visibility is Visibility.PRIVATE
+        export = site.export.replace(version=_version(site), problem="", was_private=was_private)
         sites.set_export(site, export)
     try:
         _write(runtime, site, export)
@@ -57,12 +58,12 @@ def _refresh(runtime: Runtime, listed: Site) -> Site | None:
 
 def _write(runtime: Runtime, site: Site, export: KeptExport) -> None:
     from .export import export_site  # most commands find nothing due, and need none of this
-    from .export_folder import write_files
+    from .export_folder import remove_files
 
     folder, snapshot = Path(export.folder), runtime.snapshot(site)
     if not folder.is_dir():
         raise AgentLayerError(f"The folder {folder} is gone. Export to it again.")
     if site.is_withdrawn or (site.visibility is Visibility.PRIVATE and not export.was_private):
-        write_files(folder, snapshot.revision.url, {}, False)
+        remove_files(folder, snapshot.revision.url)
     else:
         export_site(runtime, snapshot, folder, export.base_url)

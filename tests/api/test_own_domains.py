@@ -79,8 +79,13 @@ def test_a_domain_is_not_for_anyone_to_claim(layer, serve):
         assert patch(layer, key, "larch", publicUrl=bad).status_code == 422, bad
     site = {"url": "https://www.larch.example", "slug": "shop", "paused": True}
     layer.client.post("/api/v1/sites", json=site, headers=bearer(tenant))
-    for domain, status in ((BIRCH, 403), (LARCH, 409), ("agents.larch.example", 200)):
-        assert patch(layer, tenant, "acme-shop", publicUrl=domain).status_code == status
+    for domain in (BIRCH, LARCH, "agents.larch.example"):
+        assert patch(layer, tenant, "acme-shop", publicUrl=domain).status_code == 403
+    assert patch(layer, make_key(layer, "write", site="larch"), "larch", publicUrl=BIRCH).is_error
+    assert "another site" in command(layer, "set", "acme-shop", "--public-url", LARCH).stderr
+    command(layer, "set", "acme-shop", "--public-url", BIRCH)
+    assert patch(layer, tenant, "acme-shop", publicUrl=BIRCH, name="Shop").is_success
+    assert "publicUrl" not in patch(layer, tenant, "acme-shop", publicUrl=None).json()
 
 
 @contextmanager

@@ -106,7 +106,8 @@ def demo(
 def _until_stopped(runtime: "Runtime") -> Iterator[None]:
     """On Ctrl-C or SIGTERM, requests are finished and jobs are handed back."""
     from ....core.process import configure_logs
+    from ....service.jobs.cleaner import cleaning
 
     configure_logs(runtime.settings)
-    with sigterm_as_ctrl_c(), suppress(KeyboardInterrupt):
+    with sigterm_as_ctrl_c(), suppress(KeyboardInterrupt), cleaning(runtime):
         yield

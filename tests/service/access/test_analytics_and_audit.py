@@ -63,9 +63,9 @@ def test_a_command_records_before_it_exits(layer, site):
 
 def test_old_traffic_and_a_removed_sites_are_forgotten(layer, site):
     recorder = layer.runtime.recorder
-    for age in (0, 1, 400):
+    for age in (*range(8), 400):
         recorder.note(AgentRequest(site.id, now() - timedelta(days=age), "", "file", "llms.txt", 1))
-    assert site_analytics(layer.runtime, LOCAL, "site", days=1000).requests == 2
+    assert site_analytics(layer.runtime, LOCAL, "site", days=1000).requests == 8
     remove_site(layer.runtime, site)
     assert layer.runtime.store.traffic.requests_by("name", site.id, now().date()) == []
 
