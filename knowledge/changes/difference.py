@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from ...core.changes import ChangeType, Quotes, Severity
+from ...core.claims import EntityType
 from ...core.entities import Entity, Fact, Knowledge, Slot
 from ...core.values import FIELDS, CompanyLink, Holds, Limit, Money, Variant, value_text
 from ..agreement import abbreviates, same, same_terms, similarity
 
+TERMS_OF_TRADE = (EntityType.PRODUCT, EntityType.SERVICE, EntityType.POLICY)
+"""The entities whose withdrawal is critical."""
 _MAX_COMPARISONS = 2500
 _DIGITS = re.compile(r"\d+")
 T = TypeVar("T")

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ...core.changes import Severity
 from ..agreement import words
+from ..corrections.graph import CONTACTS
 from .difference import Event
 from .wording import overlap
 
@@ -17,8 +18,7 @@ _FOLLOWS = {
     "country": "street",
 }
 """Fields whose change is part of another's, when both change at once."""
-_CONTACTS = ("phones", "emails")
-_FIGURES = ("price", "limits", "hours", *_CONTACTS)
+_FIGURES = ("price", "limits", "hours", *CONTACTS)
 _PROSE = ("answer", "keyPoints", "description", "notices", "hoursNotes", "doesNotOffer")
 
 
@@ -42,7 +42,7 @@ def _repeats_a_figure(text: Event, figures: list[Event]) -> bool:
         own_limits = (
             other for other in figures if (other.field, other.url) == ("limits", text.url)
         )
-        contacts = (other for other in figures if other.field in _CONTACTS)
+        contacts = (other for other in figures if other.field in CONTACTS)
         return any(_swaps_alike(text, other) for other in (*own_limits, *contacts))
     if text.field == "hoursNotes" and any(other.field == "hours" for other in figures):
         return True

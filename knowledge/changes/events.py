@@ -10,11 +10,10 @@ from ...language.locale_names import WEEK
 from ...language.text import shorten
 from ..agreement import abbreviates, same_terms, words
 from .currency_switches import is_in_another_currency
-from .difference import Difference, Event
+from .difference import TERMS_OF_TRADE, Difference, Event
 from .duplicate_events import each_once
 from .wording import Rewording, flips_currency, overlap, same_clause
 
-_TERMS_OF_TRADE = (EntityType.PRODUCT, EntityType.SERVICE, EntityType.POLICY)
 _CRITICAL = ("price", "listPrice", "otherPrices", "availability", "variants", "limits")
 _NOTABLE = (
     *("notices", "hours", "hoursNotes", "answer"),
@@ -60,7 +59,7 @@ def _may_flip_back(difference: Difference, was: Value | None, now: Value | None)
 
 
 def _of_entity(difference: Difference) -> Severity:
-    if difference.entity.type in _TERMS_OF_TRADE:
+    if difference.entity.type in TERMS_OF_TRADE:
         return Severity.CRITICAL if difference.type is ChangeType.REMOVED else Severity.NOTABLE
     return Severity.NOTABLE if difference.entity.type is EntityType.LOCATION else Severity.INFO
 

@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from ...core.changes import ChangeType
-from ...core.claims import EntityType, Method
+from ...core.claims import Method
 from ...core.entities import Entity, Fact, Knowledge, SiteRecord
 from ..agreement import meaning, same_terms
-from .difference import Difference, differences
+from .difference import TERMS_OF_TRADE, Difference, differences
 from .wording import Rewording
 
 _REPLACES = {
@@ -20,7 +20,6 @@ _REPLACES = {
 """After such a difference, what is missing of these fields was replaced rather than overlooked."""
 MIN_COUNT = 3
 MIN_SHARE = 0.5
-_WATCHED = (EntityType.PRODUCT, EntityType.SERVICE, EntityType.POLICY)
 
 
 @dataclass(frozen=True)
@@ -223,7 +222,7 @@ def vanished_at_once(
     doubted = {key for key, field, _ in record.doubted if not field}
     watched = [
         entity
-        for entity in record.knowledge.of_type(*_WATCHED)
+        for entity in record.knowledge.of_type(*TERMS_OF_TRADE)
         if entity.key not in doubted and not sources_of(entity.facts) <= excused
     ]
     lost = [

@@ -8,9 +8,9 @@ from ...core.entities import Entity, Knowledge, SiteRecord
 from ...core.values import Money
 from ..agreement import abbreviates, figures, similarity, words
 from ..corrections.graph import rebuilt
+from ..identity import OFFERS
 from .difference import best_pairs
 
-_OFFERS = (EntityType.PRODUCT, EntityType.SERVICE)
 _OF_AN_OFFER = ("price", "priceNote", "sku", "gtin", "variants")
 _NEARLY_THE_SAME = 0.75
 Mark = Callable[[Entity], Hashable | None]
@@ -54,7 +54,7 @@ def moves_by_code(before: Knowledge, found: Knowledge, missing: Collection[str])
     ever_given = set(before.keys.values())
     lost = [entity for entity in before.entities if entity.url in missing]
     gained = [entity for entity in found.entities if lost and entity.key not in ever_given]
-    alone = _unique(lost, lambda entity: entity.url if entity.type in _OFFERS else None)
+    alone = _unique(lost, lambda entity: entity.url if entity.type in OFFERS else None)
     pairs = _with_one_code(before, lost, gained)
     return {old.url: new.url for old, new in pairs if old.url in alone}
 
@@ -80,7 +80,7 @@ def _with_one_code(
 
 def _is_withdrawal_notice(entity: Entity, record: SiteRecord) -> bool:
     """Whether a notice has taken an offer's page, which is a withdrawal and not a rename."""
-    if entity.type not in _OFFERS or any(fact.field in _OF_AN_OFFER for fact in entity.facts):
+    if entity.type not in OFFERS or any(fact.field in _OF_AN_OFFER for fact in entity.facts):
         return False
     earlier = record.knowledge.by_key.get(entity.key)
     name = earlier.name if earlier and earlier.fact("price") else record.withdrawn.get(entity.key)
@@ -95,15 +95,15 @@ def _unique(entities: list[Entity], mark: Mark) -> dict[Hashable, Entity]:
 
 
 def _name_and_page(entity: Entity) -> Hashable | None:
-    return (words(entity.name), entity.url) if entity.type in _OFFERS else None
+    return (words(entity.name), entity.url) if entity.type in OFFERS else None
 
 
 def _name(entity: Entity) -> Hashable | None:
-    return words(entity.name) if entity.type in _OFFERS else None
+    return words(entity.name) if entity.type in OFFERS else None
 
 
 def _page_and_price(entity: Entity) -> Hashable | None:
-    return (entity.url, _amount(entity)) if entity.type in _OFFERS else None
+    return (entity.url, _amount(entity)) if entity.type in OFFERS else None
 
 
 def _amount(entity: Entity) -> Decimal | None:
@@ -121,7 +121,7 @@ def _sole_of_its_kind(entity: Entity) -> Hashable | None:
 
 
 def _may_be_one(old: Entity, new: Entity) -> bool:
-    if old.type not in _OFFERS:
+    if old.type not in OFFERS:
         return True
     codes = [(old.text(field), new.text(field)) for field in ("sku", "gtin")]
     if any(was and now and was != now for was, now in codes):
@@ -135,7 +135,7 @@ def _may_be_one(old: Entity, new: Entity) -> bool:
 def _offers_by_page(entities: list[Entity]) -> dict[str, list[Entity]]:
     pages: dict[str, list[Entity]] = {}
     for entity in entities:
-        if entity.type in _OFFERS:
+        if entity.type in OFFERS:
             pages.setdefault(entity.url, []).append(entity)
     return pages
 

@@ -35,9 +35,8 @@ def with_facts(
         if correction.field and (before := entities.get(correction.entity)):
             after = entities[before.key] = corrected(before, correction)
             applied.append(Applied(correction, before, after))
-            if correction.kind is not CorrectionKind.ADD and any(
-                p.key == after.key for p in places
-            ):
+            is_place = any(place.key == after.key for place in places)
+            if is_place and correction.kind is not CorrectionKind.ADD:
                 others = [entities[place.key] for place in places if place.key != after.key]
                 entities |= {other.key: other for other in _sharing(applied[-1], others)}
     return rebuilt(knowledge, entities.values()), applied

@@ -98,8 +98,7 @@ class Mentions:
             for said in _readings(fact, correction):
                 instead = _instead(said, correction)
                 if correction.hides or (instead and not _was_misread(said, fact, correction)):
-                    found = self._of_fact(after, said, instead, {before.name, after.name})
-                    yield from found
+                    yield from self._of_fact(after, said, instead, {before.name, after.name})
 
     def _of_name(self, entity: Entity, name: str, facts: Sequence[Fact]) -> Iterator[Edit]:
         letters = match_key(name)

@@ -108,15 +108,19 @@ class Action(Generic[Arguments]):
             raise InvalidInput(f"{str(error).rstrip('.')}. `{self.name}` takes {names}.") from None
 
     def _listed(self, name: str, value: object) -> object:
-        """Some clients send a list as its JSON text, or a list of one as its only item."""
-        wanted = self.input_schema["properties"].get(name, {}).get("type")
-        if wanted != "array" or not isinstance(value, str) or not value.strip():
-            return value
-        if not value.lstrip().startswith("["):
-            return [value]
-        with suppress(ValueError, RecursionError):
-            return json.loads(value)
+        is_list = self.input_schema["properties"].get(name, {}).get("type") == "array"
+        return as_list(value) if is_list else value
+
+
+def as_list(value: object) -> object:
+    """Some clients send a list as its JSON text, or a list of one as its only item."""
+    if not isinstance(value, str) or not value.strip():
         return value
+    if not value.lstrip().startswith("["):
+        return [value]
+    with suppress(ValueError, RecursionError):
+        return json.loads(value)
+    return value
 
 
 class PagedResult(Shape):

@@ -1,8 +1,6 @@
 """The tools with which an owner's own agent reviews and corrects a site."""
 
-import json
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import Annotated, Any, Generic, TypeVar
@@ -20,7 +18,7 @@ from ...knowledge.identity import OFFERS
 from ..corrections import additions, corrections, decisions
 from ..corrections.overview import fact_sheet, page_sheets
 from ..corrections.review import review_items
-from .action import Call
+from .action import Call, as_list
 
 PAGE_SIZE = 60
 MAX_ITEMS = 100
@@ -107,11 +105,7 @@ class OwnerTool:
         """Models send null for what they leave out, and some clients send a list as JSON text."""
         given = known(sent)
         for name in given.keys() & {"items", "ids"}:
-            listed = given[name]
-            if isinstance(listed, str):
-                with suppress(ValueError, RecursionError):
-                    listed = json.loads(listed) if listed.lstrip().startswith("[") else [listed]
-            if isinstance(listed, list):
+            if isinstance(listed := as_list(given[name]), list):
                 given[name] = [known(one) if isinstance(one, dict) else one for one in listed]
         return self.arguments.parse(given)
 

@@ -36,10 +36,8 @@ def record_success(call: Call, action: Action[Any], arguments: Input, result: Sh
         details = {"arguments": hidden, "submission": getattr(result, "id", "")}
     _log(call, "action.called", action, details)
     site, size = call.snapshot.site, len(result.to_bytes())
-    gap, unsure = (
-        _gap(call, action, sent, result),
-        getattr(result, "reason", None) is MissReason.UNSURE,
-    )
+    gap = _gap(call, action, sent, result)
+    unsure = getattr(result, "reason", None) is MissReason.UNSURE
     record_visit(call.runtime, call.caller, site, "action", action.name, size, gap, unsure)
     if action.writes:
         call.runtime.recorder.flush()  # a read's entry may wait a moment; a write's may not

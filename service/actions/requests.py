@@ -18,6 +18,7 @@ from ...core.errors import Clash, InvalidInput
 from ...core.shape import Json, Shape
 from ...core.values import CompanyLink, Money, Statement, Variant
 from ...language.text import name_key, shorten, squash
+from ..answers.asking import notices_of
 from ..common.snapshot import Snapshot
 from ..webhooks.messages import queue_submission
 from .action import Action, Call, named
@@ -160,12 +161,6 @@ def _arguments(form: RequestForm) -> Json:
     return form.replace(idempotency_key="").to_json()
 
 
-def _notices(site: Snapshot) -> tuple[Statement, ...]:
-    owner = site.knowledge.organisation
-    values = (fact.value for fact in owner.facts_of("notices")) if owner else ()
-    return tuple(value for value in values if isinstance(value, Statement))
-
-
 def _request(
     name: str,
     purpose: str,
@@ -186,7 +181,7 @@ def _request(
             note=f"{NOT_CONFIRMED} {AVAILABILITY_NOTE}" if submission.items else NOT_CONFIRMED,
             at=submission.at,
             items=submission.items,
-            notices=_notices(call.snapshot),
+            notices=notices_of(call.snapshot),
             links=tuple(links_for_people(call.snapshot, link_kinds)),
             replayed=replayed,
         )

@@ -18,8 +18,7 @@ from ...core.answers import (
 from ...core.claims import EntityType
 from ...core.entities import Knowledge
 from ...core.shape import Input
-from ...core.site import AnyCase
-from ...core.typed import Offset
+from ...core.typed import AnyCase, Offset
 from ...language.money import read_amount
 from ...publish.items import item
 from ...search.ranking.products import Filters, Order, ProductMatch, find_products

@@ -182,11 +182,15 @@ def _answer(site: Snapshot, inquiry: Inquiry, model: LanguageModel | None) -> An
     )
 
 
-def _notices(site: Snapshot, told: str = "") -> tuple[Statement, ...]:
+def notices_of(site: Snapshot) -> tuple[Statement, ...]:
     owner = site.knowledge.organisation
-    values = [fact.value for fact in owner.facts_of("notices")] if owner else []
-    notices = [value for value in values if isinstance(value, Statement) and value.text not in told]
-    return tuple(notices[:_MAX_NOTICES])
+    values = (fact.value for fact in owner.facts_of("notices")) if owner else ()
+    return tuple(value for value in values if isinstance(value, Statement))
+
+
+def _notices(site: Snapshot, told: str = "") -> tuple[Statement, ...]:
+    """The first few that the answer `told` does not give itself."""
+    return tuple(notice for notice in notices_of(site) if notice.text not in told)[:_MAX_NOTICES]
 
 
 def _completed(citation: Citation, site: Snapshot, found: DraftAnswer) -> Citation:

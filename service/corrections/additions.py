@@ -102,9 +102,8 @@ def _put_new(batch: Batch, new: Correction) -> None:
 
 def _merge(batch: Batch, request: Merge) -> None:
     copy, kept = (find_entity(batch.current, typed) for typed in (request.entity, request.into))
-    are_alike = {copy.type, kept.type} <= set(
-        OFFERS
-    ) or copy.type is kept.type is EntityType.LOCATION
+    types = {copy.type, kept.type}
+    are_alike = types <= set(OFFERS) or types == {EntityType.LOCATION}
     if copy.key == kept.key or not are_alike:
         raise InvalidInput("Name two different products or services, or two locations.")
     batch.put(batch.blank(copy.key, copy.name).replace(kind=CorrectionKind.MERGE, into=kept.key))

@@ -68,9 +68,10 @@ def _matching(batch: Batch, request: NewCorrection) -> list[Correction]:
     if typed in batch.corrections:
         return [batch.corrections[typed]]
     # By what it was called, because it may be merged, rejected or gone from the site.
-    own = [c for c in corrections if typed == c.entity]
-    keys = {c.entity for c in corrections if c.name and name_key(c.name) == name_key(typed)}
-    key = typed if own else keys.pop() if len(keys) == 1 else find_entity(batch.current, typed).key
+    keys = {c.entity for c in corrections if typed == c.entity} or {
+        c.entity for c in corrections if c.name and name_key(c.name) == name_key(typed)
+    }
+    key = keys.pop() if len(keys) == 1 else find_entity(batch.current, typed).key
     own = [correction for correction in corrections if correction.entity == key]
     if request.field and (entity := batch.current.by_key.get(key)):
         field, part = field_and_part(entity.type, request.field, request.part)
@@ -79,7 +80,7 @@ def _matching(batch: Batch, request: NewCorrection) -> list[Correction]:
         own = [c for c in own if field in (c.field, c.aspect) and _is_part(c, part, days)]
     elif request.field:
         own = [
-            c for c in own if match_key(request.field).startswith(match_key(c.field or "?") or "?")
+            c for c in own if c.field and match_key(request.field).startswith(match_key(c.field))
         ]
     if not own:
         raise NotFound(f"There is no such correction of {key}.")

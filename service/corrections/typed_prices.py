@@ -93,6 +93,6 @@ def _signed(before: str, after: str, usual: Money, site: SiteContext) -> tuple[M
         for money, start, end in find_money(spelling, usual.currency or site.place):
             if start <= len(before) < end:
                 return money, around[:start].strip(), around[end:].strip()
-    if not (usual.denomination):
+    if not usual.denomination:
         raise InvalidInput('Give the currency too, as in "12.50 EUR".')
     return usual, before.strip(), after.strip()

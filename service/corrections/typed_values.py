@@ -36,8 +36,10 @@ from .typed_prices import require_unambiguous, typed_price, without_terms
 MAX_LENGTH = 5000
 MAX_VALUES = 50
 _WEB_ADDRESSES = ("socialProfiles", "image")
-_SHORT_VALUES = ("emails", "phones", "socialProfiles")
-"""Lists whose values hold no comma, so that commas can separate them."""
+_SEPARATORS = {"phones": r"[,;\n]|\s/\s"} | dict.fromkeys(
+    ("emails", "socialProfiles"), r"[,;]|\s/\s|\s"
+)
+"""Between a list's values, where more than a new line can separate them."""
 _BARE_FIGURES = re.compile(rf"(?:([\d.,]+) ?{DASH} ?)?([\d.,]+)")
 _JOINERS = str.maketrans("", "", "\u200c\u200d")
 """Persian and emoji need these, though they are not printable."""
@@ -77,9 +79,7 @@ class ValueReader:
         if isinstance(sent, str) and re.match(r'[\s\ufeff]*\[\s*["{\]]', sent):
             sent = from_json(sent.strip().lstrip("\ufeff"))
         elif isinstance(sent, str) and not sent.lstrip().startswith("{"):
-            marks = r"[,;\n]|\s/\s" if field in _SHORT_VALUES else r"\n"
-            marks += "" if field in ("phones", *FIELDS.keys() - _SHORT_VALUES) else r"|\s"
-            sent = [item for item in re.split(marks, sent) if item.strip()]
+            sent = [item for item in re.split(_SEPARATORS.get(field, r"\n"), sent) if item.strip()]
         items = sent if isinstance(sent, list) else [sent]
         if not 0 < len(items) <= MAX_VALUES:
             raise InvalidInput(f"Give 1 to {MAX_VALUES} values. To remove them all, hide them.")
