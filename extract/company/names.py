@@ -125,7 +125,7 @@ def _copyright_holder(document: Document, lexicon: Lexicon) -> str:
             rest = block.text[mark.end() :]
             ends = (_NAME_END.search(rest), lexicon.pattern("company.rights").search(fold(rest)))
             name = rest[: min((end.start() for end in ends if end), default=None)].strip(" ,.-")
-            if name and not name[0].islower():
+            if name and not name[0].islower() and not lexicon.mentions("company.maker", name):
                 return name
     return ""
 

@@ -7,7 +7,7 @@ from ...core.claims import ORGANISATION, Claim, Method, Subject
 from ...core.doubts import Doubt
 from ...core.page import PageType
 from ...language.text import fold, match_key, squash
-from ...language.weekdays import named_days
+from ...language.weekdays import find_days, named_days
 from ..page.claim_writer import ClaimWriter
 from .addresses import Address, count_places
 from .branches import Branch
@@ -18,6 +18,7 @@ from .schedules import Schedule, is_about_one_date, is_irregular, schedules_of
 _LONGEST_TITLE = 40
 _LINES_FROM_ADDRESS = 10
 _MOST_DAYS = 5
+_MIN_TIMETABLE = 3
 _TERSE = 40
 """Characters for each day, in a schedule that says nothing but days and times."""
 
@@ -63,6 +64,8 @@ def _doubt(page: CompanyPage, schedule: Schedule, addresses: list[Address]) -> s
     first, page_type = schedule.first, page.document.type
     if page.lexicon.mentions("hours.replies", first.text) and not schedule.is_titled:
         return Doubt.WHOSE_HOURS
+    if not schedule.is_titled and _is_timetable(page, schedule):
+        return Doubt.WHOSE_HOURS
     if page.in_frame(first.block) or page_type is PageType.CONTACT:
         return ""
     if not page.is_own:
@@ -74,6 +77,15 @@ def _doubt(page: CompanyPage, schedule: Schedule, addresses: list[Address]) -> s
         schedule.week
     )
     return "" if schedule.is_titled or is_among_contacts or is_whole_week else Doubt.WHOSE_HOURS
+
+
+def _is_timetable(page: CompanyPage, schedule: Schedule) -> bool:
+    """Whether each line first names something else, such as a market or a class."""
+    leads = set()
+    for line in schedule.text.splitlines():
+        if day := next(find_days(line, page.lexicon, page.language), None):
+            leads.add(match_key(line[: day.start]))
+    return len(leads - {""}) >= _MIN_TIMETABLE and "" not in leads
 
 
 def _is_plainly_titled(page: CompanyPage, schedule: Schedule) -> bool:

@@ -13,6 +13,7 @@ _HOUSE = (
     r"\d{1,5}(?:[a-z]\b| [a-d](?: \d{1,3})?\b(?=,|$))?"
     r"(?: ?[-–/] ?\d{1,4}[a-z]?\b|[-/][a-h]\b){0,2}(?![\d%]|[.,:]\d)"
 )
+_HOURS = r"\d\d?h ?[-–àa] ?\d\d?h"
 _WORD = r"(?:[^\W\d_][\w'&-]{0,24}\.?|\d{1,3}(?:st|nd|rd|th))"
 _NAME = r"[^\W\d_][\w'.-]{0,24}"
 _COMPASS = r"(?:north|south|east|west|n\.? ?[ew]|s\.? ?[ew]|[nsew])\b\.?"
@@ -85,7 +86,7 @@ def _grammar(lexicon: Lexicon) -> tuple[re.Pattern[str], re.Pattern[str]]:
     date = rf"(?:d[eu]l? )?\d\d?(?:\.|er)? (?:de )?{_NAME}"  # many streets are named after one
     name = rf"(?:{date}|{_NAME})(?: {_NAME}){{0,5}}?"
     long_name = rf"{date}(?: 1[89]\d\d\b)?|{_NAME}(?: {_NAME}){{0,5}}"
-    house = rf"(?:{_NUMBER_SIGN} ?)?(?:(?!\d{{5}}){_HOUSE}|s/n)"
+    house = rf"(?:{_NUMBER_SIGN} ?)?(?:(?!\d{{5}}|{_HOURS}){_HOUSE}|s/n)"
     next_street = rf"\d+(?: bis| ter)? {before} "  # "ZAC du Port, 4 rue Haute"
     crossing = r"\d{1,3} ?[a-z]?(?: sur| bis)?"
     bare = "|".join(fold(word).lstrip("*") for word in lexicon.words("street.ending"))

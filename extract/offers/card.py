@@ -24,7 +24,7 @@ class Card:
     has_siblings: bool = False
     """Other offers stand beside it in boxes built like its own."""
     is_announced: bool = False
-    """The page, or a heading above the card, says that prices follow."""
+    """The page, a heading above the card or a row of dots says that a price follows."""
     has_variants: bool = False
     """Its prices stand in rows of their own, one for each length, size or season."""
     details: list[OfferField] = field(default_factory=list)

@@ -145,7 +145,8 @@ def _is_feature(layout: Layout, row: Card, boxes: dict[int, Card]) -> bool:
     card = next((boxes[n] for n in layout.ancestors(row.title.node) if n in boxes), None)
     if not card or row.title.number < card.title.number:
         return False
-    if card.title.is_heading and card.title.block.level == 1:
+    heading = card.title.block if card.title.is_heading else None
+    if heading and (heading.level == 1 or heading.text not in row.title.block.trail):
         return False
     is_plan = card.mentions[0].money.per in ("month", "year") or not card.mentions[0].money.amount
     return is_plan or bool(card.link) or row.title.block.kind is BlockKind.ITEM

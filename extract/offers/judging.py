@@ -51,17 +51,14 @@ def verdicts(page: OfferPage) -> list[Verdict]:
     if not page.cards and not page.cards_in_prose:
         return []
     judge = _Judge(page)
-    found = [Verdict(card, judge.reason_to_drop(card)) for card in page.cards]
-    blocks = [verdict for verdict in found if not verdict.dropped and not verdict.card.is_row]
-    if len(blocks) == 1 and judge.is_under_subheading(blocks[0].card):
-        blocks[0].card.name = squash(page.names[0])
+    cards = (replace(card, is_announced=_is_announced(page, card)) for card in page.cards)
+    found = _with_page_name(judge, [Verdict(card, judge.reason_to_drop(card)) for card in cards])
     kept = [verdict.card for verdict in found if not verdict.dropped]
     peers = Counter(_shape(page, card) for card in kept)
     targets = Counter(link for link, _ in {(card.link, card.name) for card in kept})
 
     def judged(card: Card) -> Verdict:
         card = replace(card, link="") if targets[card.link] > 1 else card
-        card = replace(card, is_announced=judge.is_announced(card))
         if len(kept) == 1 and card.recurs and _is_section_title(page, card):
             card = replace(card, name=page.site_name or card.name)
         count = peers[_shape(page, card)]
@@ -72,10 +69,34 @@ def verdicts(page: OfferPage) -> list[Verdict]:
             return Verdict(card, "it stands alone, and may be a charge or have no name")
         return Verdict(replace(card, doubt=doubt))
 
-    in_prose = [Verdict(card, judge.reason_to_drop(card)) for card in page.cards_in_prose]
-    if not kept and len(in_prose) == 1 and judge.is_topic(only := in_prose[0].card):
-        in_prose = [in_prose[0]._replace(card=replace(only, name=squash(page.names[0]), doubt=""))]
+    in_prose = _in_prose(judge, is_alone=not kept)
     return [verdict if verdict.dropped else judged(verdict.card) for verdict in found] + in_prose
+
+
+def _with_page_name(judge: "_Judge", found: list[Verdict]) -> list[Verdict]:
+    """A page's one price takes the page's name, if only a subheading stands above it."""
+    blocks = [verdict for verdict in found if not verdict.dropped and not verdict.card.is_row]
+    if len(blocks) != 1 or not judge.is_under_subheading(blocks[0].card):
+        return found
+    renamed = Verdict(replace(blocks[0].card, name=squash(judge.page.names[0])))
+    return [renamed if verdict is blocks[0] else verdict for verdict in found]
+
+
+def _in_prose(judge: "_Judge", *, is_alone: bool) -> list[Verdict]:
+    """These are in doubt, except the page's only price in a sentence about the page's subject."""
+    page = judge.page
+    cards = [replace(card, is_announced=_is_announced(page, card)) for card in page.cards_in_prose]
+    found = [Verdict(card, judge.reason_to_drop(card)) for card in cards]
+    if is_alone and len(cards) == 1 and judge.is_topic(cards[0]):
+        return [found[0]._replace(card=replace(cards[0], name=squash(page.names[0]), doubt=""))]
+    return found
+
+
+def _is_announced(page: OfferPage, card: Card) -> bool:
+    heads = (text for m in card.mentions[:1] for text in (m.line.section[:80], *m.headers))
+    is_headed = any(words.mentions(text, "pricing", "menu") for text in (*_titles(card), *heads))
+    has_leader = any(m.before.rstrip().endswith(("...", "……")) for m in card.mentions[:1])
+    return is_headed or has_leader or page.is_price_list
 
 
 def _shape(page: OfferPage, card: Card) -> object:
@@ -119,7 +140,7 @@ class _Judge:
             return "shops write 0 for a price that they do not publish"
         if self.is_estimate(card):
             return "its section is about what such things cost anywhere"
-        if not card.link and not self.is_announced(card) and self.examples.holds(card):
+        if not card.link and not card.is_announced and self.examples.holds(card):
             return "it is part of a worked example, a mock screen or a row of statistics"
         return self.reason_it_is_no_price(card)
 
@@ -132,7 +153,7 @@ class _Judge:
         is_bare = words.is_one_of(card.name, "aside", "no_price")
         if self.is_charge(card) and (is_bare or words.starts_with(card.name, "charge")):
             return "it is named as a tax, a deposit or an extra charge"
-        is_lone = not (card.has_siblings or card.link or card.is_row or self.is_announced(card))
+        is_lone = not (card.has_siblings or card.link or card.is_row or card.is_announced)
         if is_lone and card.name.endswith(tuple(".!。")):
             return "only a slogan stands above it"
         if card.is_row and not card.title.cell and is_fragment(card.name):
@@ -141,7 +162,7 @@ class _Judge:
         if kind is PageType.ARTICLE and not may_be_own:
             return "an article's amounts are examples"
         is_zero = card.mentions and not any(mention.money.amount for mention in card.prices)
-        is_counter = not (card.has_siblings or self.is_announced(card)) or not self.is_priced(card)
+        is_counter = not (card.has_siblings or card.is_announced) or not self.is_priced(card)
         if is_zero and is_counter:
             return "a lone 0 is a counter or an empty basket"
         return ""
@@ -150,7 +171,7 @@ class _Judge:
         """`peers` counts the cards that are built like this one, itself included."""
         is_line = card.is_row and card.title.block.kind not in _TITLES
         in_list = card.has_siblings or peers >= (_MIN_LIST if is_line else 2)
-        in_list = in_list or (peers > 1 and self.is_announced(card))
+        in_list = in_list or (peers > 1 and card.is_announced)
         if self.has_unfit_name(card, in_list):
             return Doubt.NAME
         is_extra = card.is_add_on and not self.lists_add_ons(card)
@@ -159,7 +180,7 @@ class _Judge:
         is_sum = words.mentions(card.name, "no_price") and not card.has_siblings
         is_sum = is_sum or words.is_one_of(card.name, "no_price")
         is_sum = is_sum or ("%" in card.name and words.mentions(card.name, "credit"))
-        is_sum = is_sum or ("%" in card.name and card.is_row and not self.is_announced(card))
+        is_sum = is_sum or ("%" in card.name and card.is_row and not card.is_announced)
         if not card.link and (is_sum or self.examples.holds(card) or self.shows_sums):
             return Doubt.NO_PRICE
         if card.is_row and _is_in_answer(card):
@@ -201,7 +222,7 @@ class _Judge:
         if is_no_name(card.name) or _is_section_title(self.page, card) or "?" in card.name:
             return True
         if words.starts_with(card.name, "action") and len(card.name.split()) > 3:
-            return not self.is_announced(card)
+            return not card.is_announced
         if card.has_siblings:
             return False
         return is_sentence(card.name) if in_list else reads_as_prose(card.name)
@@ -226,17 +247,11 @@ class _Judge:
     def lists_add_ons(self, card: Card) -> bool:
         """Whether the card is one of several extras to choose from, and not of surcharges."""
         is_chosen = any(
-            words.mentions(title, "add_ons") for title in (card.section, *_titles(card))
+            words.mentions(title, "optional") for title in (card.section, *_titles(card))
         )
         is_chosen = is_chosen or (card.has_siblings and card.mentions[0].is_hinted)
         is_list = self.add_ons[card.section] >= _MIN_LIST
         return is_chosen and is_list and not words.mentions(card.section, "charge")
-
-    def is_announced(self, card: Card) -> bool:
-        """Whether the page or a heading above the card says that prices follow."""
-        heads = (text for m in card.mentions[:1] for text in (m.line.section[:80], *m.headers))
-        is_headed = any(words.mentions(t, "pricing", "menu") for t in (*_titles(card), *heads))
-        return is_headed or self.page.is_price_list
 
     def may_not_sell(self, card: Card, peers: int) -> bool:
         page = self.page
@@ -247,9 +262,9 @@ class _Judge:
         if self.document.type is PageType.ARTICLE:
             return peers < _MIN_LIST or not page.has_menu_heading
         if self.document.type in _NOT_SELLING:
-            return not (self.is_announced(card) and self.document.type is PageType.POLICY)
+            return not (card.is_announced and self.document.type is PageType.POLICY)
         if any(map(self.is_about_the_area, (page.names[1], *_titles(card)[-1:]))):
-            return not self.is_announced(card)
+            return not card.is_announced
         is_card = (card.has_siblings and not card.title.cell) or card.title.is_heading
         return self.discusses_prices and not is_card
 
@@ -264,8 +279,8 @@ class _Judge:
         """Whether a card with no peers is clearly a priced offer."""
         if not card.mentions:
             return True
-        is_tariff = len({mention.money.condition for mention in card.prices} - {""}) > 2
-        is_only = card.title.block.level == 1 and self.is_announced(card)
+        is_tariff = len({mention.money.condition for mention in card.prices} - {""}) > 1
+        is_only = card.title.block.level == 1 and card.is_announced
         if self.is_topic(card) or ((is_tariff or is_only) and card.title.is_heading):
             return True
         is_price = any(map(_looks_like_price, card.mentions))

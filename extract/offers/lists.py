@@ -1,6 +1,7 @@
 """Reading a price list as a whole: what its headings, notes and sizes say of each price."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 
 from ...core.document import BlockKind
@@ -41,17 +42,22 @@ def read_as_list(layout: Layout, mentions: Mentions, cards: list[Card]) -> list[
 
 
 def _subsections(layout: Layout, mentions: Mentions, cards: list[Card]) -> dict[Line, str]:
-    """For each row, the bold line that opens its part of the list."""
+    """For each row, the line that opens its part of the list: a bold one, or any above repeats."""
     titles = {card.title for card in cards}
     rows = {card.title for card in cards if card.is_row and not card.title.cell}
+    counts = Counter((card.section, card.name) for card in cards if card.title in rows)
+    repeated = {card.title.number for card in cards if counts[card.section, card.name] > 1}
     found, current = {}, ""
     for line in layout.lines if rows else ():
         if line in rows:
             found[line] = current
         elif line.is_heading or line in titles:
             current = ""
-        elif line.number not in mentions and strength_of(layout, line) is Strength.BOLD:
-            current = line.text.rstrip(": ")
+        elif line.number not in mentions:
+            strength = strength_of(layout, line)
+            opens_repeats = strength is Strength.PLAIN and line.number + 1 in repeated
+            if strength is Strength.BOLD or opens_repeats:
+                current = line.text.rstrip(": ")
     return found
 
 

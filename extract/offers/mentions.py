@@ -126,6 +126,8 @@ def _aside_cue(money: Money, before: str, label: str, after: str, hints: str) ->
     is_close = is_close and not _DIGIT.search(last_words.rpartition(" ")[2])  # "Cut, under 12"
     if is_close or words.ends_with(label, "aside") or words.starts_with(label, "add_on"):
         return label.strip()[-40:]
+    if words.starts_with(money.unit, "extra"):  # "per additional guest"
+        return money.unit
     is_credit = money.per == "month" and words.mentions(after[:60], "credit")
     if is_credit or words.starts_with(re.split(" [-–] ", after[:40])[0], "aside_after"):
         return after.strip()[:40]

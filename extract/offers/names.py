@@ -21,6 +21,7 @@ _QUANTITY = re.compile(r"\d+ ?(?:[x×] ?\d|min\b|h\b)")
 _NUMBERED = re.compile(r"\d\W?(?:on|x|×|:)\W?\d|^\W*\d[\d\W]*$|[^\W\d]\d")
 _ABBREVIATED = re.compile(r"\d[\d\W]*[A-Za-z]{1,2}[\d\W]*")  # "350 Gr", "5 x 10"
 _RATING = re.compile(r"[1-5][.,]\d+\D{1,8}5\b")  # "4.5 out of 5"
+_BRACKETED = re.compile(r"\([^()]*\)")
 _SENTENCE = re.compile(r"[a-zà-ÿ]{4}[.!?] +[A-ZÀ-Þ]|[!?]")
 
 
@@ -72,7 +73,9 @@ def strength_of(layout: Layout, line: Line) -> Strength:
 
 
 def _is_detail(text: str) -> bool:
-    """Such as "Colour: Red", "Cost: Free" and a rating."""
+    """Such as "Colour: Red", "Cost: Free", a rating and a remark in brackets."""
+    if _BRACKETED.fullmatch(text):
+        return True
     label, _, value = text.partition(": ")
     is_labelled = value and words.is_one_of(label, "sku", "price")
     is_labelled = is_labelled or (words.mentions(label, "condition") and words.is_terms(value))
@@ -161,9 +164,10 @@ def is_measure(name: str) -> bool:
 
 def reads_as_prose(text: str) -> bool:
     """Whether the text is more likely a headline, a call to act or a sentence than a name."""
+    unbracketed = _BRACKETED.sub("", text).rstrip()
     return (
-        len(text.split()) > _MAX_PLAIN_WORDS
-        or is_sentence(text)
+        len(unbracketed.split()) > _MAX_PLAIN_WORDS
+        or is_sentence(unbracketed)
         or text.endswith("!")
         or words.mentions(text, "we_or_you")
         or words.starts_with(text, "action", "general")
@@ -217,7 +221,8 @@ def name_before(layout: Layout, mention: PriceMention) -> tuple[str, int]:
         if not re.match(r" [a-zà-ÿ]+ $", text[span.end :]) or words.is_terms(text[span.end :]):
             name = _trimmed(text[: span.end])
             return (name if len(name) <= MAX_NAME_LENGTH else ""), span.node
-    is_set_off = text.rstrip()[-1:] in _LEADER or mention.node != line.node
+    is_set_off = mention.node != line.node and not line.text.endswith(".")
+    is_set_off = is_set_off or text.rstrip()[-1:] in _LEADER
     if _SENTENCE.search(text) or words.ends_with(text.rpartition(" ")[0][-20:], "costs"):
         return "", -1
     if line.is_heading and not mention.after.strip() and words.ends_with(text, "for"):

@@ -43,7 +43,7 @@ class Notes:
             money = money.replace(is_from=True)
         if mention.after.rstrip().endswith("*") and (note := self._footnote_to(mention.line)):
             money = with_condition(money, note)
-        if card.is_row and words.is_one_of(card.section, "add_on", "add_on_list"):
+        if card.is_row and words.is_one_of(card.section, "add_on"):
             money = with_condition(money, "add-on")
         return replace(mention, money=money)
 

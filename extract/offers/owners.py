@@ -19,7 +19,7 @@ class Owners:
         first = rows[0]
         headings = first.title.block.trail[self._is_home :]  # a home page's first is its motto
         near = (first.subsection, self._title_of_box(rows), self._title_of_table(first))
-        for title in (*near, *reversed(headings)):
+        for title in (self._corner_of_table(first), *near, *reversed(headings)):
             is_general = words.mentions(title, "pricing") or words.ends_with(title, "general")
             is_general = is_general or "?" in title or words.starts_with(title, "general", "action")
             if title and not (is_general or is_no_name(title) or is_measure(title)):
@@ -40,6 +40,11 @@ class Owners:
         ]
         best = max(above, key=self._prominence, default=None)
         return name_on(layout, best) if best and strength_of(layout, best) else ""
+
+    def _corner_of_table(self, column: Card) -> str:
+        """Beside headers such as "1 dog" and "2 dogs", the first names what they are prices of."""
+        cell = column.title.cell
+        return squash(column.title.row_label) if cell and not cell.row else ""
 
     def _title_of_table(self, row: Card) -> str:
         """A caption, or a bold line just above."""

@@ -11,7 +11,7 @@ from ...language.text import fold, match_key
 from . import words
 from .card import Card
 from .layout import Layout
-from .names import Strength, is_measure, strength_of
+from .names import Strength, is_measure, is_no_name, reads_as_prose, strength_of
 from .owners import Owners
 from .terms import with_condition
 
@@ -27,7 +27,7 @@ _NAME_AND_LENGTH = (
 _NAME_AND_MEASURE = re.compile(r"(?P<name>.+?)(?:, | [-–—] | \()(?P<length>\d[^()]*)\)?")
 _MIN_LISTS = 3
 _MAX_LABELS = 2
-_STEM_LENGTH = 4
+_STEM_LENGTH = 3
 
 
 def with_variants_joined(
@@ -141,8 +141,9 @@ def _variants_in(run: list[Card], counted: set[str], recurring: set[str]) -> lis
     if seasons and not (are_tiles and len(seasons) == 1):
         is_table = all(card.title.cell for card in priced)
         return priced if is_table and 2 * len(seasons) >= len(priced) > 2 else seasons
-    if 0 < len(priced) <= _MAX_LABELS and all(_is_price_label(card.name) for card in priced):
-        return priced
+    main = [card for card in priced if not words.mentions(card.name, "extra")]
+    if 0 < len(main) <= _MAX_LABELS and all(_is_price_label(card.name) for card in main):
+        return main
     if len(priced) > 1 and all(card.name in recurring for card in priced):
         return priced
     found = [
@@ -164,7 +165,7 @@ def _joined(run: list[Card], variants: list[Card], owners: Owners, site: str) ->
     name = owners.name_of(variants)
     if not name and any(words.mentions(card.name, "season") for card in variants):
         name = site or first.section
-    if not name and words.is_season(first.name) and _names_more(first.section):
+    if not name and _may_name(first.section, variants):
         name = first.section
     if not name:
         return [_unowned(card) if card in joining else card for card in run]
@@ -173,6 +174,15 @@ def _joined(run: list[Card], variants: list[Card], owners: Owners, site: str) ->
     whole.has_variants, whole.is_row = True, False
     whole.strength = max(first.strength, Strength.BOLD)
     return [whole if c is first else c for c in run if c is first or c not in joining]
+
+
+def _may_name(heading: str, rows: list[Card]) -> bool:
+    """A heading about prices is a poor name, but better than a season or a length of time."""
+    if words.is_season(rows[0].name):
+        return _names_more(heading)
+    are_lengths = len(rows) > _MAX_LABELS and all(words.mentions(r.name, "minutes") for r in rows)
+    is_fit = not (is_no_name(heading) or reads_as_prose(heading))
+    return is_fit and (are_lengths or bool(rows[0].subsection and _names_more(heading)))
 
 
 def _names_more(heading: str) -> bool:

@@ -12,6 +12,7 @@ from support.html import PROSE, json_ld
         ("Larch Cycles Home Page", PROSE),
         ("Welcome to Larch Cycles", PROSE),
         ("Hand-built bicycles", "<p>© 2019-2024 Larch Cycles. All rights reserved.</p>"),
+        ("Larch Cycles", "<p>Copyright © 2012 Wren Web Design</p>"),
     ],
 )
 def test_the_name_is_the_one_that_the_page_agrees_on(title, body):

@@ -207,3 +207,16 @@ def test_hours_under_a_town_s_name_are_that_branch_s():
     hours = {place["city"]: place["hours"]["Mo"] for place in found["locations"]}
     assert hours == {"Stroud": ["09:00-17:00"], "Ely": ["10:00-16:00"]}
     assert "hours" not in found
+
+
+def test_the_times_of_several_markets_are_no_opening_hours():
+    found = company(
+        "<p>Call 01453 764321.<ul><li>Ely on Saturday 8am-1pm<li>Soham on Wednesday 4pm-7pm"
+        "<li>Newmarket on Friday 3pm-7pm</ul>"
+    )
+    assert "hours" not in found
+
+
+def test_a_time_of_day_is_no_house_number():
+    found = company("<p>Place Saint Roch le samedi matin de 8h à 13h, 38000 Grenoble", "fr")
+    assert not any("8h" in place.get("street", "") for place in found.get("locations", []))

@@ -161,3 +161,60 @@ def test_a_logo_that_is_a_heading_is_not_the_products_name():
     logo = "<title>Larch</title><header><h1><a href='/'>Larch</a></h1></header>"
     html = f"{logo}<h1>Brass bell</h1><p class='price'>£9</p><button>Add to cart</button>"
     assert prices({"/products/p1": html}) == [("Brass bell", "9.00 GBP")]
+
+
+def test_a_tables_corner_names_what_its_columns_count():
+    table = "<table><tr><th>Cat sitting<th>1 cat<th>2 cats<tr><th>Per day<td>£12<td>£15</table>"
+    assert listed(table) == [
+        ("Cat sitting", "12.00 GBP per day (1 cat)", "15.00 GBP per day (2 cats)")
+    ]
+
+
+def test_a_remark_in_brackets_does_not_spoil_a_title():
+    title = "Forest school (all day, with lunch and a snack, from March on)"
+    found = listed(f"<h2>{title}</h2>" + rows("2 days: £70", "3 days: £95"))
+    assert found == [(title, "70.00 GBP (2 days)", "95.00 GBP (3 days)")]
+    plans = "<h3>{}</h3><h4>(twice a week)</h4><p>£{}</p>"
+    found = listed(plans.format("Minnows", 40) + plans.format("Otters", 48))
+    assert [name for name, *_ in found] == ["Minnows", "Otters"]
+
+
+def test_lengths_of_time_take_even_a_heading_about_prices():
+    lengths = rows("Open studio $15", "1 hour $40", "2 hours $70", "3 hours $95")
+    found = listed("<h2>Monthly tuition</h2>" + lengths)
+    assert [(name, len(own)) for name, *own in found] == [
+        ("Open studio", 1),
+        ("Monthly tuition", 3),
+    ]
+
+
+def test_a_plain_line_tells_apart_two_lists_with_the_same_names():
+    lines = ["Indoor courts", "Singles match £9", "Doubles match £14"]
+    lines += ["Grass courts", "Singles match £12", "Doubles match £18"]
+    found = listed("".join(f"<p>{line}</p>" for line in lines))
+    amounts = [price[:5].rstrip() for _, *own in found for price in own]
+    assert sorted(amounts) == ["12.00", "14.00", "18.00", "9.00"]
+
+
+def test_a_row_of_buttons_gives_an_offer_each():
+    button = "<a class='button'>{} <strong>${}</strong></a> "
+    trips = (("Harbour tour", 40), ("Seal watch", 65), ("Night sail", 90))
+    found = listed("<div>" + "".join(button.format(*trip) for trip in trips) + "</div>")
+    assert found == [(name, f"{amount}.00 USD") for name, amount in trips]
+
+
+def test_what_each_further_guest_pays_is_not_the_price():
+    trip = "<div><h3>{}</h3><p>Covers 2 guests, add $25/additional guest</p></div>"
+    assert listed(trip.format("Harbour tour") + trip.format("Seal watch")) == []
+
+
+def test_rows_under_the_next_heading_are_no_features_of_the_offer_above():
+    body = "<div><h3>Shiatsu</h3>" + rows("30 minutes.....$40", "60 minutes.....$70")
+    body += "<h3>Pilates</h3>" + rows("Mat class.....$15", "Private class.....$55") + "</div>"
+    found = listed(body, "/studio", "Studio")
+    assert [name for name, *_ in found] == ["Shiatsu", "Mat class", "Private class"]
+
+
+def test_a_van_is_a_vehicle():
+    found = listed(rows("Estate car £30", "Small van £40", "Long van £55"))
+    assert [name for name, *_ in found] == ["Estate car", "Small van", "Long van"]
