@@ -39,12 +39,14 @@ class Crashed(Unreadable):
 class Workers:
     """Each task reads one page or file. Whatever goes wrong in it is raised as Unreadable.
 
-    Tasks run in this process until they have taken `patience` seconds of its time.
+    Tasks run in this process until they have taken `patience` seconds of its time. The first
+    of each kind is not counted, as it loads libraries and models that a new process would load too.
     """
 
     def __init__(self, patience: float = 0.75) -> None:
         # A daemon, such as a worker of `multiprocessing.Pool`, may start no process.
         self._patience = math.inf if current_process().daemon else patience
+        self._kinds_run: set[object] = set()
         self._pool: loky.ProcessPoolExecutor | None = None
 
     def __enter__(self) -> Self:
@@ -103,7 +105,10 @@ class Workers:
             future.set_result(task())
         except Exception as error:
             future.set_exception(error)
-        self._patience -= time.thread_time() - started
+        kind = task.func if isinstance(task, partial) else task
+        if kind in self._kinds_run:
+            self._patience -= time.thread_time() - started
+        self._kinds_run.add(kind)
         return future
 
 

@@ -22,6 +22,12 @@ def test_a_little_work_starts_no_process():
         assert {result() for result in workers.each([os.getpid] * 5)} == {os.getpid()}
 
 
+def test_only_the_second_task_of_a_kind_can_prove_slow():
+    with Workers(patience=1e-9) as workers:
+        here = [workers.run(partial(os.getpid)) == os.getpid() for _ in range(3)]
+    assert here == [True, True, False]
+
+
 def test_much_work_in_sight_starts_them_at_once():
     with Workers() as workers:
         workers.expect(500)
