@@ -22,8 +22,9 @@ export URL
 demo: .venv/runnable
 	$(BIN)/agentlayer demo $${URL:+"$$URL"}
 
+# Each core has a process of its own, so the threads of NumPy would only spin.
 test: install
-	$(BIN)/pytest --numprocesses auto
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist worksteal
 
 check: install
 	$(BIN)/ruff check .

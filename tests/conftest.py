@@ -1,9 +1,11 @@
 import gc
 import os
+import sqlite3
 from collections import Counter
 
 import pytest
 from hypothesis import settings
+from sqlalchemy import Engine, event
 
 from agentlayer.core.process import collect_rarely
 from agentlayer.fixtures.server import serve_demo_site
@@ -21,19 +23,27 @@ for name in [name for name in os.environ if name.startswith("AGENTLAYER_")]:
 
 
 SECRET = "shared by every node of one test"
-ON_BOTH_DATABASES = {"store", "service", "api"}
+
+
+@event.listens_for(Engine, "connect")
+def do_not_wait_for_the_disk(connection, _):
+    """No test cuts the power."""
+    if isinstance(connection, sqlite3.Connection):
+        connection.execute("PRAGMA synchronous=OFF")
 
 
 def pytest_generate_tests(metafunc):
-    folders = set(metafunc.definition.path.relative_to(metafunc.config.rootpath).parts[1:2])
-    is_on_one = metafunc.definition.get_closest_marker("one_database")
-    if "database" in metafunc.fixturenames and folders & ON_BOTH_DATABASES and not is_on_one:
+    if metafunc.definition.get_closest_marker("both_databases"):
         metafunc.parametrize("database", ["sqlite", "postgresql"], indirect=True)
 
 
 def pytest_collection_finish():
     collect_rarely()  # as the product's own processes do
     gc.freeze()
+
+
+def pytest_sessionfinish():
+    gc.freeze()  # or pytest searches all that was imported for garbage, five times over
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from support.command import command
 from support.html import product
 from support.shop import returns, stock
 
@@ -30,6 +31,7 @@ def fields(feed):
     return [change["field"] for change in feed["changes"]]
 
 
+@pytest.mark.both_databases
 def test_the_cursor_and_the_filters(changed):
     first = changed.get("changes", limit=2)
     rest = changed.client.get(first["next"]).json()
@@ -47,6 +49,7 @@ def test_the_cursor_and_the_filters(changed):
     assert action.json() == critical
 
 
+@pytest.mark.both_databases
 def test_atom_gives_the_newest_first_in_plain_words(changed):
     reply = changed.client.get("/ai/site/changes.atom?severity=critical")
     entries = ElementTree.fromstring(reply.content).findall("entry", ATOM)
@@ -56,8 +59,8 @@ def test_atom_gives_the_newest_first_in_plain_words(changed):
 
 
 def test_the_commands(changed):
-    cursor = json.loads(changed.run("changes", "--json").stdout)["cursor"]
-    made = changed.run("correct", "site", "Spoke 1", "price", "2,00")
+    cursor = json.loads(command(changed, "changes", "--json").stdout)["cursor"]
+    made = command(changed, "correct", "site", "Spoke 1", "price", "2,00")
     assert "2.00 EUR" in made.stdout and "1.50 EUR" in made.stdout
-    feed = json.loads(changed.run("changes", "--after", cursor, "--json").stdout)
+    feed = json.loads(command(changed, "changes", "--after", cursor, "--json").stdout)
     assert [change["cause"] for change in feed["changes"]] == ["correction"]

@@ -9,15 +9,7 @@ import pytest
 from agentlayer.api.cli.output import say_json
 from support.command import command
 from support.html import page, product
-from support.installation import COMMAND, Installation
-
-
-@pytest.fixture
-def layer(tmp_path):
-    """On SQLite alone, as the command line has no SQL of its own."""
-    installation = Installation(tmp_path / "home")
-    yield installation
-    installation.close()
+from support.installation import COMMAND
 
 
 def test_a_site_from_analysis_to_removal(layer, serve):

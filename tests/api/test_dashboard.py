@@ -76,6 +76,7 @@ def test_a_key_that_cannot_sign_in_is_told_why(layer):
     assert "scope" in layer.client.post("/sign-in", data={"key": make_key(layer)}).text
 
 
+@pytest.mark.both_databases
 def test_a_session_ends_with_its_key_or_on_signing_out_and_cannot_be_altered(layer):
     def admits(session):
         reply = layer.client.get("/", headers={"Cookie": f"{COOKIE}={session}"})

@@ -1,3 +1,5 @@
+import pytest
+
 from agentlayer.core.actions import ActionRule
 from agentlayer.core.site import Visibility
 from agentlayer.service.publishing.editions import Editions
@@ -16,6 +18,7 @@ def test_a_kept_file_is_the_same_reply(demo):
             assert (kept.content, kept.headers) == (fresh.content, fresh.headers)
 
 
+@pytest.mark.both_databases
 def test_another_process_is_seen_at_once(layer, serve, database):
     origin, other = serve({}), Installation(layer.home, **database)
     other.analyse(origin.url)
@@ -33,6 +36,7 @@ def test_another_process_is_seen_at_once(layer, serve, database):
     other.close()
 
 
+@pytest.mark.both_databases
 def test_only_a_sites_own_settings_and_rules_end_its_edition(layer, serve):
     site, editions = layer.analyse(serve({}).url).site, Editions(layer.runtime)
     first = editions.current("site")

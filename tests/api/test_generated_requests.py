@@ -61,6 +61,7 @@ def exercise(shop, operation, base, check):
     send()
 
 
+@pytest.mark.both_databases
 def test_no_route_fails(shop):
     def errors_are_problems(reply):
         assert reply.status_code < 400 or reply.json()["status"] == reply.status_code
@@ -69,6 +70,7 @@ def test_no_route_fails(shop):
         exercise(shop, operation, str(shop.client.base_url), errors_are_problems)
 
 
+@pytest.mark.both_databases
 def test_no_action_fails_or_departs_from_the_sites_openapi(shop):
     spec = shop.get("openapi.json")
     for operation in operations(spec):

@@ -188,7 +188,6 @@ def leaks(told):
     }
 
 
-@pytest.mark.one_database
 def test_what_is_hidden_is_at_no_public_door(layer, serve, tmp_path):
     site = serve(shop("81.75"))
     layer.analyse(site.url)
@@ -219,6 +218,7 @@ def test_what_is_hidden_is_at_no_public_door(layer, serve, tmp_path):
     assert set(offers(layer)) == {"Mallet", "Spoke 1", "Spoke 2", "Spoke 3"}
 
 
+@pytest.mark.both_databases
 def test_showing_it_again_brings_back_its_page_and_its_events(layer, serve):
     site = serve({"/p/bell": product("Bell", "9.00"), **stock(2)})
     layer.analyse(site.url)

@@ -18,7 +18,7 @@ from agentlayer.service.access.audit import audit_entries
 from agentlayer.service.access.keys import list_keys
 from agentlayer.service.access.revocation import revoke_key
 from agentlayer.service.oauth import clients, grants
-from support.browser import LOOPBACK_ONLY
+from support.browser import LOOPBACK_ONLY, QUICK_CHROMIUM
 from support.business import ARGUMENTS, business
 from support.installation import BASE_URL, Installation
 from support.keys import bearer, caller_with, make_key, make_tenant
@@ -76,7 +76,7 @@ def test_the_official_client_signs_in_through_a_browser(shared, key, host):
     async def flow(url):
         async with async_playwright() as playwright:
             browser = await playwright.chromium.launch(
-                executable_path=shutil.which("chromium-headless-shell") or shutil.which("chromium"),
+                executable_path=QUICK_CHROMIUM,
                 args=LOOPBACK_ONLY,
             )
 
@@ -321,6 +321,7 @@ def test_a_grant_is_never_stronger_than_its_maker(shared, assistant):
     assert [assistant.read(for_one).status_code for _ in range(3)] == [200, 200, 429]
 
 
+@pytest.mark.both_databases
 def test_registrations_without_a_grant_are_capped(layer, monkeypatch):
     monkeypatch.setattr(clients, "MAX_UNUSED_CLIENTS", 2)
     connected = Assistant(layer, "/mcp")

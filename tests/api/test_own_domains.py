@@ -71,6 +71,7 @@ def test_a_domain_serves_its_site_and_nothing_else(layer, serve):
     assert get("/llms.txt", token=key).status_code == 421
 
 
+@pytest.mark.both_databases
 def test_a_domain_is_not_for_anyone_to_claim(layer, serve):
     layer.analyse(serve({}).url, "larch")
     key, tenant = make_key(layer, "admin"), make_tenant(layer, "acme")

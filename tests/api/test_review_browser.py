@@ -160,7 +160,6 @@ def see_the_corrected_variant_sell_out(owner, layer, site):
     assert offers(layer)["Smock"]["availability"] == "OutOfStock"
 
 
-@pytest.mark.one_database
 def test_an_owner_puts_a_site_right(owner, layer, site):
     review_the_list(owner, layer)
     correct_the_company(owner, layer)

@@ -48,6 +48,7 @@ def test_a_new_site_is_answered_at_once_and_read_by_the_worker(layer, serve, sen
     send("GET", "sites/site", status=404)
 
 
+@pytest.mark.both_databases
 def test_a_patch_changes_only_what_it_names(layer, serve, send):
     layer.analyse(serve({}).url, max_pages=7, max_depth=2)
     hooks = {"default": "hooks.example/a", "request_quote": "hooks.example/b"}
@@ -61,6 +62,7 @@ def test_a_patch_changes_only_what_it_names(layer, serve, send):
     assert "webhookSecret" not in api(layer, make_key(layer, "read"))("GET", "sites/larch")
 
 
+@pytest.mark.both_databases
 def test_a_url_from_the_api_is_never_trusted_and_starts_afresh(layer, serve, send):
     layer.analyse(serve(stock(3)).url)
     send("PATCH", "sites/site", {"url": serve({"/p/bell": product("Bell", "9.00")}).url})
@@ -69,6 +71,7 @@ def test_a_url_from_the_api_is_never_trusted_and_starts_afresh(layer, serve, sen
     assert (prices(layer), layer.get("changes")["changes"]) == ({"Bell": "9.00"}, [])
 
 
+@pytest.mark.both_databases
 def test_bad_requests_name_their_fault(layer, serve, send):
     known, url = serve({}).url, serve({}).url
     send("POST", "sites", {"url": known, "slug": "site"})
@@ -87,6 +90,7 @@ def test_bad_requests_name_their_fault(layer, serve, send):
     api(layer, make_key(layer, "read"))("POST", "sites/site/pipeline", status=403)
 
 
+@pytest.mark.both_databases
 def test_corrections_and_webhooks_reach_only_their_own_organisation(layer, serve, send):
     layer.analyse(serve(stock(2)).url)
     stranger = api(layer, make_tenant(layer, "acme"))

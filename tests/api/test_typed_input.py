@@ -14,8 +14,6 @@ from support.command import command
 from support.html import product
 from support.installation import COMMAND
 
-pytestmark = pytest.mark.one_database
-
 
 @pytest.fixture
 def shop(layer, serve):

@@ -2,6 +2,8 @@
 
 from uuid import uuid4
 
+import pytest
+
 from agentlayer.core.actions import Submission
 from agentlayer.core.clock import now
 from agentlayer.core.page import Reading
@@ -9,6 +11,8 @@ from agentlayer.service.pipeline.draft import Draft
 from support.command import command
 from support.html import page, product
 from support.keys import bearer, make_key
+
+pytestmark = pytest.mark.both_databases
 
 MARKS = "\u202e\u2066\u200f\x9b\U000e0041"
 CONTROLS = MARKS + "\x1b"

@@ -1,8 +1,11 @@
 import shutil
 import socket
+from contextlib import closing
 
 import pytest
 
+from support.browser import QUICK_CHROMIUM
+from support.command import command
 from support.crawling import crawled, redirect, text
 from support.html import PROSE, page
 from support.installation import Installation, paths_read
@@ -25,6 +28,12 @@ def app(serve):
     site.routes["/api/bell"] = text(f"<h1>Glöckchen</h1>{PROSE * 2}<p>Solid brass.</p>")
     site.routes["/a"] = page("Plain", PROSE * 3 + "<script>fetch('/ran')</script>")
     return site
+
+
+@pytest.fixture
+def layer(tmp_path):
+    with closing(Installation(tmp_path, browser_path=QUICK_CHROMIUM)) as installation:
+        yield installation
 
 
 def scripted(script):
@@ -74,7 +83,7 @@ def test_scripts_reach_nothing_that_the_crawler_would_not(serve):
 def test_a_script_that_never_ends_costs_its_page_alone(serve):
     site = serve({"/": scripted("location.href = '/fine'"), "/sitemap.xml": text("/spin")})
     site.routes |= {"/spin": "<script>while (true);</script>", "/fine": scripted("alert('Hello')")}
-    result = crawled(site, render="always", timeout_ms=7000)
+    result = crawled(site, plan={"browser_path": QUICK_CHROMIUM}, render="always", timeout_ms=7000)
     assert result.read == {"/fine"}
     assert result.reasons == {"/": "temporary redirect", "/spin": "timed out in the browser"}
 
@@ -86,12 +95,10 @@ def test_never_runs_no_script(serve):
     assert "/app.js" not in site.paths
 
 
-def test_without_a_browser_the_run_succeeds_and_names_the_pages(serve, tmp_path):
+def test_without_a_browser_the_run_succeeds_and_names_the_pages(layer, serve, tmp_path):
     site = serve({"/app": SHELL})
-    layer = Installation(tmp_path)
     layer.env["AGENTLAYER_BROWSER_PATH"] = str(tmp_path / "no-browser")
-    done = layer.run("analyse", site.url, "--delay-ms", 0)
-    layer.close()
+    done = command(layer, "analyse", site.url, "--delay-ms", 0)
     assert done.returncode == 0, done.stderr
     for expected in ("1 of 2", "needs JavaScript (1)", f"{site.url}/app", "BROWSER_PATH"):
         assert expected in done.stdout

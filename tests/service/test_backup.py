@@ -19,6 +19,7 @@ def bell_price(home, **settings):
         restored.close()
 
 
+@pytest.mark.both_databases
 def test_a_backup_restores(layer, database, serve, tmp_path):
     layer.analyse(serve({"/bell": product("Bell", "9.00")}).url)
     copy = tmp_path / "copy"

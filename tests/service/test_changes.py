@@ -29,6 +29,7 @@ def test_a_first_analysis_and_an_unchanged_recrawl_make_no_events(layer, shop):
     assert layer.get("changes") == {"changes": [], "cursor": "0", "revision": 2}
 
 
+@pytest.mark.both_databases
 def test_a_new_price_is_one_event_with_both_quotes_and_a_step_of_history(layer, shop):
     for price in ("11.00", "12.00"):
         shop.routes["/p/bell"] = product("Bell", price, "BE-1")
@@ -142,6 +143,7 @@ def test_a_product_read_for_the_first_time_is_only_info(layer, serve):
 
 
 @pytest.mark.parametrize("old_page", [Reply("", 404), Reply("", 301, headers={"Location": "/new"})])
+@pytest.mark.both_databases
 def test_a_page_that_moves_keeps_its_product(layer, serve, old_page):
     site = serve({"/p/bell": product("Bell", "9.00"), **stock(3)})
     layer.analyse(site.url)

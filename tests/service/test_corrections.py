@@ -19,6 +19,7 @@ def shop(layer, serve):
     return site
 
 
+@pytest.mark.both_databases
 def test_an_override_is_the_owners_and_the_sites_value_is_tracked_beneath(layer, shop):
     fix(layer, " Product/Bell ", "PRICE", "7,50")
     shop.routes["/p/bell"] = product("Bell", "11.00")
@@ -40,6 +41,7 @@ def test_an_override_is_the_owners_and_the_sites_value_is_tracked_beneath(layer,
     ]
 
 
+@pytest.mark.both_databases
 def test_what_is_hidden_stays_out_of_the_files_and_the_feed(layer, shop):
     fix(layer, "product/bell", hide=True)
     fix(layer, "product/spoke-1", "price", hide=True)
@@ -69,6 +71,7 @@ def test_a_corrected_limit_outlives_the_sites_own_change(layer, shop):
     assert [event["cause"] for event in alerts(layer)] == ["correction"]
 
 
+@pytest.mark.both_databases
 def test_a_correction_in_mid_crawl_loses_neither_itself_nor_the_run(layer, shop):
     def correct_then_reply(_):
         fix(layer, "product/spoke-1", "availability", "out of stock")
@@ -219,6 +222,7 @@ def test_a_correction_asks_for_review_when_the_site_changes_beneath_it(layer, sh
         assert prices(layer)["Bell"] == published
 
 
+@pytest.mark.both_databases
 def test_corrections_stored_by_the_first_release_keep_their_effect(layer, serve):
     routes = {"/p/smock": smock(), "/p/bell": product("Bell", "9.00"), "/contact": contact()}
     site = layer.analyse(serve(routes).url).site

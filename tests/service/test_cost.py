@@ -21,6 +21,7 @@ def hourly_runs(monkeypatch):
     monkeypatch.setattr(crawling, "now", lambda: start + timedelta(hours=next(hours)))
 
 
+@pytest.mark.both_databases
 def test_an_unchanged_run_stores_only_its_times(layer, serve, monkeypatch):
     def stored():
         rows = layer.runtime.store.database.rows(select(blobs))

@@ -16,8 +16,6 @@ from support.origin import Reply
 from support.owner import contact, faqs, fix, offers, pages_text, review, smock, undo
 from support.shop import alerts, brief, prices, returns, stock
 
-pytestmark = pytest.mark.one_database
-
 
 @pytest.fixture
 def shop(layer, serve):

@@ -1,11 +1,8 @@
 """Edits as real sites make them: each real one is one alert, and a cosmetic one is none."""
 
-from contextlib import closing
-
 import pytest
 
 from support.html import PROSE, json_ld, page, product
-from support.installation import Installation
 from support.shop import alerts
 
 
@@ -155,13 +152,6 @@ def alerts_after(layer, serve, edit, runs):
     for _ in range(runs):
         layer.analyse(site.url)
     return alerts(layer)
-
-
-@pytest.fixture
-def layer(tmp_path):
-    """On SQLite alone, because the kind of database makes no difference here."""
-    with closing(Installation(tmp_path)) as installation:
-        yield installation
 
 
 @pytest.mark.parametrize("kind", REAL)

@@ -25,6 +25,7 @@ def test_another_site_inherits_no_correction_and_no_history(tmp_path, serve):
     layer.close()
 
 
+@pytest.mark.both_databases
 def test_no_organisation_takes_a_slug_under_anothers_prefix(layer):
     def site(org, slug):
         return new_site(layer.runtime, org, "https://larch.example/", slug)

@@ -51,6 +51,7 @@ def test_a_list_adds_each_site_once_and_names_its_bad_lines(layer, tmp_path, tex
     assert sites == [("birch-example", "", "private"), ("larch-example", "Lärch", "private")]
 
 
+@pytest.mark.both_databases
 def test_a_paused_site_stays_published_and_is_not_crawled(layer, shop):
     assert "paused" in command(layer, "set", "site", "--pause").stdout
     assert sweep(layer.runtime, force=True).sites == ()
@@ -82,6 +83,7 @@ def test_an_export_follows_runs_corrections_and_visibility(layer, shop, tmp_path
     assert not products.exists() and not command(layer, "list").stderr
 
 
+@pytest.mark.both_databases
 def test_the_report_tells_the_client_what_happened(layer, shop, tmp_path):
     question = "Do you hire out <b>kayaks</b>?"
     layer.ask(question)
@@ -101,6 +103,7 @@ def test_the_report_tells_the_client_what_happened(layer, shop, tmp_path):
     assert file.read_text() == "my notes"
 
 
+@pytest.mark.both_databases
 def test_traffic_tells_unsure_from_silent(layer, shop):
     site = layer.runtime.store.sites.find("site")
     for question, unsure in (("Any parking?", True), ("any parking", True), ("Kayaks?", False)):

@@ -41,6 +41,7 @@ def move(layer, url):
     sweep(layer.runtime)
 
 
+@pytest.mark.both_databases
 def test_corrections_and_history_outlast_a_wrong_address(layer, shop, serve):
     shop.routes["/p/bell"] = product("Brass Bell", "9.00")  # its key stays product/bell
     layer.analyse(shop.url)
@@ -60,6 +61,7 @@ def test_corrections_and_history_outlast_a_wrong_address(layer, shop, serve):
 
 
 @pytest.mark.parametrize("path", ["/ai/site/changes", "/api/v1/changes"])
+@pytest.mark.both_databases
 def test_a_cursor_from_after_the_backup_is_refused(layer, shop, database, tmp_path, path):
     if database:
         pytest.skip("test_backup.py restores PostgreSQL")
@@ -90,6 +92,7 @@ def a_year_ahead():
         yield
 
 
+@pytest.mark.both_databases
 def test_runs_with_the_clock_ahead_erase_nothing_and_stop_no_recrawl(layer, shop):
     set_price(layer, "1", "Spoke 1")
     feed, logged = layer.get("changes"), layer.runtime.store.audit.newest(100, None)

@@ -62,6 +62,7 @@ def change(layer, **settings):
     return update_site(layer.runtime, LOCAL, "site", SiteChange(**settings))
 
 
+@pytest.mark.both_databases
 def test_logs_age_only_after_seven_days_of_use(layer, site, days_ahead):
     runtime = layer.runtime
     hook = create_webhook(runtime, LOCAL, NewWebhook(url=f"{site.url}hook"))
@@ -90,7 +91,7 @@ def test_logs_age_only_after_seven_days_of_use(layer, site, days_ahead):
     assert kept_after_using_it(734) == (False, False, False)
 
 
-@pytest.mark.one_database
+@pytest.mark.both_databases
 def test_entries_wait_for_a_database_that_is_down(layer, site, monkeypatch):
     def refuse(_):
         raise Unavailable("The database cannot be used.")
@@ -105,7 +106,7 @@ def test_entries_wait_for_a_database_that_is_down(layer, site, monkeypatch):
     assert site_analytics(layer.runtime, LOCAL, "site").requests == 1
 
 
-@pytest.mark.one_database
+@pytest.mark.both_databases
 def test_a_server_deletes_its_index_of_a_site_that_was_removed_elsewhere(layer, site):
     cache = layer.home / "cache"
     kept = layer.analyse(site.url, "other").site
@@ -120,6 +121,7 @@ def test_a_server_deletes_its_index_of_a_site_that_was_removed_elsewhere(layer, 
     assert [folder.name for folder in cache.iterdir()] == [kept.id]
 
 
+@pytest.mark.both_databases
 def test_a_change_of_settings_does_not_undo_one_made_meanwhile(layer, site, monkeypatch):
     find = management.managed_site
 
@@ -134,7 +136,6 @@ def test_a_change_of_settings_does_not_undo_one_made_meanwhile(layer, site, monk
     assert (details.name, details.visibility) == ("Larch", "private")
 
 
-@pytest.mark.one_database
 def test_the_export_of_a_site_made_private_goes_but_for_edited_files(layer, site, tmp_path):
     runtime, folder = layer.runtime, tmp_path / "public"
     change(layer, visibility="private")
@@ -150,7 +151,6 @@ def test_the_export_of_a_site_made_private_goes_but_for_edited_files(layer, site
     assert "llms.txt" in management.site_details(runtime, LOCAL, "site").export_problem
 
 
-@pytest.mark.one_database
 def test_what_an_agent_does_without_a_quote_is_checked_or_marked(layer, site):
     def correct(**item):
         call = Call(layer.runtime, LOCAL, open_site(layer.runtime, LOCAL, "site"))

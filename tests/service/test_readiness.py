@@ -191,6 +191,7 @@ def test_a_correction_earns_no_points(layer, demo_copy):
     assert after.pillars == before.pillars
 
 
+@pytest.mark.both_databases
 def test_the_route_needs_a_key_and_the_list_shows_the_score(layer, serve):
     score = scored(layer, serve({})).score
     assert layer.client.get("/api/v1/sites/site/score").status_code == 401

@@ -66,6 +66,7 @@ def test_a_settled_conflict_stays_settled(layer, serve, decision):
     assert f"{won} days" in told and f"{lost} days" not in told
 
 
+@pytest.mark.both_databases
 def test_questions_leave_when_answered_or_dismissed(layer, serve):
     site = serve({"/about": page("About")})
     layer.analyse(site.url)
@@ -136,6 +137,7 @@ def test_merged_offers_stay_one(layer, serve):
     assert set(offers(layer)) == {"Bell", "Glocke"}
 
 
+@pytest.mark.both_databases
 def test_one_bad_item_changes_nothing(layer, serve):
     layer.analyse(serve(stock(1)).url)
     wanted = [NewEntity(type="product", name=name, price="5") for name in ("Horn", "spoke 1")]

@@ -32,12 +32,14 @@ def test_a_failed_run_leaves_the_revision_before(layer, serve):
     assert (layer.get("context.json")["revision"], prices(layer)) == (1, {"Bell": "9.00"})
 
 
+@pytest.mark.both_databases
 def test_a_failed_first_run_leaves_no_site(layer, serve):
     with pytest.raises(CrawlFailed):
         layer.analyse(serve({"/": Reply("")}).url)
     assert layer.runtime.store.sites.all() == []
 
 
+@pytest.mark.both_databases
 def test_a_slug_refuses_another_url(layer, serve):
     layer.analyse(serve({}).url)
     with pytest.raises(Clash, match="belongs to"):
@@ -50,6 +52,7 @@ def test_crawl_settings_are_remembered(layer, serve):
     assert layer.analyse(site.url).revision.coverage.pages_read == 1
 
 
+@pytest.mark.both_databases
 def test_a_rebuild_gives_the_same_facts_without_a_request(layer, serve):
     site = serve({"/bell": product("Bell", "9.00")})
     before = layer.analyse(site.url)
@@ -74,7 +77,6 @@ def test_a_slug_in_place_of_the_url_recrawls_that_site(layer, serve):
     assert (again.site.slug, again.revision.number) == ("larch", 2)
 
 
-@pytest.mark.one_database
 def test_other_processes_read_a_site_exactly_as_this_one_does(layer, demo_site, monkeypatch):
     def readings(slug, patience):
         monkeypatch.setattr(Workers.__init__, "__defaults__", (patience,))

@@ -11,7 +11,6 @@ def two_open_sites(monkeypatch):
     monkeypatch.setattr(runtime, "MAX_OPEN_SITES", 2)
 
 
-@pytest.mark.one_database
 def test_only_the_latest_revisions_of_a_few_sites_stay_open(two_open_sites, layer, serve):
     url = serve({}).url
     for slug in ("alder", "birch", "cedar", "cedar"):

@@ -21,6 +21,7 @@ def test_the_format_is_that_of_the_latest_migration():
     assert ScriptDirectory(migrations.__path__[0]).get_current_head() == FORMAT
 
 
+@pytest.mark.both_databases
 def test_the_migrations_make_the_tables_that_the_code_declares(tmp_path, database):
     settings = Settings(_env_file=None, home=tmp_path, **database)
     with closing(Database(settings.database)) as empty:
@@ -30,6 +31,7 @@ def test_the_migrations_make_the_tables_that_the_code_declares(tmp_path, databas
             assert compare_metadata(context, [metadata, analytics_metadata]) == []
 
 
+@pytest.mark.both_databases
 def test_a_new_database_may_be_opened_by_many_at_once(tmp_path, database):
     def organisations(_):
         with closing(Store(Settings(_env_file=None, home=tmp_path, **database))) as store:
@@ -39,6 +41,7 @@ def test_a_new_database_may_be_opened_by_many_at_once(tmp_path, database):
         assert list(pool.map(organisations, range(6))) == [["default"]] * 6
 
 
+@pytest.mark.both_databases
 def test_a_database_from_a_newer_release_is_refused(layer):
     layer.runtime.store.database.change(text(f"UPDATE {FORMAT_TABLE} SET version_num = '9999'"))
     with pytest.raises(Unavailable, match="newer release"):

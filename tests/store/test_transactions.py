@@ -5,6 +5,8 @@ import pytest
 from agentlayer.core.errors import Clash
 from agentlayer.service.common.sites import new_site
 
+pytestmark = pytest.mark.both_databases
+
 
 def site(layer, slug):
     return new_site(layer.runtime, "default", "https://larch.example/", slug)

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
+QUICK_CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+"""The shell alone, where it is installed, takes half the time."""
 PATIENCE_MS = 90_000
 PHONE, DESK = {"width": 360, "height": 640}, {"width": 1100, "height": 640}
 LOOPBACK_ONLY = [
@@ -19,9 +21,7 @@ def signed_in_page(url, key):
     """It signs in by the link that `demo` prints. A script's error fails the test."""
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        # The shell alone, where it is installed, takes half the time.
-        chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
-        browser = playwright.chromium.launch(executable_path=chromium, args=LOOPBACK_ONLY)
+        browser = playwright.chromium.launch(executable_path=QUICK_CHROMIUM, args=LOOPBACK_ONLY)
         page, faults = browser.new_context(viewport=PHONE, base_url=url).new_page(), []
         page.context.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", faults.append)

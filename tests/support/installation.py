@@ -4,12 +4,14 @@ import os
 import subprocess
 import sys
 import threading
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import cache, cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from anyio.from_thread import start_blocking_portal
 from fastapi.testclient import TestClient
+from starlette.routing import Route
 
 from agentlayer.api.server.app import Server, create_app
 from agentlayer.core.settings import Settings
@@ -29,10 +31,20 @@ def _migrated_files():
         return {path.name: path.read_bytes() for path in Path(home).glob("*.db")}
 
 
+_routers = {}
+
+
+def _share_routers(app):
+    """FastAPI studies its routers anew for each app. Unlike plain routes, they hold no state."""
+    for place, route in enumerate(app.routes):
+        if not isinstance(route, Route):
+            app.routes[place] = _routers.setdefault(place, route)
+
+
 class Installation:
     def __init__(self, home, *, migrated=True, **settings):
         """A new home gets copies of empty databases, since migrating outlasts most tests."""
-        self.home = home
+        self.home, self._opened = home, ExitStack()
         if migrated and "database_url" not in settings and not any(home.glob("*.db")):
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
             for name, content in _migrated_files().items():
@@ -51,9 +63,13 @@ class Installation:
     def client(self):
         """HTTP without a socket. Use `serving` for MCP, a browser or the server's start-up."""
         app = create_app(self.runtime, BASE_URL)
+        _share_routers(app)
         # A server does this as it starts. Left to the first request, a test's threads would race.
         app.middleware_stack = app.build_middleware_stack()
-        return TestClient(app, base_url=BASE_URL)
+        client = TestClient(app, base_url=BASE_URL)
+        # One event loop, or else each request starts its own.
+        client.portal = self._opened.enter_context(start_blocking_portal())
+        return client
 
     def get(self, name, slug="site", **query):
         reply = self.client.get(f"/ai/{slug}/{name}", params=query)
@@ -83,6 +99,7 @@ class Installation:
             thread.join()
 
     def close(self):
+        self._opened.close()
         self.runtime.close()
 
 

@@ -26,6 +26,7 @@ def site(layer, serve):
     return layer.analyse(serve({}).url).site
 
 
+@pytest.mark.both_databases
 def test_unanswered_questions_lead_grouped_and_counted(layer, site):
     asked = ["Do you rent kayaks?", "do you rent a KAYAK", "Do you rent kayaks?", "Is there wifi?"]
     for question in asked:
@@ -45,6 +46,7 @@ def test_unanswered_questions_lead_grouped_and_counted(layer, site):
     assert "estimate" in report["tokensSaved"]
 
 
+@pytest.mark.both_databases
 def test_a_read_does_not_wait_for_the_databases(layer, site):
     layer.ask("Who are you?")
     layer.runtime.recorder.flush()
@@ -61,6 +63,7 @@ def test_a_command_records_before_it_exits(layer, site):
     assert report["unanswered"][0]["question"] == "Is there wifi?"
 
 
+@pytest.mark.both_databases
 def test_old_traffic_and_a_removed_sites_are_forgotten(layer, site):
     recorder = layer.runtime.recorder
     for age in (*range(8), 400):
@@ -70,6 +73,7 @@ def test_old_traffic_and_a_removed_sites_are_forgotten(layer, site):
     assert layer.runtime.store.traffic.requests_by("name", site.id, now().date()) == []
 
 
+@pytest.mark.both_databases
 def test_the_log_says_who_did_what_without_personal_data(layer, site):
     admin, tenant = make_key(layer, "admin"), make_tenant(layer, "elm")
     question = {"question": "Can you ring ada@mail.example on +44 1632 960123?"}

@@ -30,6 +30,7 @@ def test_a_key_is_stored_only_as_a_digest_under_a_private_secret(tmp_path):
         caller_with(Installation(tmp_path, secret="another secret, long enough to be one"), key)
 
 
+@pytest.mark.both_databases
 def test_servers_that_start_together_make_one_first_key(layer):
     with ThreadPoolExecutor(4) as pool:
         (first,) = filter(None, pool.map(first_admin_key, [layer.runtime] * 4))
@@ -65,6 +66,7 @@ def test_an_admin_cannot_revoke_the_operator(layer):
     assert layer.client.delete(f"{KEYS}/{operator.id}", headers=bearer(admin)).status_code == 403
 
 
+@pytest.mark.both_databases
 def test_only_the_operator_makes_organisations_and_they_see_only_themselves(layer):
     def found(key, name):
         return layer.client.post("/api/v1/orgs", json={"name": name}, headers=bearer(key))
@@ -81,6 +83,7 @@ def test_only_the_operator_makes_organisations_and_they_see_only_themselves(laye
     assert layer.client.get(f"{KEYS}/{key['id']}", headers=bearer(operator)).status_code == 404
 
 
+@pytest.mark.both_databases
 def test_removing_a_site_voids_its_keys(layer, serve):
     site = layer.analyse(serve({}).url).site
     key = make_key(layer, site="site")

@@ -42,6 +42,7 @@ def enquire(layer, key):
     return layer.client.post("/ai/site/actions/submit_enquiry", json=ENQUIRY, headers=bearer(key))
 
 
+@pytest.mark.both_databases
 def test_revoking_ends_what_the_key_made_and_nothing_else(layer, serve):
     receiver, owner = serve({"*": "ok"}), make_key(layer, "admin")
     leaked = made_by(layer, owner, "admin")
@@ -64,6 +65,7 @@ def test_revoking_ends_what_the_key_made_and_nothing_else(layer, serve):
     assert receiver.paths == []
 
 
+@pytest.mark.both_databases
 def test_a_key_is_rotated_with_keep_and_can_be_ended_later(layer):
     old = make_key(layer, "admin")
     agent, old_id = made_by(layer, old, "read"), caller_with(layer, old).key.id

@@ -118,6 +118,7 @@ def test_a_policy_that_the_site_lacks_is_silence(shop):
     assert (reply["policies"], reply["reason"], reply["kinds"]) == ([], "not_stated", ["returns"])
 
 
+@pytest.mark.both_databases
 def test_an_owners_rule_holds_at_every_door_and_survives_a_recrawl(layer, serve):
     url = serve({}).url
     layer.analyse(url)

@@ -16,6 +16,8 @@ from support.command import command
 from support.html import json_ld, page
 from support.keys import bearer, make_key
 
+pytestmark = pytest.mark.both_databases
+
 SUBMISSIONS = "/api/v1/sites/site/submissions"
 
 

@@ -95,6 +95,7 @@ def test_a_test_message_says_whether_it_arrived(layer, serve, relay):
     assert len(relay.mail) == 1
 
 
+@pytest.mark.both_databases
 def test_an_enquiry_is_mailed_replayed_and_deleted(layer, serve, relay):
     def enquiries():
         sweep(layer.runtime)
@@ -128,6 +129,7 @@ def test_an_enquiry_is_mailed_replayed_and_deleted(layer, serve, relay):
     assert enquiries() == [] and not api(layer, "GET", "webhooks/deliveries").get("deliveries")
 
 
+@pytest.mark.both_databases
 def test_a_removed_slack_webhook_is_disabled_and_not_replayed_to(layer, shop, serve):
     slack = serve({})
     api(layer, "POST", "webhooks", 201, url=f"{slack.url}/services/T1", format="slack")

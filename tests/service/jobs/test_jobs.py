@@ -70,6 +70,7 @@ class Stall:
         return self.reply
 
 
+@pytest.mark.both_databases
 def test_a_worker_killed_in_mid_crawl_and_in_mid_delivery_loses_nothing(layer, shop, serve):
     crawl = shop.routes["/p/bell"] = Stall(product("Bell", "11.00"))
     delivery = Stall(Reply("", 200))
@@ -140,6 +141,7 @@ def test_a_child_does_job_after_job_and_a_job_that_kills_two_is_given_up(layer, 
     assert "process died" in details(layer).last_error
 
 
+@pytest.mark.both_databases
 def test_each_site_is_recrawled_on_its_own_interval(layer, shop, serve, monkeypatch):
     layer.analyse(serve({}).url, "hourly", recrawl_interval_ms=3_600_000)
     assert sweep(layer.runtime).sites == ()
@@ -148,6 +150,7 @@ def test_each_site_is_recrawled_on_its_own_interval(layer, shop, serve, monkeypa
         assert [site.slug for site in sweep(layer.runtime).sites] == due
 
 
+@pytest.mark.both_databases
 def test_a_failed_crawl_shows_its_error_until_one_succeeds(layer, shop):
     routes, shop.routes = shop.routes, {"/robots.txt": Reply("", 404), "*": Reply("", 403)}
     (failed,) = sweep(layer.runtime, force=True).sites
@@ -157,6 +160,7 @@ def test_a_failed_crawl_shows_its_error_until_one_succeeds(layer, shop):
     assert (mended.status, mended.last_error) == ("ready", "")
 
 
+@pytest.mark.both_databases
 def test_a_site_is_never_read_twice_at_once(layer, shop):
     with holding(layer.runtime, layer.runtime.store.sites.find("site"), ignore_progress):
         with pytest.raises(Clash, match="is reading"):
@@ -165,6 +169,7 @@ def test_a_site_is_never_read_twice_at_once(layer, shop):
     assert (details(layer).status, details(layer).revision) == ("ready", 1)
 
 
+@pytest.mark.both_databases
 def test_a_dead_holder_is_waited_out_and_can_write_no_more(layer, shop, monkeypatch):
     store = layer.runtime.store
     with monkeypatch.context() as short:
@@ -175,6 +180,7 @@ def test_a_dead_holder_is_waited_out_and_can_write_no_more(layer, shop, monkeypa
         store.runs.confirm(dead)
 
 
+@pytest.mark.both_databases
 def test_retention_bounds_the_store_and_keeps_what_backs_a_fact(layer, shop, monkeypatch):
     def stored():
         return set(layer.runtime.store.database.values(select(blobs.c.digest)))

@@ -39,6 +39,7 @@ def raise_price(layer, shop, price="11.00"):
     layer.analyse(shop.url)
 
 
+@pytest.mark.both_databases
 def test_a_run_sends_one_signed_message_to_each_webhook_that_wants_it(layer, shop, receiver, serve):
     layer.analyse(serve({}).url, "other")
     everything = subscribe(layer, f"{receiver.url}/org")
@@ -76,6 +77,7 @@ def test_a_blocked_site_does_not_look_quiet(layer, shop, receiver):
     assert wholly["type"] == "crawl.failed" and "403" in wholly["data"]["error"]
 
 
+@pytest.mark.both_databases
 def test_a_change_is_not_published_without_its_webhook(layer, shop, monkeypatch):
     def full_disk(*_):
         raise OSError("No space left on device")
@@ -86,6 +88,7 @@ def test_a_change_is_not_published_without_its_webhook(layer, shop, monkeypatch)
     assert (layer.get("changes")["changes"], prices(layer)["Bell"]) == ([], "9.00")
 
 
+@pytest.mark.both_databases
 def test_failures_are_retried_with_backoff_and_then_given_up(layer, shop, receiver, monkeypatch):
     receiver.routes["/hook"] = Reply("", 302, headers={"Location": "/elsewhere"})
     subscribe(layer, f"{receiver.url}/hook")
@@ -115,6 +118,7 @@ def test_a_retry_waits_as_long_as_the_receiver_asks(layer, shop, receiver, asked
     assert delivery.next_attempt_at <= now() + timedelta(seconds=seconds * (1 + sending.JITTER))
 
 
+@pytest.mark.both_databases
 def test_an_address_that_is_gone_is_sent_nothing_more(layer, shop, receiver):
     receiver.routes["/"] = Reply("", 410)
     subscribe(layer, receiver.url)
@@ -126,6 +130,7 @@ def test_an_address_that_is_gone_is_sent_nothing_more(layer, shop, receiver):
     assert len(receiver.requests) == 1 and list_webhooks(layer.runtime, LOCAL)[0].disabled_at
 
 
+@pytest.mark.both_databases
 def test_a_deleted_webhook_is_sent_nothing_more(layer, shop, receiver):
     webhook = subscribe(layer, receiver.url)
     raise_price(layer, shop)
