@@ -14,13 +14,14 @@ from pydantic import (
     Field,
     IPvAnyNetwork,
     ValidationError,
+    field_validator,
     model_validator,
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from .destinations import is_email_address
 from .errors import InvalidInput
-from .typed import AnyCase
+from .typed import AnyCase, ungrouped
 from .urls import typed_url
 
 PREFIX = "AGENTLAYER_"
@@ -43,6 +44,13 @@ def _with_driver(url: str) -> str:
     return re.sub(r"(?i)^postgres(ql)?://", "postgresql+psycopg://", url)
 
 
+def _absolute(path: Path) -> Path:
+    try:
+        return path.expanduser().absolute()
+    except RuntimeError:
+        raise ValueError(f"no user has the home folder {path.parts[0]}") from None
+
+
 def _relay_url(url: str) -> str:
     with suppress(ValueError):  # its own message could repeat part of the password
         relay = urlsplit(url)
@@ -52,7 +60,7 @@ def _relay_url(url: str) -> str:
 
 
 DatabaseUrl = Annotated[str, AfterValidator(_with_driver)]
-Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+Folder = Annotated[Path, AfterValidator(_absolute)]
 BaseUrl = Annotated[str, AfterValidator(lambda url: url and typed_url(url).rstrip("/"))]
 Networks = Annotated[tuple[IPvAnyNetwork, ...], NoDecode, BeforeValidator(_split)]
 
@@ -92,6 +100,10 @@ class Settings(BaseSettings):
     log_format: Annotated[Literal["text", "json"], AnyCase] = "text"
     log_level: Annotated[Literal["debug", "info", "warning", "error"], AnyCase] = "info"
     library_path: Folder | None = None
+
+    _counts = field_validator(
+        "token_budget", "rate_limit", "llm_max_calls", "retention_days", mode="before"
+    )(ungrouped)
 
     @model_validator(mode="after")
     def _secret_is_shared(self) -> Self:

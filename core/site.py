@@ -4,13 +4,13 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, field_validator
 
 from .destinations import Destination, TypedFormat, WebhookFormat
 from .errors import InvalidInput
 from .progress import Progress
 from .shape import Input, Shape
-from .typed import AnyCase, Line
+from .typed import AnyCase, Line, ungrouped
 from .urls import typed_url
 
 _HOUR_MS = 3_600_000
@@ -54,6 +54,10 @@ class CrawlConfig(Input):
     """For those of `webhooks` that are web addresses."""
     use_llm: bool = True
     """Whether the installation's model, if it has one, may fill gaps."""
+
+    _counts = field_validator(
+        "max_pages", "delay_ms", "timeout_ms", "recrawl_interval_ms", mode="before"
+    )(ungrouped)
 
 
 class KeptExport(Shape):

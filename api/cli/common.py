@@ -8,6 +8,7 @@ import typer
 from ...core.access import LOCAL
 from ...core.errors import AgentLayerError
 from ...core.shape import known
+from ...core.typed import ungrouped
 
 if TYPE_CHECKING:
     from ...service.actions.action import Call
@@ -15,6 +16,14 @@ if TYPE_CHECKING:
 
 
 _opened: list["Runtime"] = []
+
+
+def whole_number(typed: str | int) -> int:
+    """An option's parser, which takes 1000, 1,000 and 1.000 alike."""
+    digits = str(ungrouped(typed)).strip()
+    if not digits.isdecimal():
+        raise typer.BadParameter("it must be a whole number, such as 1000.")
+    return int(digits)
 
 
 def not_blank(typed: str | None) -> str | None:

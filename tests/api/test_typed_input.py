@@ -1,5 +1,6 @@
-"""Times, filters and options as people type them, and exports after an owner's change."""
+"""Times, numbers, filters and options as people type them, and exports after an owner's change."""
 
+import json
 from datetime import UTC, datetime
 
 import anyio
@@ -9,6 +10,8 @@ from mcp import Client, StdioServerParameters
 from agentlayer import AgentLayer
 from agentlayer.core.changes import ChangeQuery
 from agentlayer.core.errors import InvalidInput
+from agentlayer.core.settings import Settings
+from agentlayer.core.site import CrawlConfig
 from agentlayer.core.urls import typed_url
 from support.command import command
 from support.html import product
@@ -44,11 +47,24 @@ def test_an_unclear_time_is_refused(typed, cause):
         ChangeQuery.parse({"until": typed})
 
 
+@pytest.mark.parametrize("typed", ["1000", "1.000", "1,000", " 1 000 "])
+def test_a_thousand_is_never_read_as_one(layer, typed):
+    assert Settings(_env_file=None, retention_days=typed).retention_days == 1000
+    assert CrawlConfig.parse({"maxPages": typed}).max_pages == 1000
+    made = command(layer, "keys", "create", "--rate-limit", typed, "--json")
+    assert json.loads(made.stdout)["rateLimit"] == 1000
+
+
 def test_a_filter_that_could_match_nothing_does_not_pass_for_no_changes(shop):
     command(shop, "correct", "site", "company", "hours", "Mon 9-5")
     assert "Mo 09:00-17:00" in command(shop, "changes", "--entity", "Company").stdout
     refused = command(shop, "changes", "--entity", "Bell")
     assert refused.returncode == 2 and "--entity: must be a key" in refused.stderr
+
+
+def test_an_unknown_users_folder_is_named_as_the_cause():
+    with pytest.raises(InvalidInput, match="AGENTLAYER_HOME: no user has"):
+        Settings.load(home="~no-such-user/data")
 
 
 def test_a_folder_is_not_taken_for_a_host():

@@ -7,14 +7,14 @@ from typer import Argument, Option
 
 from ....core.access import LOCAL
 from ....core.shape import known
-from ..common import AsJson, Slug, open_runtime
+from ..common import AsJson, Slug, open_runtime, whole_number
 from ..output import progress_bar
 
 app = typer.Typer()
 
 
 def _number(text: str) -> Any:
-    return Option(metavar="N", help=text)
+    return Option(metavar="N", parser=whole_number, help=text)
 
 
 @app.command("analyze", hidden=True)

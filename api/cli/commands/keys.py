@@ -9,7 +9,7 @@ from ....core.access import LOCAL, IssuedKey, Key, Tier
 from ....core.clock import now, rfc3339
 from ....core.errors import InvalidInput
 from ....core.shape import known
-from ..common import AsJson, as_slug, not_blank, open_runtime
+from ..common import AsJson, as_slug, not_blank, open_runtime, whole_number
 from ..output import note, say, say_json, say_table
 
 app = typer.Typer()
@@ -50,7 +50,9 @@ def create_key(
         str | None,
         Option("--expires", metavar="TIME", callback=not_blank, help="Such as 2030-01-31, in UTC."),
     ] = None,
-    rate_limit: Annotated[int | None, Option(metavar="N", help="Requests a minute.")] = None,
+    rate_limit: Annotated[
+        int | None, Option(metavar="N", parser=whole_number, help="Requests a minute.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Make a key, and print it. It cannot be shown again."""

@@ -11,7 +11,7 @@ from typer import Argument, Option
 from ....core.errors import InvalidInput
 from ....core.shape import Shape
 from ....library import requests
-from ..common import AsJson
+from ..common import AsJson, whole_number
 from ..library_text import lines_of
 from ..output import progress_bar, say, say_json
 
@@ -123,14 +123,20 @@ def stats(
 @library.command()
 def add(
     place: Annotated[str, Argument(metavar="FOLDER|FILE|URL", help="What to add.")],
-    max_pages: Annotated[int, Option(min=1, help="The page budget for a site.")] = 200,
-    delay_ms: Annotated[int, Option(min=0, help="The pause between requests to a site.")] = 250,
+    max_pages: Annotated[
+        int, Option(metavar="N", parser=whole_number, help="The page budget for a site.")
+    ] = 200,
+    delay_ms: Annotated[
+        int, Option(metavar="N", parser=whole_number, help="The pause between requests to a site.")
+    ] = 250,
     prune: Annotated[
         bool, Option("--prune", help="Drop missing files even if most of the folder is gone.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Index a folder of books, or crawl a documentation site. Run it again to update."""
+    if not max_pages:
+        raise InvalidInput("--max-pages must be at least 1.")
 
     def run(opened: "Library") -> Shape:
         with progress_bar() as on_progress:
