@@ -233,7 +233,7 @@ class _Table:
 
     def is_named_by_terms(self, label: str, *, is_grid: bool) -> bool:
         """Such as "Single room" or "Low season". With one price each, a card may hold them all."""
-        is_qualifier = words.mentions(label, "condition", "unit", "season")
+        is_qualifier = words.mentions(label, "condition", "unit", "season", "minutes")
         is_basis = words.mentions(label, "price", "per_unit")
         has_room = words.label("unit", label) == "room"
         is_listed = self.has_names or is_grid or has_room

@@ -180,8 +180,9 @@ def test_a_remark_in_brackets_does_not_spoil_a_title():
 
 
 def test_lengths_of_time_take_even_a_heading_about_prices():
-    lengths = rows("Open studio $15", "1 hour $40", "2 hours $70", "3 hours $95")
-    found = listed("<h2>Monthly tuition</h2>" + lengths)
+    cells = (("Open studio", 15), ("1 hour", 40), ("2 hours", 70), ("3 hours", 95))
+    table = "".join(f"<tr><td>{name}<td>${amount}" for name, amount in cells)
+    found = listed(f"<h2>Monthly tuition</h2><table>{table}</table>")
     assert [(name, len(own)) for name, *own in found] == [
         ("Open studio", 1),
         ("Monthly tuition", 3),
