@@ -27,7 +27,7 @@ _NOT_AFTER = {
     "delivery_time": ("beyond", "span"),
     "refund_time": ("beyond", "span"),
     "dispatch_time": ("span",),
-    "trial": ("deadline",),
+    "trial": ("deadline", "beyond"),
     "notice": ("once_past",),
 }
 """The words right after which a figure is not of a kind."""
@@ -100,6 +100,8 @@ def _is_for_another_case(kind: str, before: str, after: str, lexicon: Lexicon) -
     if kind in ("window", "refund_time"):
         is_withdrawn = is_cancelled or lexicon.mentions("limit.withdrawal", words)
         return lexicon.mentions("limit.cue.deposit", before) and not is_withdrawn
+    if kind == "notice" and lexicon.mentions("limit.our_message", clause_around(before, after)):
+        return True
     return kind == "notice" and lexicon.mentions("limit.errand", words) and not is_cancelled
 
 

@@ -60,6 +60,12 @@ def implied_cue(cue: str, before: str, after: str, setting: Setting) -> str:
         return "respond" if is_fault or cue in ("report", "dispatch") else cue
     if is_fault and is_told and cue in ("", "delivery") and setting.policy != "warranty":
         return "" if lexicon.mentions("limit.legal", words) else "report"
+    if lexicon.mentions("limit.we_handle", before) and cue in ("return", "report"):
+        return "refund" if lexicon.mentions("limit.cue.refund", before) else "respond"
+    if cue == "refund" and lexicon.pattern("limit.since_buying").match(after, 1):
+        return "return"
+    if cue == "warranty" and lexicon.mentions("limit.money_back", near):
+        return "return"
     if lexicon.pattern("limit.from_purchase").match(after, 1):
         if cue == "cancel" or (not cue and setting.policy == "returns" and not is_fault):
             return "return"

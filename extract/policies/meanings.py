@@ -95,7 +95,8 @@ def meaning_in_tier(sentence: str, figure: Quantity, tier: Tier, setting: Settin
         is_other = is_ruled_out(NOTICE, before, after, "time", setting)
         is_other = is_other or (not tier.shares and is_cue_taken(sentence, figure, NOTICE, lexicon))
         return OTHER if is_other else NOTICE
-    if lexicon.pattern("limit.cue.deposit").match(after, 1):  # "you lose the 10% deposit"
+    is_deposit = ends_with(before, "limit.cue.deposit", lexicon, words=1)
+    if is_deposit or lexicon.pattern("limit.cue.deposit").match(after, 1):  # "you lose the deposit"
         return MEANINGS["money"]["deposit"]
     is_refund = is_paid_back(sentence, figure, lexicon)
     if not lexicon.mentions("limit.cue.refund", sentence):  # a bare cell of a table

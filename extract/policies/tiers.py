@@ -18,6 +18,7 @@ _BOUNDS = (
     "hours.between",
 )
 _OUTCOMES = ("cancel", "refund")
+_BACK = ("limit.cue.refund", "limit.back")
 _WORDS_TO_AHEAD = 2
 _REST_OF_PHRASE = re.compile(r"(?: [^\W\d]+){0,3}(?= ?(?:[,.:;|(–—]|- |$))")
 _REACH = 40
@@ -90,8 +91,8 @@ def is_paid_back(sentence: str, share: Quantity, lexicon: Lexicon) -> bool:
     """Whether the nearest word for what happens to a share says "refunded", and not "charged"."""
     text = fold(sentence)
     distances = [
-        (max(share.start - word.end(), word.start() - share.end), topic == "limit.cue.refund")
-        for topic in ("limit.cue.refund", "limit.charge", "limit.kept")
+        (max(share.start - word.end(), word.start() - share.end), topic in _BACK)
+        for topic in (*_BACK, "limit.charge", "limit.kept")
         for word in lexicon.pattern(topic).finditer(text)
     ]
     return min(distances, default=(0, False))[1]
