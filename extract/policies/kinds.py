@@ -25,7 +25,10 @@ class LimitKind(NamedTuple):
 
 OTHER = LimitKind("", "other")
 NOTICE = LimitKind("cancellation", "notice")
+BOOKING_NOTICE = LimitKind("terms", "booking_notice")
+REFUND = LimitKind("cancellation", "refund")
 SURCHARGE = LimitKind("payment", "surcharge")
+FREE_THRESHOLD = LimitKind("shipping", "free_threshold")
 
 MEANINGS = {
     "time": {
@@ -68,7 +71,9 @@ MEANINGS = {
         "liability": LimitKind("terms", "liability"),
     },
 }
-FREE_THRESHOLD = LimitKind("shipping", "free_threshold")
+_CUED = (meaning for by_cue in MEANINGS.values() for meaning in by_cue.values())
+_UNCUED = (BOOKING_NOTICE, REFUND, SURCHARGE, FREE_THRESHOLD)
+LIMIT_KINDS = tuple(dict.fromkeys(meaning.kind for meaning in (*_CUED, *_UNCUED)))
 
 
 class Setting(NamedTuple):

@@ -18,10 +18,12 @@ from .cues import ends_with, heading_cue, implied_cue, is_paid_ahead, nearest_cu
 from .distance import is_cue_taken
 from .figures import sort_of, without_asides
 from .kinds import (
+    BOOKING_NOTICE,
     FREE_THRESHOLD,
     MEANINGS,
     NOTICE,
     OTHER,
+    REFUND,
     SURCHARGE,
     LimitKind,
     Setting,
@@ -61,7 +63,7 @@ def meaning_of(sentence: str, figure: Quantity, setting: Setting) -> LimitKind |
         is_cookie = lexicon.mentions("limit.legal", f"{sentence} {setting.heading}")
         return LimitKind("", "retention") if is_kept and not is_cookie else None
     if sort == "time" and own_cue in ("", "notice") and _is_for_booking(sentence, figure, setting):
-        return LimitKind("terms", "booking_notice")
+        return BOOKING_NOTICE
     own_cue = implied_cue(own_cue, before, after, setting) if sort == "time" else own_cue
     if sort == "percent" and not own_cue and is_paid_ahead(after, setting):
         own_cue = "on_booking"
@@ -106,7 +108,7 @@ def meaning_in_tier(sentence: str, figure: Quantity, tier: Tier, setting: Settin
     is_remainder = ends_with(before, "limit.remainder", lexicon)
     if is_remainder or is_rate_or_change(before, after, lexicon):
         return OTHER
-    return LimitKind("cancellation", "refund" if is_refund else "fee")
+    return REFUND if is_refund else MEANINGS["money"]["cancel"]
 
 
 def lesser_kind(sentence: str, figure: Quantity, setting: Setting) -> LimitKind | None:

@@ -12,6 +12,7 @@ from pydantic import Field, field_validator
 from ...core.access import ANONYMOUS, LOCAL, Caller, IssuedKey, Key, Organisation, Scope, Tier
 from ...core.clock import now, rfc3339
 from ...core.errors import Clash, Forbidden, InvalidInput, NotFound, Unauthenticated
+from ...core.moments import Moment
 from ...core.shape import Input
 from ...core.site import Site
 from ...core.typed import Line
@@ -35,18 +36,15 @@ class NewKey(Input):
     )
     scopes: tuple[Scope, ...] = Field(default=(), max_length=16)
     site: Line | None = None
-    expires_at: datetime | None = Field(default=None, description="UTC, unless it says otherwise.")
+    expires_at: Moment | None = Field(default=None, description="UTC, unless it says otherwise.")
     rate_limit: int | None = Field(default=None, ge=1, le=10**9, description="Requests a minute.")
 
     @field_validator("expires_at")
     @classmethod
     def _in_the_future(cls, moment: datetime | None) -> datetime | None:
-        if moment is None:
-            return None
-        moment = moment.replace(tzinfo=moment.tzinfo or UTC)
-        if moment <= datetime.now(UTC) or moment.year == datetime.max.year:
+        if moment and (moment <= now() or moment.year == datetime.max.year):
             raise ValueError("must be in the future, and before the year 9999")
-        return moment.astimezone(UTC)
+        return moment
 
 
 def create_key(

@@ -8,7 +8,7 @@ from ...core.corrections import Correction, CorrectionKind, NewCorrection
 from ...core.entities import Entity, Fact
 from ...core.errors import InvalidInput, NotFound
 from ...core.values import FIELDS, Holds, Limit, Variant
-from ...extract.policies.kinds import FREE_THRESHOLD, MEANINGS
+from ...extract.policies.kinds import LIMIT_KINDS
 from ...knowledge.corrections.facts import ASPECTS, owners_fact, reaches_every_variant, variants_of
 from ...knowledge.corrections.graph import CONTACTS
 from ...language.text import squash
@@ -17,8 +17,6 @@ from .typed_hours import typed_days, typed_week
 from .typed_prices import is_price_note
 from .typed_values import ValueReader, availability_in, from_json, part_for
 
-_READ_AS = (meaning for by_cue in MEANINGS.values() for meaning in by_cue.values())
-LIMIT_KINDS = tuple(dict.fromkeys(meaning.kind for meaning in (*_READ_AS, FREE_THRESHOLD)))
 _NAMED_MEMBERS = ("limits", "variants", "links")
 """Lists whose values are corrected one at a time, unless they come as a JSON list."""
 

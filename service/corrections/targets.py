@@ -17,7 +17,7 @@ _OWN_FIELDS = {
         *("name", "description", *_CONTACTS, "notices", "socialProfiles"),
         *("links", "facts", "doesNotOffer"),
     ),
-    EntityType.LOCATION: ("name", "street", "postalCode", "city", "country", *_CONTACTS),
+    EntityType.LOCATION: ("name", "street", "postalCode", "city", "region", "country", *_CONTACTS),
     EntityType.POLICY: ("name", "keyPoints", "limits"),
     EntityType.FAQ: ("question", "answer", "topic"),
     EntityType.CATEGORY: ("name",),

@@ -1,6 +1,7 @@
 """Adding many sites at once, from a list or a spreadsheet's CSV."""
 
 import csv
+import re
 from collections.abc import Iterator
 from typing import Literal
 
@@ -8,11 +9,15 @@ from ...core.access import Caller
 from ...core.errors import AgentLayerError, Clash, InvalidInput
 from ...core.shape import Json, Shape, known
 from ...core.urls import slugify
+from ...language.text import squash
 from ..common.runtime import Runtime
 from ..common.sites import org_id_of, require_whole_organisation, site_at
 from .management import SiteChange, create_site
 
 MAX_SITES = 200
+_MAX_TITLE_LINES = 10
+_MAX_HEADINGS_LENGTH = 2000
+_ADDRESS = re.compile(r"\s*\S+\.\w\S+\s*")
 _SEPARATORS = "\t;,"
 _COLUMNS = {
     **dict.fromkeys(("url", "address", "website", "site", "domain"), "url"),
@@ -64,23 +69,34 @@ def _add(runtime: Runtime, caller: Caller, line: int, row: Json) -> ListedSite:
 
 def _rows(text: str) -> Iterator[tuple[int, Json]]:
     """Each line number and its fields. Without headings, a line is an address and a name."""
-    lines = text.lstrip("\ufeff").splitlines()
-    first = next((line for line in lines if line.strip() and not line.startswith("#")), "")
-    separator = next((sign for sign in _SEPARATORS if sign in first), ",")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    columns: list[str] = []
+    lines = text.lstrip("\ufeff").splitlines(keepends=True)
+    start, separator, columns = _layout(lines)
+    reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
     try:
         for row in reader:
-            cells = [cell.strip() for cell in row]
+            cells = list(map(squash, row))
             if not any(cells) or cells[0].startswith("#"):
                 continue
-            headings = [_COLUMNS.get(slugify(cell).replace("-", ""), "") for cell in cells]
-            if not columns and "url" in headings:
-                columns = headings
-                continue
-            columns = columns or ["url", "name"]
             # Reversed, so that the first of two columns with one meaning wins.
-            named = reversed([pair for pair in zip(columns, cells, strict=False) if pair[0]])
-            yield reader.line_num, known(dict(named))
+            fields = dict(reversed([pair for pair in zip(columns, cells, strict=False) if pair[0]]))
+            if "visibility" not in columns and "private" in map(str.lower, cells):
+                fields["visibility"] = "private"  # whatever its column is called
+            yield start + reader.line_num, known(fields)
     except csv.Error as error:
-        raise InvalidInput(f"Line {reader.line_num} of the list cannot be read: {error}.") from None
+        line = start + reader.line_num
+        raise InvalidInput(f"Line {line} of the list cannot be read: {error}.") from None
+
+
+def _layout(lines: list[str]) -> tuple[int, str, list[str]]:
+    """Where the sites start, the separator and the columns. A title may stand above headings."""
+    found: list[tuple[int, str, list[str]]] = []
+    for number, line in enumerate(lines[:_MAX_TITLE_LINES], 1):
+        for separator in () if line.startswith("#") else _SEPARATORS:
+            cells = next(csv.reader([line[:_MAX_HEADINGS_LENGTH]], delimiter=separator), [])
+            columns = [_COLUMNS.get(slugify(cell).replace("-", ""), "") for cell in cells]
+            if "url" in columns and not any(map(_ADDRESS.fullmatch, cells)):
+                found.append((number, separator, columns))
+    if found:
+        return max(found, key=lambda layout: len(set(layout[2]) - {""}))
+    first = next((line for line in lines if line.strip() and not line.startswith("#")), "")
+    return 0, next((sign for sign in _SEPARATORS if sign in first), ","), ["url", "name"]

@@ -36,7 +36,7 @@ class SiteReader:
     def entity(self, key: str) -> Json:
         found = self.call.snapshot.knowledge.by_key.get(key.strip().lower())
         if not found:
-            raise NotFound(f"There is no entity {key[:100]!r}. Keys look like product/fw10.")
+            raise NotFound(f"There is no entity {key[:100]!r}. Each list gives the keys.")
         return self._with_history([with_evidence(found)])[0]
 
     def count(self, path: str, size: int) -> None:

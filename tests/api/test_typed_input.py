@@ -13,6 +13,7 @@ from agentlayer.core.errors import InvalidInput
 from agentlayer.core.settings import Settings
 from agentlayer.core.site import CrawlConfig
 from agentlayer.core.urls import typed_url
+from agentlayer.service.access.keys import NewKey
 from support.command import command
 from support.html import product
 from support.installation import COMMAND
@@ -109,3 +110,7 @@ def test_a_kept_export_follows_an_owners_program_with_no_worker(shop, tmp_path):
             return (folder / "products.json").read_text("utf-8")
 
     assert "Saddle" not in anyio.run(hide_over_stdio)
+
+
+def test_a_keys_expiry_is_read_as_other_times_are():
+    assert NewKey.parse({"expiresAt": "31/01/2130"}).expires_at == datetime(2130, 1, 31, tzinfo=UTC)

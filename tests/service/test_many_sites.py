@@ -10,6 +10,7 @@ from agentlayer.core.access import LOCAL
 from agentlayer.service.access.analytics import record_visit, site_analytics
 from agentlayer.service.jobs.sweep import sweep
 from agentlayer.service.jobs.worker import Worker
+from agentlayer.service.operations.site_lists import add_sites
 from support.command import command
 from support.html import product
 from support.installation import Installation
@@ -49,6 +50,21 @@ def test_a_list_adds_each_site_once_and_names_its_bad_lines(layer, tmp_path, tex
     assert (done.returncode, outcomes) == (1, ["added", "added", "present", "refused"])
     sites = [(s.slug, s.name, s.visibility) for s in layer.runtime.store.sites.all()]
     assert sites == [("birch-example", "", "private"), ("larch-example", "Lärch", "private")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Clients,,\nurl,name,visibility\nlarch.example,Larch Cycles,private",
+        'sep=;\nWebsite\nName;URL;Visibility\n"Larch\nCycles";larch.example;private',
+        "larch.example,Larch Cycles,Private",
+        "url,name,access\nlarch.example,Larch Cycles,private",
+    ],
+)
+def test_a_site_that_a_list_calls_private_is_never_public(layer, text):
+    assert [line.outcome for line in add_sites(layer.runtime, LOCAL, text)] == ["added"]
+    [site] = layer.runtime.store.sites.all()
+    assert (site.name, site.visibility) == ("Larch Cycles", "private")
 
 
 @pytest.mark.both_databases
