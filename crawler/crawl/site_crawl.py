@@ -93,8 +93,8 @@ class SiteCrawl:
         )
         permits = partial(_permits_resource, self._scope, landing.robots)
         sheets = Stylesheets(fetcher, landing.url, permits, paced=landing.robots.crawl_delay > 0)
-        self._reader = ResponseJudge(plan, browser, Resources(fetcher, permits), sheets)
-        self._duplicate_pages = DuplicatePages(plan, sink, self._reader, self._visit_log)
+        self._judge = ResponseJudge(plan, browser, Resources(fetcher, permits), sheets)
+        self._duplicate_pages = DuplicatePages(plan, sink, self._judge, self._visit_log)
         self._surveyor = Surveyor(plan.earlier_survey, self._visit_log, landing.robots.text)
         self._listing: Listing | None = None
 
@@ -141,7 +141,7 @@ class SiteCrawl:
             # A sitemap that comes or goes must not change how a known page is read.
             known = self._plan.known.get(candidate.url)
             group = known.record.group if known else candidate.group
-            verdict = await self._reader.read(candidate.url, response, group, is_home=is_home)
+            verdict = await self._judge.read(candidate.url, response, group, is_home=is_home)
             self._surveyor.saw(candidate.url, verdict)
             await self._settle(scheduled, candidate, verdict)
         visit = self._visit_log.get(self._visit_log.destination(candidate.url))
@@ -209,7 +209,7 @@ class SiteCrawl:
             reply = await self._fetcher.get(request_for(url, dont_retry=True))
             if reply.status == 200:
                 self._surveyor.soft_404 = True
-                await self._reader.learn_missing_page(page_of(url, reply))
+                await self._judge.learn_missing_page(page_of(url, reply))
         varies = page_of(url, self._landing.response).headers.get("vary", "")
         if "accept" in varies.lower().replace(",", " ").split():
             request = request_for(self._landing.url, {"Accept": "text/markdown"}, dont_retry=True)

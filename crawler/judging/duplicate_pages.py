@@ -35,9 +35,9 @@ class _Arrival:
 
 class DuplicatePages:
     def __init__(
-        self, plan: CrawlPlan, sink: PageSink, reader: ResponseJudge, visit_log: VisitLog
+        self, plan: CrawlPlan, sink: PageSink, judge: ResponseJudge, visit_log: VisitLog
     ) -> None:
-        self._known, self._sink, self._reader, self._visit_log = plan.known, sink, reader, visit_log
+        self._known, self._sink, self._judge, self._visit_log = plan.known, sink, judge, visit_log
         self._kept: dict[str, PageSignature] = {}
         self._stored: dict[str, PageSignature | None] = {}
         self._by_checksum: dict[str, str] = {}
@@ -121,5 +121,5 @@ class DuplicatePages:
         if not (stands and known and known.stored):
             return self._kept.get(url)
         if url not in self._stored:
-            self._stored[url] = await self._reader.signature_of(known.stored())
+            self._stored[url] = await self._judge.signature_of(known.stored())
         return self._stored[url]

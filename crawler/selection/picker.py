@@ -126,7 +126,7 @@ class Picker:
                 if duplicate in self._lanes
             ),
         ]
-        plainest = min(duplicates, key=_ornament)
+        plainest = min(duplicates, key=_plainness_rank)
         if plainest is candidate:
             return ScheduledFetch(candidate, lane, family)
         self.queue(candidate)
@@ -169,5 +169,5 @@ class Picker:
             self._visit_log.cut(url, family)
 
 
-def _ornament(candidate: CandidateUrl) -> tuple[bool, bool, int]:
+def _plainness_rank(candidate: CandidateUrl) -> tuple[bool, bool, int]:
     return "?" in candidate.url, not candidate.listed, candidate.url.rstrip("/").count("/")

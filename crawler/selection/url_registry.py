@@ -55,7 +55,7 @@ class UrlRegistry:
     ) -> CandidateUrl | None:
         """Registers a URL. Returns a candidate for the caller to queue, if it may be fetched."""
         url = self._own_name(url)
-        candidate = self._candidates.get(url) or self._new_lead(url, depth, group, text)
+        candidate = self._candidates.get(url) or self._new_candidate(url, depth, group, text)
         if candidate:
             candidate.found_on = candidate.found_on or found_on
             if not self._picker.is_taken(url):
@@ -153,7 +153,7 @@ class UrlRegistry:
         self._visit_log.note(url, FetchResult(Outcome.MOVED, reason, clean))
         return clean
 
-    def _new_lead(self, url: str, depth: int, group: str, text: str) -> CandidateUrl | None:
+    def _new_candidate(self, url: str, depth: int, group: str, text: str) -> CandidateUrl | None:
         if not self._scope.holds(url):
             return None
         if len(self._candidates) >= MAX_URLS and url not in self._plan.known:
