@@ -37,7 +37,8 @@ class Cascade:
         self._known: _Names = frozenset().union(*(sheet.names for sheet in self._sheets))
         self._altering = frozenset().union(*(sheet.altering for sheet in self._sheets))
         self._displaying = frozenset().union(*(sheet.displaying for sheet in self._sheets))
-        self._scopes = frozenset().union(*(sheet.hidden_tags for sheet in self._sheets))
+        self._hidden_tags = [sheet.hidden_tags(deadline) for sheet in self._sheets]
+        self._scopes: _Names = frozenset().union(*self._hidden_tags)
         self.targets: set[HtmlElement] = set()
         """The elements that a rule may hide by their tag. It grows as `enter` is called."""
         self._deadline = deadline
@@ -51,8 +52,8 @@ class Cascade:
         """Finds the `targets` inside an element: for `.old p`, the paragraphs of `.old`."""
         for name in self._scopes & _names(element) if self._scopes else ():
             self._deadline.check()
-            for sheet in self._sheets:
-                for tag in sheet.hidden_tags.get(name, ()):
+            for by_scope in self._hidden_tags:
+                for tag in by_scope.get(name, ()):
                     self.targets.update(element.iterdescendants(tag))
 
     def may_alter(self, element: HtmlElement, *, is_inline: bool) -> bool:

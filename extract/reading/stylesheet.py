@@ -101,12 +101,15 @@ class Sheet:
         """The names with a rule that may give an inline element a box."""
         self.tags: set[str] = set()
         """The tags that it has rules for, and `*`."""
-        self.hidden_tags: dict[str, set[str]] = defaultdict(set)
-        """The tags that a rule may hide inside a class or id, or else inside `html`."""
+        self._hiding: list[tuple[_Source, str]] = []
+        self._hidden_tags: dict[str, set[str]] | None = None
         for source in _sources(css, media):
             body = source.body.lower()
-            if tags := set(_LAST_TAGS.findall(source.selectors)) - {"html", "body"}:
-                self._add_for_tags(source, tags)
+            for tag in set(_LAST_TAGS.findall(source.selectors)) - {"html", "body"}:
+                self.tags.add(tag)
+                self._sources[tag].append(source)
+                if source.is_unconditional and _MAY_HIDE.search(body):
+                    self._hiding.append((source, tag))
             may_blend_in = "background" in body and body.count("color") > body.count("-color")
             may_alter_text = may_blend_in or _MAY_ALTER_TEXT.search(body)
             for name in set(_LAST_NAMES.findall(source.selectors)):
@@ -120,14 +123,17 @@ class Sheet:
         """The classes and ids that it has rules for, and `html` and `body`."""
         self.switches = frozenset(filter(class_names.SWITCH.search, self.names))
 
-    def _add_for_tags(self, source: _Source, tags: set[str]) -> None:
-        may_hide = source.is_unconditional and _MAY_HIDE.search(source.body.lower())
-        self.tags |= tags
-        for tag in tags:
-            self._sources[tag].append(source)
-            for rule in _rules(source, tag) if may_hide else ():
-                if rule.is_certain and rule.path[0].names == {tag}:
-                    self.hidden_tags[next(iter(rule.classes_and_ids), "html")].add(tag)
+    def hidden_tags(self, deadline: Deadline) -> dict[str, set[str]]:
+        """The tags that a rule may hide inside a class or id, or else inside `html`."""
+        if self._hidden_tags is None:
+            found: dict[str, set[str]] = defaultdict(set)
+            for source, tag in self._hiding:
+                deadline.check()
+                for rule in _rules(source, tag):
+                    if rule.is_certain and rule.path[0].names == {tag}:
+                        found[next(iter(rule.classes_and_ids), "html")].add(tag)
+            self._hidden_tags = found
+        return self._hidden_tags
 
     def rules_for(self, name: str, deadline: Deadline) -> list[Rule]:
         """The rules for elements with this class, id or tag."""
