@@ -16,8 +16,6 @@ from support.command import command
 from support.html import json_ld, page
 from support.keys import bearer, make_key
 
-pytestmark = pytest.mark.both_databases
-
 SUBMISSIONS = "/api/v1/sites/site/submissions"
 
 
@@ -41,6 +39,7 @@ def queued(shop):
         )
 
 
+@pytest.mark.both_databases
 def test_a_write_is_stored_queued_and_called_no_order(shop):
     reply = act(shop, "create_order", key=shop.key).json()
     assert reply["confirmed"] is False and "not a confirmed order" in reply["note"]
@@ -70,6 +69,7 @@ def test_an_agent_without_a_key_is_sent_to_the_sites_own_page(shop):
     assert stored(shop).json() == {"submissions": []}
 
 
+@pytest.mark.both_databases
 def test_retries_are_recorded_once_even_at_the_same_moment(shop):
     def send(_):
         return act(shop, "submit_enquiry", key=shop.key, **{"Idempotency-Key": '"a1"'}).json()
@@ -83,6 +83,7 @@ def test_retries_are_recorded_once_even_at_the_same_moment(shop):
     assert act(shop, "submit_enquiry", other, make_key(shop)).json()["id"] != replies[0]["id"]
 
 
+@pytest.mark.both_databases
 def test_an_order_names_real_products_and_variants(shop):
     sizes = [
         {"@type": "Product", "name": f"Tourer {size}", "sku": size, "size": size, "offers": offer}
@@ -104,6 +105,7 @@ def test_an_order_names_real_products_and_variants(shop):
     assert len(stored(shop).json()["submissions"]) == 2
 
 
+@pytest.mark.both_databases
 def test_the_export_keeps_text_as_text_and_pages_lose_nothing(shop, monkeypatch):
     messages = ["=SUM(A1)", 'Zoë said "hi",\nthen left', " @cmd"]
     for message in messages:
@@ -119,6 +121,7 @@ def test_the_export_keeps_text_as_text_and_pages_lose_nothing(shop, monkeypatch)
     assert "next" not in last
 
 
+@pytest.mark.both_databases
 def test_the_command_line_sends_and_lists_requests(shop):
     command(shop, "call", "site", "Submit-Enquiry", json.dumps(ARGUMENTS["submit_enquiry"]))
     assert "Do you ship to Malta?" in command(shop, "submissions", "site", "--csv").stdout
