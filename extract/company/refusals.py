@@ -47,6 +47,8 @@ def _is_negative(page: CompanyPage, line: CompanyLine, sentence: str) -> bool:
     is_title = " / " in sentence or len(sentence.split()) < 3
     if len(sentence) > _LONGEST or sentence.endswith("?") or is_title:
         return False
+    if page.lexicon.mentions("limit.boilerplate", sentence):
+        return False
     refusal = page.lexicon.find("company.negative.refusal", sentence)
     if not refusal:
         clauses = sentence.split(",")

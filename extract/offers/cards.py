@@ -65,7 +65,7 @@ def _may_offer(layout: Layout, own: list[PriceMention], regions: tuple[Region, .
     if line.block.region not in regions or layout.within(line.node, "option") is not None:
         return False
     is_aside = all(mention.role is Role.ASIDE for mention in own)
-    return (not is_aside or is_add_on(own)) and not _is_fine_print(own)
+    return (not is_aside or is_add_on(own)) and not _is_fine_print(layout, own)
 
 
 def _without_echoes(layout: Layout, alone: list[list[PriceMention]]) -> list[list[PriceMention]]:
@@ -99,9 +99,12 @@ def _build(layout: Layout, card: Card) -> object:
     return box.parent, box.tag, layout.nodes[card.title.node].tag, card.strength, bool(card.link)
 
 
-def _is_fine_print(own: list[PriceMention]) -> bool:
+def _is_fine_print(layout: Layout, own: list[PriceMention]) -> bool:
     """A list of features holds amounts too: "$5 per extra seat"."""
     mention = own[0]
+    around = layout.lines[max(0, mention.line.number - 1) : mention.line.number + 2]
+    if sum(line.block.kind is BlockKind.ITEM for line in around) == 1:
+        return False  # one item is no list
     is_bullet = (
         mention.line.block.kind is BlockKind.ITEM and not mention.is_hinted and not mention.before
     )

@@ -20,7 +20,7 @@ from . import words
 from .card import MAX_CARD_LINES, Card
 from .examples import Examples
 from .mentions import PriceMention
-from .names import Strength, is_fragment, is_no_name, is_sentence, reads_as_prose
+from .names import Strength, is_fragment, is_no_name, is_sentence, names_more, reads_as_prose
 from .page import OfferPage
 
 _LARGE_SUM = 10_000
@@ -279,7 +279,7 @@ class _Judge:
         """Whether a card with no peers is clearly a priced offer."""
         if not card.mentions:
             return True
-        is_tariff = len({mention.money.condition for mention in card.prices} - {""}) > 1
+        is_tariff = _count_conditions(card) > 1
         is_only = card.title.block.level == 1 and card.is_announced
         if self.is_topic(card) or ((is_tariff or is_only) and card.title.is_heading):
             return True
@@ -371,7 +371,12 @@ def _is_section_title(page: OfferPage, card: Card) -> bool:
     is_motto = page.document.type is PageType.HOME and title.block.level == 1
     is_fee = card.mentions and words.is_one_of(card.mentions[0].line.section, "pricing")
     is_motto = is_motto and not is_fee  # a firm that sells one thing
-    return is_motto or words.mentions(card.name, "pricing")
+    is_tariff = _count_conditions(card) > 1 and names_more(card.name)  # "Lesson prices"
+    return is_motto or (words.mentions(card.name, "pricing") and not is_tariff)
+
+
+def _count_conditions(card: Card) -> int:
+    return len({mention.money.condition for mention in card.prices} - {""})
 
 
 def _is_grid_row(card: Card) -> bool:

@@ -151,6 +151,13 @@ def is_no_name(text: str) -> bool:
     return is_general or is_basis or is_fragment(text) or any(find_money(text))
 
 
+def names_more(heading: str) -> bool:
+    """True for "Beach house rates", and false for "Our rates" and for a slogan."""
+    terms = (topic for topic in words.TERMS if topic != "unit")  # "Room rates"
+    others = words.other_words(heading, "pricing", "article", "general", *terms)
+    return bool(others) and not heading.endswith((".", "!", "?"))
+
+
 def is_measure(name: str) -> bool:
     """True for "90 minute session", "Up to 6 people", "Adults" and "7:00–10:00"."""
     if words.is_schedule(name):
@@ -169,7 +176,7 @@ def reads_as_prose(text: str) -> bool:
         len(unbracketed.split()) > _MAX_PLAIN_WORDS
         or is_sentence(unbracketed)
         or text.endswith("!")
-        or words.mentions(text, "we_or_you")
+        or words.mentions(text, "we_or_you", "is")
         or words.starts_with(text, "action", "general")
     )
 

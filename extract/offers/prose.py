@@ -70,7 +70,8 @@ def _subject_of(mention: PriceMention) -> str:
     if not verb and lead.rstrip()[-1:].isalpha() and not words.mentions(lead, "pricing"):
         return ""  # the words before the amount are no label, and no known verb ends a subject
     name = re.sub(r"^\W+|\W+$", "", lead[: verb.start()] if verb else lead)
-    if words.ends_with(name, "pricing") and len(name.split()) <= _MAX_NAME_WORDS:
+    is_price = verb and words.is_one_of(name, "article") and words.is_one_of(verb[0], "pricing")
+    if is_price or (words.ends_with(name, "pricing") and len(name.split()) <= _MAX_NAME_WORDS):
         titles = reversed(mention.line.block.trail)
         name = next((title for title in titles if not words.is_one_of(title, "pricing")), "")
     elif words.mentions(name, "pricing") and len(name.split()) <= _MAX_LABEL_WORDS:

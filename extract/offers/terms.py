@@ -20,12 +20,8 @@ def with_terms(money: Money, before: str, after: str) -> Money:
     """`before` and `after` are the words on either side of the amount."""
     terms: dict[str, object] = {}
     conditions: list[str] = []
-    is_open = after.startswith(("+", "~", "～", "〜")) or words.starts_with(after, "and_up")
-    is_open = is_open or words.is_one_of(after.partition("\n")[0].strip("/ "), "from")
-    if is_open or words.ends_with(before, "from"):
-        is_sum = after.startswith("+") and (after[1:2] == " " or words.starts_with(after, "tax"))
-        is_sum = is_sum and bool(after[1:].strip())  # "+ VAT" is no open end
-        terms["is_from"] = not is_sum and not money.max_amount
+    if _is_open_ended(before, after):
+        terms["is_from"] = not money.max_amount
     if tax := words.label("tax", f"{before[-30:]} {after[:60]}"):
         terms["tax"] = tax
     labels = _CLAUSE_END.split(before) if _is_label(before) else []
@@ -40,20 +36,39 @@ def with_terms(money: Money, before: str, after: str) -> Money:
         is_own = number == 0 or clause.startswith("/") or _is_label(clause)
         if number >= len(following) and re.match(r"\d+ ?[x×]", clause):
             is_own = False  # "2× per week: $90" is how often one comes, not pays
-        counted = _counted_by(clause) if is_own else {}
-        if is_own and not counted and number < 2 and not _is_condition(clause):
-            counted = _unknown_unit(clause)
+        counted, rest = _counted_by(clause) if is_own else ({}, "")
+        if is_own and not counted and number < 2 and (counted := _unknown_unit(clause)):
+            clause = ""
         terms = counted | terms
         if span or (billing and money.amount):
             conditions += filter(None, (span, billing))
-        elif _is_condition(clause) and " " not in str(counted.get("per", "")):
-            conditions.append(clause)
-        elif is_caveat(clause) and not counted and not words.label("tax", clause):
-            conditions.append(re.sub(r"^\s*\+ ", "plus ", clause).strip("+"))
+        elif condition := _condition_in(clause, counted, rest):
+            conditions.append(condition)
     condition = ", ".join(dict.fromkeys(squash(c).strip(" :./-–") for c in conditions))
     if 0 < len(condition) <= MAX_CONDITION_LENGTH:
         terms["condition"] = condition
     return money.replace(**terms)
+
+
+def _condition_in(clause: str, counted: dict[str, object], rest: str) -> str:
+    """`counted` and `rest` are as `_counted_by` gives them."""
+    if rest and (_is_condition(rest) or words.is_season(rest) or is_caveat(rest)):
+        return rest
+    if _is_condition(clause) and " " not in str(counted.get("per", "")):
+        return clause
+    if is_caveat(clause) and not counted and not words.label("tax", clause):
+        return re.sub(r"^\s*\+ ", "plus ", clause).strip("+")
+    return ""
+
+
+def _is_open_ended(before: str, after: str) -> bool:
+    """True for "from $5" and "$5+", and false for "$5 + VAT"."""
+    is_sum = after.startswith("+") and (after[1:2] == " " or words.starts_with(after, "tax"))
+    if is_sum and after[1:].strip():
+        return False
+    is_open = after.startswith(("+", "~", "～", "〜")) or words.starts_with(after, "and_up")
+    is_open = is_open or words.is_one_of(after.partition("\n")[0].strip("/ "), "from")
+    return is_open or words.ends_with(before, "from")
 
 
 def counted_by(text: str) -> tuple[str, str]:
@@ -115,23 +130,28 @@ def _split_introductory(clause: str) -> tuple[str, str]:
 
 def _unknown_unit(clause: str) -> dict[str, object]:
     """What follows "per" is a unit, even one that no lexicon has: "per 1M tokens"."""
-    clause = clause.strip(" .")
+    if _is_condition(clause) and re.search(r"\d", clause):
+        return {}
+    clause = squash(words.without(clause, "tax")).strip(" .")
     mark = words.pattern("per_unit").match(fold(clause))
     unit = clause[mark.end() :].strip() if mark else clause.removeprefix("/").strip()
+    unit = unit.rpartition(" ")[0] if words.ends_with(unit, "link") else unit
     is_marked = mark or (clause.startswith("/") and not unit[:1].isupper())
-    is_noun = words.has_letters(unit) and not words.mentions(
-        unit, "per_unit", "tax", "stock", "from"
-    )
+    is_noun = words.has_letters(unit) and not words.is_one_of(unit, "per")
+    is_noun = is_noun and not words.mentions(unit, "per_unit", "stock", "from")
     is_short = len(unit.split()) <= 3 and len(unit) <= _MAX_UNIT_LENGTH
     return {"unit": unit} if is_marked and is_noun and is_short else {}
 
 
-def _counted_by(clause: str) -> dict[str, object]:
+def _counted_by(clause: str) -> tuple[dict[str, object], str]:
+    """The period and the unit, and the words after them: "weekdays" in "per hour weekdays"."""
     found: dict[str, object] = {}
     folded = fold(clause)[:50]
-    end = 0
+    end = last = 0
     for noun in words.pattern("period", "unit").finditer(folded):
         lead = folded[end : noun.start()].strip()
+        if not lead and words.is_one_of(noun[0], "per"):
+            continue  # "an" is a year in French
         is_short_form = words.is_one_of(noun[0], "per_implied")
         if (
             lead.endswith("/")
@@ -142,14 +162,15 @@ def _counted_by(clause: str) -> dict[str, object]:
             period = words.label("period", noun[0], whole=True)
             unit = "" if period else words.label("unit", noun[0], whole=True)
             found.setdefault("per" if period else "unit", period or unit)
+            last = noun.end()
         end = noun.end()
     if words.is_terms(clause) and (every := words.label("every", clause)):
         found.setdefault("per", every)
     if period := _several_periods(clause):
-        found["per"] = period
+        found["per"], last = period, 0
     elif measure := _MEASURE.match(folded.strip()):
         found.setdefault("unit", measure[1])
-    return found
+    return found, clause[last:].strip(" .:") if last else ""
 
 
 def _several_periods(clause: str) -> str:
@@ -170,4 +191,6 @@ def _is_condition(clause: str) -> bool:
         or not (counted or words.mentions(clause, "condition"))
     ):
         return False
-    return not words.other_words(clause, *words.TERMS, "link")
+    if counted and words.starts_with(clause, "for"):  # "for a 6 week course"
+        return True
+    return not words.other_words(clause, *words.TERMS, "link", "article")

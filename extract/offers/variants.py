@@ -11,7 +11,7 @@ from ...language.text import fold, match_key
 from . import words
 from .card import Card
 from .layout import Layout
-from .names import Strength, is_measure, is_no_name, reads_as_prose, strength_of
+from .names import Strength, is_measure, is_no_name, names_more, reads_as_prose, strength_of
 from .owners import Owners
 from .terms import with_condition
 
@@ -169,26 +169,26 @@ def _joined(run: list[Card], variants: list[Card], owners: Owners, site: str) ->
         name = first.section
     if not name:
         return [_unowned(card) if card in joining else card for card in run]
-    prices = [mention for card in variants for mention in qualified(card, "", card.name).mentions]
+    labelled = (c if _is_bare_title(c.name) else qualified(c, "", c.name) for c in variants)
+    prices = [mention for card in labelled for mention in card.mentions]
     whole = replace(first, name=name, mentions=prices, has_siblings=len(variants) > 1)
     whole.has_variants, whole.is_row = True, False
     whole.strength = max(first.strength, Strength.BOLD)
     return [whole if c is first else c for c in run if c is first or c not in joining]
 
 
+def _is_bare_title(name: str) -> bool:
+    """True for "Our rates", which is no condition of a price."""
+    return words.mentions(name, "pricing") and not words.other_words(name, "pricing", "article")
+
+
 def _may_name(heading: str, rows: list[Card]) -> bool:
     """A heading about prices is a poor name, but better than a season or a length of time."""
     if words.is_season(rows[0].name):
-        return _names_more(heading)
+        return names_more(heading)
     are_lengths = len(rows) > _MAX_LABELS and all(words.mentions(r.name, "minutes") for r in rows)
     is_fit = not (is_no_name(heading) or reads_as_prose(heading))
-    return is_fit and (are_lengths or bool(rows[0].subsection and _names_more(heading)))
-
-
-def _names_more(heading: str) -> bool:
-    """True for "Beach house rates", and false for "Our rates" and for a slogan."""
-    others = words.other_words(heading, "pricing", "article", "general", *words.TERMS)
-    return bool(others) and not heading.endswith((".", "!", "?"))
+    return is_fit and (are_lengths or bool(rows[0].subsection and names_more(heading)))
 
 
 def _with_stray_rows_joined(cards: list[Card]) -> list[Card]:

@@ -128,6 +128,12 @@ def _months() -> frozenset[str]:
     return frozenset().union(*map(month_names, known))
 
 
+def without(text: str, topic: str) -> str:
+    """The text with the first of the topic's phrases taken out."""
+    found = pattern(topic).search(fold(text))
+    return text[: found.start()] + text[found.end() :] if found else text
+
+
 def from_first(text: str, *topics: str) -> str:
     """The text from the first of these topics' phrases on."""
     found = pattern(*topics).search(fold(text))

@@ -101,3 +101,21 @@ def test_a_row_that_compares_the_plans_is_no_offer():
 def test_a_list_price_with_no_other_is_the_price():
     table = "<table><tr><th>Model<th>List price<tr><td>Minor<td>$640<tr><td>Major<td>$900</table>"
     assert prices({"/pricing": page("Prices", table)})[0][1] == "640.00 USD (List price)"
+
+
+@pytest.mark.parametrize(
+    ("shown", "read"),
+    [
+        ("$60 an hour", "60.00 USD per hour"),
+        ("$25/hr weekdays", "25.00 USD per hour (weekdays)"),
+        ("$90 a night in winter", "90.00 USD per night (in winter)"),
+        ("$9/month for students", "9.00 USD per month (for students)"),
+        ("$20 per student", "20.00 USD per student"),
+        ("$4 per m2 incl. VAT", "4.00 USD per m2 (tax included)"),
+        ("$7 per sheet excl. VAT", "7.00 USD per sheet (tax excluded)"),
+        ("$55 for a 6 week course", "55.00 USD (for a 6 week course)"),
+    ],
+)
+def test_words_after_a_period_or_beside_a_unit_are_kept(shown, read):
+    body = f"<h3>Workshop</h3><p>{shown}</p><h3>Kiln firing</h3><p>$12</p>"
+    assert prices({"/prices": page("Prices", body)})[0] == ("Workshop", read)

@@ -219,3 +219,13 @@ def test_rows_under_the_next_heading_are_no_features_of_the_offer_above():
 def test_a_van_is_a_vehicle():
     found = listed(rows("Estate car £30", "Small van £40", "Long van £55"))
     assert [name for name, *_ in found] == ["Estate car", "Small van", "Long van"]
+
+
+def test_a_heading_that_says_what_its_prices_are_of_is_a_name():
+    found = listed("<h2>Lesson prices</h2>" + rows("1 hour: £32", "5 hours: £150"))
+    assert found == [("Lesson prices", "32.00 GBP (1 hour)", "150.00 GBP (5 hours)")]
+
+
+def test_the_only_item_below_a_title_is_its_price():
+    body = "<h3>Jam</h3>" + rows("£5 the jar") + "<h3>Honey</h3>" + rows("£8 the jar")
+    assert [name for name, *_ in listed(body)] == ["Jam", "Honey"]
