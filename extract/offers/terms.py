@@ -8,6 +8,7 @@ from ...language.text import fold, match_key, squash
 from . import words
 
 _CLAUSE_END = re.compile(r"[()（）·•|;*\n]|,\s|\s[-–—]\s")
+_NUMBER = re.compile(r"(?<![^\W\d])\d")  # not the 2 of "m2"
 _MEASURE = re.compile(r"/\s?(\d+\s?[a-z]{1,8})\b")
 _COUNTED_NOUN = re.compile(r"\b([2-9]|[1-9]\d) ?([^\W\d_]+)")
 _MAX_BILLING_LEAD = 3
@@ -130,7 +131,7 @@ def _split_introductory(clause: str) -> tuple[str, str]:
 
 def _unknown_unit(clause: str) -> dict[str, object]:
     """What follows "per" is a unit, even one that no lexicon has: "per 1M tokens"."""
-    if _is_condition(clause) and re.search(r"\d", clause):
+    if _is_condition(clause) and _NUMBER.search(clause):
         return {}
     clause = squash(words.without(clause, "tax")).strip(" .")
     mark = words.pattern("per_unit").match(fold(clause))
@@ -184,7 +185,7 @@ def _several_periods(clause: str) -> str:
 
 
 def _is_condition(clause: str) -> bool:
-    counted = re.search(r"\d", clause) and words.mentions(clause, "period", "unit")
+    counted = _NUMBER.search(clause) and words.mentions(clause, "period", "unit")
     if (
         "/" in clause
         or len(clause.split()) > 6
