@@ -37,9 +37,14 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("database", ["sqlite", "postgresql"], indirect=True)
 
 
+def pytest_collectstart():
+    gc.disable()  # importing the tests makes many objects and little garbage
+
+
 def pytest_collection_finish():
     collect_rarely()  # as the product's own processes do
     gc.freeze()
+    gc.enable()
 
 
 def pytest_sessionfinish():

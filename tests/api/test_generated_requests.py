@@ -1,6 +1,8 @@
 """Schemathesis, against the server's own OpenAPI and a site's."""
 
+import json
 import socket
+from functools import cache
 
 import pytest
 import schemathesis
@@ -31,51 +33,63 @@ def shop(layer, serve, monkeypatch):
     return layer
 
 
-def operations(spec):
-    found = [result.ok() for result in schemathesis.openapi.from_dict(spec).get_all_operations()]
-    return sorted(found, key=lambda operation: operation.method.upper() == "DELETE")
+@cache
+def generated(spec):
+    """Each operation with its cases. Making them outlasts sending them, so both databases share."""
+    found = schemathesis.openapi.from_dict(json.loads(spec)).get_all_operations()
+    deletions_last = sorted((r.ok() for r in found), key=lambda o: o.method.upper() == "DELETE")
+    return [(operation, cases_of(operation)) for operation in deletions_last]
 
 
-def exercise(shop, operation, base, check):
-    cases = st.one_of(operation.as_strategy(generation_mode=mode) for mode in GenerationMode)
+def cases_of(operation):
+    cases = []
 
     @settings(
         max_examples=EXAMPLES, suppress_health_check=list(HealthCheck), phases=[Phase.generate]
     )
-    @given(cases, st.sampled_from(sorted(ARGUMENTS)), st.integers(0, 4))
-    def send(case, action, made_up):
+    @given(
+        st.one_of(operation.as_strategy(generation_mode=mode) for mode in GenerationMode),
+        st.sampled_from(sorted(ARGUMENTS)),
+        st.integers(0, 4),
+    )
+    def keep(case, action, made_up):
         real = {"site": "site", "action": action} if made_up < 4 else {}
         case.path_parameters |= {k: v for k, v in real.items() if k in case.path_parameters}
-        sent = case.as_transport_kwargs(base_url=base)
-        headers = {k: v for k, v in sent["headers"].items() if k.lower() != "authorization"}
-        reply = shop.client.request(
-            sent["method"],
-            sent["url"],
-            params=sent["params"],
-            headers={name: value.encode("latin-1") for name, value in headers.items()},
-            json=sent.get("json"),
-        )
-        assert reply.status_code < 500, (operation.label, reply.text)
-        check(reply)
+        cases.append(case)
 
-    send()
+    keep()
+    return cases
+
+
+def send(shop, case, base):
+    sent = case.as_transport_kwargs(base_url=base)
+    headers = {k: v for k, v in sent["headers"].items() if k.lower() != "authorization"}
+    reply = shop.client.request(
+        sent["method"],
+        sent["url"],
+        params=sent["params"],
+        headers={name: value.encode("latin-1") for name, value in headers.items()},
+        json=sent.get("json"),
+    )
+    assert reply.status_code < 500, (sent, reply.text)
+    return reply
 
 
 @pytest.mark.both_databases
 def test_no_route_fails(shop):
-    def errors_are_problems(reply):
-        assert reply.status_code < 400 or reply.json()["status"] == reply.status_code
-
-    for operation in operations(shop.client.get("/openapi.json").json()):
-        exercise(shop, operation, str(shop.client.base_url), errors_are_problems)
+    for _, cases in generated(shop.client.get("/openapi.json").text):
+        for case in cases:
+            reply = send(shop, case, str(shop.client.base_url))
+            assert reply.status_code < 400 or reply.json()["status"] == reply.status_code, case
 
 
 @pytest.mark.both_databases
 def test_no_action_fails_or_departs_from_the_sites_openapi(shop):
     spec = shop.get("openapi.json")
-    for operation in operations(spec):
+    for operation, cases in generated(json.dumps(spec)):
         name = operation.path.rpartition("/")[2]
         valid = shop.client.post(f"/ai/site/actions/{name}", json=ARGUMENTS[name])
         assert valid.status_code == 200, valid.text
         operation.validate_response(valid)
-        exercise(shop, operation, spec["servers"][0]["url"], operation.validate_response)
+        for case in cases:
+            operation.validate_response(send(shop, case, spec["servers"][0]["url"]))
