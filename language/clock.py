@@ -33,7 +33,7 @@ class _Time(NamedTuple):
 
 
 def time_range(opens: int, closes: int) -> str:
-    """From minutes after midnight."""
+    """A range such as "09:00-17:00", from minutes after midnight."""
     closes = _DAY if closes in (0, _DAY - 1) else closes  # forms that lack 24:00 say 23:59
     return "-".join(f"{m // _HOUR:02}:{m % _HOUR:02}" for m in (opens % _DAY, closes))
 
@@ -84,7 +84,7 @@ def _read_range(match: re.Match[str], lexicon: Lexicon, language: str) -> str:
 
 
 def _closing(opens: _Time, closes: _Time, language: str) -> int | None:
-    """None where it may as well be the afternoon as the night."""
+    """The closing time in minutes, or None if it could be either afternoon or night."""
     start, end = opens.minutes, closes.minutes
     if not closes.is_loose or end == 0 or end >= _NOON:
         return end

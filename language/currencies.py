@@ -103,7 +103,7 @@ _PLAIN_CODES = (
 
 @cache
 def currencies_of(place: str) -> tuple[str, ...]:
-    """What is paid with in a country. A currency's own code stands for itself."""
+    """The currencies in use in a country. Given a currency's code, that currency."""
     if len(place) == 2:
         return tuple(get_territory_currencies(place))
     return (place,) if is_currency(place) else ()

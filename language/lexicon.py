@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from .text import fold
 
 _LETTER = r"[^\W\d_\u3040-\u9fff]"
-"""Of a script that parts its words with spaces."""
+"""A letter of a script that separates its words with spaces."""
 _LETTERS = re.compile(rf"{_LETTER}+")
 _ONLY_LETTERS = bytes(code if chr(code).isalpha() else ord(" ") for code in range(256))
 _WHOLE_WORD = re.compile(rf"(?<!{_LETTER})(?<!\*){_LETTER}+(?!{_LETTER}|\*)")
@@ -100,7 +100,7 @@ class Lexicon:
 
 @lru_cache(maxsize=4096)
 def _vocabulary(text: str) -> tuple[str, frozenset[str]]:
-    """Kept, since many topics ask about one line, and a site's footer comes with every page."""
+    """The folded text and its words. Cached, since many topics are tested against one line."""
     folded = fold(text)
     if folded.isascii():  # several times faster than the pattern
         return folded, frozenset(folded.encode().translate(_ONLY_LETTERS).decode().split())

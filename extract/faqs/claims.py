@@ -27,7 +27,7 @@ MAX_SECTION_WORDS = 4
 
 
 def faq_source(url: str, question: str, method: Method) -> ClaimWriter:
-    """A question stays the same one when the list is numbered anew."""
+    """Identifies a question without its number, so that renumbering a list changes nothing."""
     return ClaimWriter(url, Subject(type=EntityType.FAQ, name=without_number(question)), method)
 
 

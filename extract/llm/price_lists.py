@@ -68,7 +68,7 @@ class SecondReading:
         return "\n".join(["\n".join(self.lines)[:length], *["DOUBTS"] * bool(doubts), *doubts])
 
     def claims(self, finding: ModelFinding) -> Iterator[Claim]:
-        """Nothing, unless the page bears the finding out."""
+        """The claims of a finding, or none if the page does not confirm it."""
         quoted = [n for n, line in enumerate(self.lines) if place_of(finding.quote, line)]
         if finding.field == "offer":
             yield from next(filter(None, (self._offer(finding, n) for n in quoted)), ())

@@ -117,6 +117,6 @@ def mark_boilerplate(document: Document, page: Page) -> None:
 
 
 def page_evidence(document: Document, page: Page) -> Numbers:
-    """Trafilatura is sure of articles, but drops the prices and lists of other pages."""
+    """The blocks' features. Trafilatura's choice is only one, as it drops prices and lists."""
     article = trafilatura.extract(html_tree(utf8_html(page)), include_comments=False) or ""
     return evidence_of(document, Neighbourhood(document), article)

@@ -89,7 +89,7 @@ def _first(table: dict[str, PageType], types: set[str]) -> PageType | None:
 def _is_marked_product(
     page: OfferPage, types: set[str], declared: PageType | None, by_name: PageType | None
 ) -> bool:
-    """Product markup is also found on reviews, on listings and on every page of some sites."""
+    """Whether markup makes it a product page. Reviews and listings have product markup too."""
     if (
         declared in (PageType.ARTICLE, PageType.LISTING)
         or type_by_path(page.document.url) is PageType.ARTICLE

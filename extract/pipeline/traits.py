@@ -49,7 +49,7 @@ def traits_of(document: Document) -> PageTraits:
 
 
 def _has_contact_form(document: Document) -> bool:
-    """A field for an e-mail address alone is a newsletter's or a sign-in's."""
+    """Whether a form asks for a phone number, or for an e-mail address and something else."""
     names = [
         f"{field.get('type', '')} {field.get('name', '')}".lower()
         for field in (control.attributes for control in document.controls if control.tag == "input")

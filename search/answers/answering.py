@@ -20,7 +20,7 @@ from .draft import MAX_ANSWER_LENGTH, DraftAnswer, from_facts, joined
 from .faqs import answer_from_faqs
 from .offers import answer_about_offers
 from .passages import Passage
-from .policies import answer_about_policies
+from .policies import answer_about_policies, answer_about_surcharges
 from .quoting import best_passage, objection_to, quoted
 
 _MAX_PARTS = 3
@@ -67,7 +67,7 @@ class Inquiry:
 
     @cached_property
     def typed(self) -> DraftAnswer | None:
-        """Of a question with two parts, both must be answered."""
+        """The answer from typed facts. A question with several parts needs all of them answered."""
         if not (parts := parts_of(self.question)):
             return from_typed_facts(self.question, self.corpus)
         return answer_from_faqs(self.question, self.corpus) or self._answer_each(parts)
@@ -76,13 +76,13 @@ class Inquiry:
         first = Inquiry(self.corpus, parts[0], parts=1)
         if self._parts == 1 or not first.found:
             return None
-        # The second part may lean on the first: "How much is the awl, and is it in stock?"
+        # The second part may refer to the first: "How much is the awl, and is it in stock?"
         subject = " ".join(word.text for word in first.question.subject)
-        alone, leaning = (
+        alone, in_context = (
             Inquiry(self.corpus, text, parts=self._parts - 1)
             for text in (parts[1], f"{subject}. {parts[1]}")
         )
-        if not (second := alone.typed or leaning.found):
+        if not (second := alone.typed or in_context.found):
             return None
         if first.found.text in second.text:
             return second
@@ -113,7 +113,7 @@ class Inquiry:
 
     @cached_property
     def answer(self) -> DraftAnswer | None:
-        """With the notices that bear on it."""
+        """The answer that was found, followed by the site's notices that apply to it."""
         if not self.found:
             return None
         told = match_key(self.found.text)
@@ -127,7 +127,7 @@ class Inquiry:
 
     @property
     def is_in_another_language(self) -> bool:
-        """Then its words cannot show that the site is silent."""
+        """Whether no phrasing is in the site's language, so that missing words prove nothing."""
         language = self.corpus.index.language or "en"
         return all(question.wording.language != language for question in self.questions)
 
@@ -153,6 +153,7 @@ def from_typed_facts(question: Question, corpus: Corpus) -> DraftAnswer | None:
     return (
         answer_about_company(question, index, knowledge)
         or answer_by_price(question, corpus)
+        or answer_about_surcharges(question, corpus)
         or answer_about_offers(question, corpus)
         or answer_about_details(question, corpus)
         or answer_by_label(question, corpus)

@@ -67,7 +67,7 @@ class _Choice:
         self._answer, self._room = match_key(answer), room - len(answer)
         self._copy_of = ranking.candidates.copy_of
         self._unshown = np.bincount(self._copy_of, ranking.shares)
-        """The probability that is still to gain, under the first copy of each sentence."""
+        """The probability of each sentence that is not shown yet, summed over its copies."""
 
     def is_worthwhile(self, passage: Passage) -> bool:
         return self._gain(passage) >= _NEGLIGIBLE
@@ -79,7 +79,7 @@ class _Choice:
         return self._gain(passage) / max(cost, 1)
 
     def add(self, passage: Passage) -> bool:
-        """Unless it is a repeat, or too long for the room that is left."""
+        """Adds the passage and returns True, unless it is a repeat or does not fit."""
         whole, joined = self._joined(passage)
         others = [other for other in self.passages if other not in joined]
         length = sum(len(p.title) + len(p.text) + 2 for p in (*others, whole))
@@ -93,7 +93,7 @@ class _Choice:
         return float(self._unshown[self._copy_of[passage.span.start : passage.span.stop]].sum())
 
     def _joined(self, passage: Passage) -> tuple[Passage, list[Passage]]:
-        """The passage as one with the chosen ones that it overlaps or continues, and those."""
+        """The passage merged with the chosen ones that it overlaps or continues, and their list."""
         whole, joined = passage, []
         for other in self.passages:
             first, second = (

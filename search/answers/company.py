@@ -1,5 +1,6 @@
 """The company's contacts, addresses and hours, and what it does in general."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import groupby
@@ -35,23 +36,32 @@ def answer_about_company(
     names = {
         e.key: padded(" ".join([e.name, *map(e.text, _ADDRESS)]), index.language) for e in holders
     }
-    named = [holder for holder in holders if any(word.credit(names[holder.key]) for word in rest)]
+    holders = _named_branches(holders, names, rest) or holders
     rest = [w for w in rest if not w.aside and not any(map(w.credit, names.values()))]
     if wants == [AnswerType.HOURS] and rest:
         return _notes_on(rest, holders, index.language)
     if rest and not (loosely and _is_purpose(rest, question)):
         return None
-    if sum(holder.type is EntityType.LOCATION for holder in holders) > 1 and named:
-        # One branch's hours or number are not another's.
-        holders = named if all(e.type is EntityType.LOCATION for e in named) else holders
-    found = [part for want in wants for part in _TELLERS[want](holders, question)]
+    found = [part for want in wants for part in _ANSWERERS[want](holders, question)]
     return joined(found) if found else None
 
 
+def _named_branches(
+    holders: list[Entity], names: dict[str, str], asked: list[Word]
+) -> list[Entity]:
+    """Of several branches, those that the most words name. The company's own name picks none."""
+    branches = [holder for holder in holders if holder.type is EntityType.LOCATION]
+    company = "".join(names[holder.key] for holder in holders if holder not in branches)
+    telling = [word for word in asked if not word.credit(company)]
+    counts = [sum(word.credit(names[e.key]) > 0 for word in telling) for e in branches]
+    best = max(counts) if len(branches) > 1 else 0
+    return [branch for branch, count in zip(branches, counts, strict=True) if count == best > 0]
+
+
 def _wanted(question: Question) -> list[AnswerType]:
-    hinted = [want for want in _TELLERS if question.mentions(f"hints.{want}")]
-    if question.want and question.want in _TELLERS and question.mentions("conjunctions"):
-        asked = [want for want in _TELLERS if question.mentions(f"wants.{want}")]
+    hinted = [want for want in _ANSWERERS if question.mentions(f"hints.{want}")]
+    if question.want and question.want in _ANSWERERS and question.mentions("conjunctions"):
+        asked = [want for want in _ANSWERERS if question.mentions(f"wants.{want}")]
         # "Email address" names one thing.
         hinted = [w for w in hinted if w is not AnswerType.ADDRESS or AnswerType.EMAIL not in asked]
         return list(dict.fromkeys([question.want, *asked, *hinted]))
@@ -109,23 +119,37 @@ def _is_purpose(rest: list[Word], question: Question) -> bool:
     if question.want not in CONTACTS or question.mentions("hints.fax"):
         return False
     names = [word for word in rest if word.exact and word.text.upper() not in question.text]
-    return len(rest) <= _MAX_PURPOSE and not names
+    # Capitals do not show a name in German, or in a question that is typed without them.
+    before, after = (question.wording.pattern(f"hints.{t}").pattern for t in ("place", "business"))
+    any_word = "|".join(re.escape(word.text) for word in rest)
+    place = re.search(rf"{before} (?:{any_word})\b|\b(?:{any_word}) {after}", plain(question.text))
+    return len(rest) <= _MAX_PURPOSE and not names and not place
 
 
 def _contacts(field: str, reply: str) -> Callable[[list[Entity], Question], Iterator[DraftAnswer]]:
-    def tell(holders: list[Entity], question: Question) -> Iterator[DraftAnswer]:
+    def answerer(holders: list[Entity], question: Question) -> Iterator[DraftAnswer]:
         stated = [(entity, fact) for entity in holders for fact in entity.facts_of(field)]
         distinct = {fact.value: (entity, fact) for entity, fact in stated}.values()
-        pairs = sorted(distinct, key=lambda pair: -_bearing(pair[1], question))
-        parts = [from_facts(str(fact.value), entity, [fact]) for entity, fact in pairs[:_LISTED]]
+        pairs = sorted(distinct, key=lambda pair: -_relevance(pair[1], question))
+        parts = [
+            from_facts(f"{fact.value}{_branch_label(fact, holders)}", entity, [fact])
+            for entity, fact in pairs[:_LISTED]
+        ]
         if parts:
             listed = joined(parts, ", ")
             yield replace(listed, text=question.wording.reply(reply, value=listed.text))
 
-    return tell
+    return answerer
 
 
-def _bearing(fact: Fact, question: Question) -> int:
+def _branch_label(contact: Fact, holders: list[Entity]) -> str:
+    """Such as " (Leeds)", if the contact belongs to just one of several branches."""
+    branches = [holder for holder in holders if holder.type is EntityType.LOCATION]
+    own = [e for e in branches if contact.value in (f.value for f in e.facts_of(contact.field))]
+    return f" ({own[0].name})" if len(own) == 1 < len(branches) else ""
+
+
+def _relevance(fact: Fact, question: Question) -> int:
     text = plain(f"{fact.value} {fact.evidence[0].quote}")
     return sum(word.text in text for word in question.subject)
 
@@ -142,11 +166,13 @@ def _hours(holders: list[Entity], question: Question) -> Iterator[DraftAnswer]:
     asked = _days_asked(question)
     country = next(filter(None, (holder.text("country") for holder in holders)), "")
     weeks = {tuple((f.part, f.value) for f in e.facts_of("hours")): e for e in reversed(holders)}
-    keepers = [entity for week, entity in reversed(weeks.items()) if week]
-    for entity in keepers:
+    with_hours = [entity for week, entity in reversed(weeks.items()) if week]
+    if with_hours and all(_is_of_another_department(e, question) for e in with_hours):
+        return
+    for entity in with_hours:
         by_day = {fact.part: fact for fact in entity.facts_of("hours")}
         if facts := [by_day[day] for day in WEEK if day in by_day and day in (asked or WEEK)]:
-            place = f"{entity.name}. " if len(keepers) > 1 else ""
+            place = f"{entity.name}. " if len(with_hours) > 1 else ""
             verdict = _open_or_closed(by_day, country, question)
             text = (
                 place
@@ -156,11 +182,19 @@ def _hours(holders: list[Entity], question: Question) -> Iterator[DraftAnswer]:
             yield from_facts(text, entity, facts)
             yield from (part for fact in facts for part in disagreement(entity, fact, wording))
     notes = [(entity, note) for entity in holders for note in entity.facts_of("hoursNotes")]
-    bearing = [
+    relevant = [
         pair for pair in notes if not asked or _speaks_of(str(pair[1].value), asked, wording)
     ]
-    for entity, note in bearing[:_MAX_NOTES]:
+    for entity, note in relevant[:_MAX_NOTES]:
         yield from_facts(f"{str(note.value).rstrip('.')}.", entity, [note])
+
+
+def _is_of_another_department(holder: Entity, question: Question) -> bool:
+    """As hours headed "Reception" are, when the restaurant's are asked about."""
+    departments = question.wording.pattern("hints.departments")
+    heading = holder.facts_of("hours")[0].evidence[0].context
+    asked, own = (set(departments.findall(plain(text))) for text in (question.text, heading))
+    return bool(asked and own) and asked.isdisjoint(own)
 
 
 def _open_or_closed(by_day: dict[str, Fact], country: str, question: Question) -> str:
@@ -185,7 +219,7 @@ def _ranges(fact: Fact | None) -> list[list[str]]:
 
 
 def _notes_on(asked: list[Word], holders: list[Entity], language: str) -> DraftAnswer | None:
-    """For hours on some occasion, such as holidays. The last word is taken to name it."""
+    """The notes on hours that have the last keyword, which may name an occasion: "holidays"."""
     found = [
         from_facts(str(note.value), entity, [note])
         for entity in holders
@@ -196,7 +230,7 @@ def _notes_on(asked: list[Word], holders: list[Entity], language: str) -> DraftA
 
 
 def _speaks_of(note: str, days: list[str], wording: Wording) -> bool:
-    """Notes often shorten a day, to two letters or more."""
+    """Whether a note names one of the days, in full or by its first two letters or more."""
     names = [plain(day_name(day, wording.language)) for day in days]
     short = any(name.startswith(word) for word in words(note) if len(word) > 1 for name in names)
     return short or not set(days).isdisjoint(days_in(note, wording.language))
@@ -211,7 +245,7 @@ def _runs(facts: list[Fact], country: str, question: Question) -> Iterator[str]:
         yield f"{'–'.join(dict.fromkeys([names[0], names[-1]]))} {times}"
 
 
-_TELLERS = {
+_ANSWERERS = {
     AnswerType.PHONE: _contacts("phones", "phone"),
     AnswerType.EMAIL: _contacts("emails", "email"),
     AnswerType.ADDRESS: _addresses,

@@ -23,7 +23,7 @@ _FIGURE = re.compile(r"[1-9]\d*")
 
 
 def way_of_asking(questions: Sequence[Question]) -> str:
-    """Each has its own thresholds, since a few words alone are easily met by chance."""
+    """The kind of question that selects the thresholds. A few words often match by chance."""
     question, *phrasings = questions
     return "phrased" if phrasings else "brief" if len(question.main) <= _BRIEF else "long"
 
@@ -79,7 +79,11 @@ def _words_met(passage: Passage, best: int, questions: Sequence[Question]) -> di
 
     found = list(zip(question.main, matches(question.main), strict=True))
     gaps = [word.weight * (1 - match) for word, match in found]
-    absent = [w for w, m in found if not m and not any(f" {k} " in terms for k in question.kin(w))]
+    absent = [
+        w
+        for w, m in found
+        if not m and not any(f" {k} " in terms for k in question.related_terms(w))
+    ]
     has_value = states(question.want, passage.text, passage.found.language) if question.want else 1
     agreement = [share(p.main, matches(p.main)) for p in phrasings] or [0]
     return {

@@ -63,7 +63,7 @@ def said(text: str) -> str:
 
 
 def joined(findings: Iterable[DraftAnswer], separator: str = " ") -> DraftAnswer:
-    """As many as fit in an answer, in order. The first always does."""
+    """One answer from the distinct findings that fit its length. The first is always kept."""
     kept: list[DraftAnswer] = []
     for finding in findings:
         length = len(separator.join(part.text for part in (*kept, finding)))

@@ -63,7 +63,7 @@ def checked(reply: Json, evidence: list[CitedText]) -> DraftAnswer | None:
 
 
 def standing(written: DraftAnswer | None, draft: DraftAnswer | None) -> DraftAnswer | None:
-    """A model may reject a quoted passage, but not a typed fact, and may drop no caveat."""
+    """The answer to give. A model may reject a quote, but not a typed fact or a caveat."""
     if not draft or draft.extractive:
         return written
     if not written or draft.has_caveat:

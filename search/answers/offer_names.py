@@ -3,16 +3,15 @@
 import re
 from collections import Counter
 from dataclasses import replace
-from itertools import takewhile
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from ...core.entities import Entity, Fact, Knowledge
-from ...core.values import Variant
+from ...core.values import Money, Variant
+from ...language.text import fold
 from ..index.chunks import full_name
 from ..index.fts import Index
 from ..index.terms import padded, phrase
-from ..index.terms import words as words_of
 from ..query.question import MATTERS, Question
 from ..query.vocabulary import wording_of
 from ..query.words import DOUBTFUL, Word, share
@@ -21,7 +20,8 @@ from ..ranking.corpus import OFFERS
 MIN_FIT = 0.62
 _CANDIDATES = 60
 _MIN_NAMED = 1 / 3
-_ASIDE = re.compile(r"[,(|]| [-–] ")
+_LETTER_SIZE = re.compile(r"(?<![\w'’])(?<!\d )[sm](?![\w'’])")
+"""Sizes that are otherwise dropped as stopwords, because of "what's" and "I'm"."""
 _TIE = 0.03
 _MIN_OF_A_KIND = 3
 
@@ -48,24 +48,45 @@ def fitting_offers(question: Question, index: Index, knowledge: Knowledge) -> li
     essential = [
         w for w in words if w.topic in MATTERS or (w.term in kinds and w in question.subject)
     ]
+    surcharges = question.wording.pattern("limit.cue.surcharge").findall(fold(question.text))
+    essential += [word for word in words if word.text in " ".join(surcharges).split()]
+    categories = {entity.text("category") for entity in entities}
+    sections = [
+        word
+        for word in words
+        if not (word.aside or question.is_vague(word))
+        and any(word.credit(padded(name, index.language)) == 1 for name in categories)
+    ]
     fits = [
         fit
         for entity in entities
-        if (fit := _fit(entity, question, words, essential, index, knowledge))
+        if (fit := _fit(entity, question, words, essential, sections, index, knowledge))
     ]
     best = max((fit.cover for fit in fits), default=0)
     tied = sorted((f for f in fits if f.cover >= best - _TIE), key=lambda f: (-f.named, f.name))
     return [fit for fit in tied if fit.named == 1] or tied
 
 
-def variants_asked(fit: Fit, question: Question, language: str) -> list[Fact]:
-    """The variants that words beyond the offer's name pick out."""
+def variants_asked(fit: Fit, question: Question, language: str) -> list[Fact] | None:
+    """The variants that the question picks out, or None if it asks for one that is not listed."""
     title = padded(fit.name, language)
-    words = [word for word in question.subject if not word.credit(title)]
+    sizes = [Word(s, {s: 1}, 1, exact=True) for s in _LETTER_SIZE.findall(fold(question.text))]
+    words = [word for word in (*question.subject, *sizes) if not word.credit(title)]
     variants = fit.entity.facts_of("variants")
-    scores = [sum(word.credit(padded(_label(f), language)) for word in words) for f in variants]
+    labels = [padded(_label(fact), language) for fact in variants]
+    scores = [sum(word.credit(label) for word in words) for label in labels]
     best = max(scores, default=0)
-    return [fact for fact, score in zip(variants, scores, strict=True) if best and score == best]
+    chosen = [at for at, score in enumerate(scores) if best and score == best]
+    # "Red" and "XL" may each be on offer, but not together.
+    options = [
+        word
+        for word in words
+        if word in sizes or (not question.is_vague(word) and 1 in map(word.credit, labels))
+    ]
+    is_listed = any(all(word.credit(labels[at]) for word in options) for at in chosen)
+    if options and not is_listed and not question.mentions("conjunctions"):
+        return None
+    return [variants[at] for at in chosen]
 
 
 def is_only_modified(name: str, question: Question, language: str) -> bool:
@@ -76,10 +97,7 @@ def is_only_modified(name: str, question: Question, language: str) -> bool:
     keywords = [word for word in question.subject if not question.is_vague(word)]
     if len(keywords) != 1 or keywords[0].exact or not keywords[0].credit(padded(name, language)):
         return False
-    wording = wording_of(language or "en")
-    nouns = list(takewhile(lambda w: w not in wording.stopwords, words_of(_ASIDE.split(name)[0])))
-    nouns = [w for w in nouns if w.isalpha() and not wording.lists("hints.offer", w)]
-    head = nouns[-1:] if wording.ends_with_noun else nouns
+    head = wording_of(language or "en").head_nouns(name)
     terms = padded(" ".join(head), language)
     return bool(head) and not any(word.credit(terms) for word in question.words)
 
@@ -100,10 +118,15 @@ def _fit(
     question: Question,
     words: list[Word],
     essential: list[Word],
+    sections: list[Word],
     index: Index,
     knowledge: Knowledge,
 ) -> Fit | None:
-    """A mention in its description will not do for an `essential` word, such as "install"."""
+    """None if the question may be about something else.
+
+    An `essential` word, such as "install", must be in more than the offer's description. A word of
+    `sections` is in the category of some candidate, so an offer that lacks it is in another one.
+    """
 
     def cut(text: str, *fields: str) -> str:
         labels = (_label(fact) for fact in entity.facts if fact.field in fields)
@@ -127,7 +150,13 @@ def _fit(
         for word, credit in zip(words, credits, strict=True)
     ):
         return None
-    if question.is_narrower_than(title, details + described):
+    everything = title + details + described
+    if (
+        question.is_narrower_than(title, details + described)
+        or question.has_qualifier_beyond(everything, index.language)
+        or _asks_for_another_option(question, title, padded(_options(entity), index.language))
+        or not all(word.credit(everything) for word in sections)
+    ):
         return None
     named = sum(weight for term, weight in own.items() if term in given) / (sum(own.values()) or 1)
     # A word that is left over may name another thing, as in "bell engraving".
@@ -150,6 +179,22 @@ def _fit(
         if is_faint or is_only_modified(entity.name, question, index.language):
             return None
     return Fit(entity, name, cover, named)
+
+
+def _options(offer: Entity) -> str:
+    """The names of its variants and the conditions of its prices."""
+    values = [fact.value for fact in offer.facts if fact.field != "listPrice"]
+    names = [value.name for value in values if isinstance(value, Variant)]
+    return " ".join(names + [value.condition for value in values if isinstance(value, Money)])
+
+
+def _asks_for_another_option(question: Question, title: str, options: str) -> bool:
+    """As "2 litre" does where there is only "1 litre", or "high season" with only "low season"."""
+    return any(
+        noun.credit(options) and not noun.credit(title) and not word.credit(title + options)
+        for word, noun in question.compounds
+        if not question.is_vague(word)
+    )
 
 
 def _rules_out(word: Word, credit: float, is_essential: bool, has_other_number: bool) -> bool:

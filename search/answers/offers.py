@@ -22,9 +22,9 @@ _TERMS = ("per", "unit", "tax")
 
 
 def answer_about_offers(question: Question, corpus: Corpus) -> DraftAnswer | None:
-    tell = _TELLERS.get(question.want) if question.want else None
+    answerer = _ANSWERERS.get(question.want) if question.want else None
     is_how_much = question.want is AnswerType.AMOUNT and question.mentions("hints.price")
-    if not (tell or is_how_much or question.asks_if_offered):
+    if not (answerer or is_how_much or question.asks_if_offered):
         return None
     if question.want is AnswerType.STOCK and question.mentions("wants.date"):
         return None  # that it is sold out does not say when it will be back
@@ -32,10 +32,11 @@ def answer_about_offers(question: Question, corpus: Corpus) -> DraftAnswer | Non
     for fit in _joined_by_and(question, corpus) or fitting_offers(
         question, index, corpus.knowledge
     ):
-        # Without a plain cue, nothing but the offer may be spoken of.
-        if tell or fit.cover > DETAIL:
-            variants = variants_asked(fit, question, index.language)
-            told.append(list((tell or _price_or_stock)(fit, variants, question)))
+        variants = variants_asked(fit, question, index.language)
+        # A question with no word for price or stock must name the offer and nothing else.
+        if (answerer or fit.cover > DETAIL) and variants is not None:
+            named = fit._replace(name=corpus.distinct_name(fit.entity))
+            told.append(list((answerer or _price_or_stock)(named, variants, question)))
     told = list(filter(None, told))
     if len(told) < 2:
         return joined(told[0]) if told else None
@@ -46,7 +47,7 @@ def answer_about_offers(question: Question, corpus: Corpus) -> DraftAnswer | Non
 
 
 def _joined_by_and(question: Question, corpus: Corpus) -> list[Fit]:
-    """For "How much are the awl and the fid?", if it asks of nothing else."""
+    """Each offer in "How much are the awl and the fid?", if the question names nothing else."""
     offers = corpus.named_offers(question) if question.mentions("conjunctions") else []
     names = padded(" ".join(offer.name for offer in offers), corpus.index.language)
     if len(offers) < 2 or not all(word.credit(names) for word in question.subject):
@@ -55,12 +56,12 @@ def _joined_by_and(question: Question, corpus: Corpus) -> list[Fit]:
 
 
 def price_of(offer: Entity, name: str, question: Question) -> DraftAnswer | None:
-    """With all its terms."""
+    """The offer's price with all its terms, or None if it has none."""
     parts = list(_price(Fit(offer, name, 1, 1), [], question))
     return joined(parts) if parts else None
 
 
-def _told(reply: str, fit: Fit, facts: list[Fact], wording: Wording) -> DraftAnswer:
+def _stated(reply: str, fit: Fit, facts: list[Fact], wording: Wording) -> DraftAnswer:
     facts = facts[:_LISTED]
     value = "; ".join(spoken(fact.value, wording) for fact in facts)
     told = from_facts(wording.reply(reply, name=fit.name, value=value), fit.entity, facts)
@@ -68,7 +69,7 @@ def _told(reply: str, fit: Fit, facts: list[Fact], wording: Wording) -> DraftAns
 
 
 def _is_corrected(facts: list[Fact]) -> bool:
-    """Then the variants, which the owner did not touch, must not contradict it."""
+    """Whether the owner set one of the facts. The uncorrected variants are then not given."""
     return any(fact.evidence[0].method is Method.OWNER for fact in facts)
 
 
@@ -80,29 +81,31 @@ def _price(fit: Fit, variants: list[Fact], question: Question) -> Iterator[Draft
     facts_of, wording = fit.entity.facts_of, question.wording
     price = facts_of("price")
     if _is_corrected(price):
-        yield _told("price", fit, price, wording)
+        yield _stated("price", fit, price, wording)
     elif asked := list(filter(_price_of, variants)):
-        yield _told("variant", fit, [_with_terms(fact, price) for fact in asked], wording)
+        yield _stated("variant", fit, [_with_terms(fact, price) for fact in asked], wording)
         return
     elif price:
-        first, *others = sorted(price + facts_of("otherPrices"), key=partial(_unasked, question))
-        told = _told("price", fit, [first], wording)
-        notes = [_told("named", fit, [note], wording) for note in facts_of("priceNote")]
+        first, *others = sorted(
+            price + facts_of("otherPrices"), key=partial(_asked_first, question)
+        )
+        told = _stated("price", fit, [first], wording)
+        notes = [_stated("named", fit, [note], wording) for note in facts_of("priceNote")]
         yield joined([told, *notes])
         if others := others + _one_of_each_price(facts_of("variants")):
-            yield _told("also", fit, others, wording)
+            yield _stated("also", fit, others, wording)
         if listed := facts_of("listPrice"):
-            yield _told("was", fit, listed, wording)
+            yield _stated("was", fit, listed, wording)
     elif note := facts_of("priceNote"):
-        yield _told("named", fit, note, wording)
+        yield _stated("named", fit, note, wording)
     else:
         return
     if fit.entity.text("availability") not in ("", "InStock"):
-        yield _told("state", fit, facts_of("availability"), wording)
+        yield _stated("state", fit, facts_of("availability"), wording)
 
 
-def _unasked(question: Question, fact: Fact) -> int:
-    """Least for the price whose period or condition the question names."""
+def _asked_first(question: Question, fact: Fact) -> int:
+    """A sort key that puts first the price whose period or condition the question names."""
     terms = fact.value.condition if isinstance(fact.value, Money) else ""
     cut = padded(terms, question.wording.language)
     periods = {_PERIODS.get(topic) for topic in question.topics}
@@ -130,20 +133,26 @@ def _stock(fit: Fit, variants: list[Fact], question: Question) -> Iterator[Draft
     stock, wording = fit.entity.facts_of("availability"), question.wording
     stated = [f for f in variants if isinstance(f.value, Variant) and f.value.availability]
     if stated and not _is_corrected(stock):
-        yield _told("variant", fit, stated, wording)
+        yield _stated("variant", fit, stated, wording)
     elif stock:
-        yield _told("named", fit, stock, wording)
+        yield _stated("named", fit, stock, wording)
 
 
 def _price_or_stock(fit: Fit, variants: list[Fact], question: Question) -> Iterator[DraftAnswer]:
     yield from list(_price(fit, variants, question)) or _stock(fit, variants, question)
 
 
-def _number(fit: Fit, _: list[Fact], question: Question) -> Iterator[DraftAnswer]:
-    if facts := fit.entity.facts_of("sku") + fit.entity.facts_of("gtin"):
+def _number(fit: Fit, variants: list[Fact], question: Question) -> Iterator[DraftAnswer]:
+    if variants:
+        for fact in variants[:_LISTED]:
+            if isinstance(variant := fact.value, Variant) and variant.sku:
+                value = f"{variant.name}: SKU {variant.sku}"
+                text = question.wording.reply("variant", name=fit.name, value=value)
+                yield from_facts(text, fit.entity, [fact])
+    elif facts := fit.entity.facts_of("sku") + fit.entity.facts_of("gtin"):
         value = ", ".join(f"{fact.field.upper()} {fact.value}" for fact in facts)
         text = question.wording.reply("named", name=fit.name, value=value)
         yield from_facts(text, fit.entity, facts)
 
 
-_TELLERS = {AnswerType.PRICE: _price, AnswerType.STOCK: _stock, AnswerType.SKU: _number}
+_ANSWERERS = {AnswerType.PRICE: _price, AnswerType.STOCK: _stock, AnswerType.SKU: _number}

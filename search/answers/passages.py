@@ -32,7 +32,7 @@ _SITE_NAME = re.compile(r" [|–—·-] ")
 class Passage:
     found: Candidates
     span: range
-    """Of the candidates' sentences, all in one section."""
+    """The positions of its sentences among the candidates. All are in one section."""
 
     @property
     def chunk(self) -> Chunk:
@@ -63,7 +63,7 @@ class Passage:
 
     @cached_property
     def terms(self) -> str:
-        """Of its sentences and its headings."""
+        """The search terms of its sentences and its headings."""
         return self.sentences[0].trail_terms + "".join(each.terms for each in self.sentences)
 
     @cached_property
@@ -118,7 +118,7 @@ def passage_around(at: int, found: Candidates) -> Passage:
 
 
 def _is_bare_price(sentence: Sentence, language: str) -> bool:
-    """Then the line above is likely to say what it is the price of."""
+    """Whether it is a price with no name. The line above is then likely to give the name."""
     is_unnamed = sentence.is_short and not sentence.is_row and not sentence.text[0].isalpha()
     return is_unnamed and states(AnswerType.PRICE, sentence.text, language) == 1
 

@@ -37,7 +37,7 @@ _QUOTATION_MARKS = tuple('"“„«')
 
 
 def best_passage(ranking: Ranking) -> Passage:
-    """That of the best sentence, unless another's sentences together are clearly likelier."""
+    """The passage around the best sentence, unless another passage is clearly likelier."""
 
     def chance(passage: Passage) -> float:
         return ranking.shares[passage.span.start : passage.span.stop].sum()
@@ -71,7 +71,7 @@ def quoted(passage: Passage, question: Question, corpus: Corpus) -> DraftAnswer 
 
 
 def _needed_heading(passage: Passage, question: Question) -> list[str]:
-    """The nearest heading, if it fits. A page's own must have a keyword or a figure."""
+    """The nearest heading, to quote first. A page's title needs a keyword or a figure for that."""
     first = passage.sentences[0]
     heading = first.headings[-1] if first.headings else ""
     is_line = heading in passage.chunk.text and heading not in passage.text
@@ -102,12 +102,14 @@ def _has_keywords(passage: Passage, question: Question) -> bool:
 
 
 def _is_met(word: Word, terms: str, question: Question) -> bool:
-    """By itself, or by a related word."""
-    return word.credit(terms) > 0 or any(f" {form} " in terms for form in question.kin(word))
+    """Whether the terms have the word, or a word related to it."""
+    return word.credit(terms) > 0 or any(
+        f" {form} " in terms for form in question.related_terms(word)
+    )
 
 
 def _is_unquotable(passage: Passage, *_: object) -> bool:
-    """Some sites set whole statements as headings, and those with a figure do answer."""
+    """Whether it is too long, or only headings. A heading that states a figure may answer."""
     is_bare = all(s.is_heading and (s.is_question or not s.has_digit) for s in passage.sentences)
     return is_bare or len(passage.text) > MAX_ANSWER_LENGTH
 
@@ -118,7 +120,7 @@ def _lacks_the_value(passage: Passage, question: Question, _: Corpus) -> bool:
 
 
 def _is_review(passage: Passage, _: Question, corpus: Corpus) -> bool:
-    """As the page marks it, or else by its "I", where that is not likelier to be the owner."""
+    """Whether it is marked as a visitor's, or says "I" on a shop page or in quotation marks."""
     page_type, text = passage.chunk.page_type, passage.text
     # Manuals set their notes as quotations.
     if passage.found.is_user_generated(passage.span.start) and page_type not in _MANUALS:
@@ -144,11 +146,25 @@ def _is_of_another_offer(passage: Passage, question: Question, corpus: Corpus) -
     language, first = corpus.index.language, passage.sentences[0]
     asked = [padded(offer.name, language) for offer in corpus.named_offers(question)]
     own = passage.terms
+    unmet = [word for word in question.main if not _is_met(word, own, question)]
+    if "warranty" in question.topics and corpus.names_other_offers(own, unmet):
+        return True
     if not asked or any(name in own for name in asked):
         return False
     headings = {padded(heading, language) for heading in first.headings}
     here = (e for e in corpus.knowledge.of_type(*OFFERS) if e.url == passage.chunk.url)
     return any(padded(offer.name, language) in headings for offer in here)
+
+
+def _is_in_another_section(passage: Passage, question: Question, corpus: Corpus) -> bool:
+    """As a price under "Climbing" is, when the question names the category "Yoga"."""
+    if question.want is not AnswerType.PRICE:
+        return False
+    language = corpus.index.language
+    categories = {padded(e.name, language) for e in corpus.knowledge.of_type(EntityType.CATEGORY)}
+    asked = [name for name in categories if name in padded(question.text, language)]
+    headings = {padded(heading, language) for heading in passage.sentences[0].headings[-1:]}
+    return bool(asked and headings & categories) and not any(n in passage.terms for n in asked)
 
 
 def _is_another_price(passage: Passage, question: Question, corpus: Corpus) -> bool:
@@ -167,6 +183,8 @@ def _is_another_price(passage: Passage, question: Question, corpus: Corpus) -> b
     if any(is_one_name or word in question.matters for word in unmet):
         return True
     language, url = corpus.index.language, passage.chunk.url
+    if question.has_qualifier_beyond(own, language):
+        return True
     here = [e.name for e in corpus.knowledge.of_type(*OFFERS) if e.url == url]
     return any(is_only_modified(n, question, language) for n in here if padded(n, language) in own)
 
@@ -207,6 +225,7 @@ _OBJECTIONS: dict[str, Callable[[Passage, Question, Corpus], bool]] = {
     "it is in a customer's words": _is_review,
     "it lacks a name, number or version that was asked about": _lacks_a_name,
     "it is about another product or plan": _is_of_another_offer,
+    "it is in another section of the price list": _is_in_another_section,
     "it gives the price of something else": _is_another_price,
     "it mentions the subject only in passing": _is_aside,
 }

@@ -42,7 +42,7 @@ def search(
 
 
 def _cards(question: Question, corpus: Corpus) -> list[Chunk]:
-    """Of what a typed answer rests on, or else of the offers that the query only names."""
+    """The cards of the entities behind a typed answer, or else of the offers that are named."""
     knowledge = corpus.knowledge
     if found := from_typed_facts(question, corpus):
         return [card(knowledge.by_key[key], knowledge) for key in found.entities]

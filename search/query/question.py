@@ -26,7 +26,7 @@ MATTERS = {
     "discount",
     "rent",
 }
-"""Lists of synonyms. Text about a product does not answer a question about one of these."""
+"""Synonym lists for terms of business. Text about a product alone does not cover these."""
 
 
 Span = tuple[int, int]
@@ -107,7 +107,7 @@ class Question:
     def related(self) -> list[str]:
         return list(dict.fromkeys(chain(*self.related_to.values())))
 
-    def kin(self, word: Word) -> list[str]:
+    def related_terms(self, word: Word) -> list[str]:
         """The related terms that this word brought in."""
         own = padded(word.text, self.wording.language)
         lists = (
@@ -132,7 +132,7 @@ class Question:
 
     @cached_property
     def main(self) -> list[Word]:
-        """What the clause that asks is about."""
+        """The keywords of the clause that asks."""
         return [w for w in self.scored if not w.light and not w.aside] or list(self.scored)
 
     @cached_property
@@ -143,7 +143,7 @@ class Question:
 
     @cached_property
     def matters(self) -> list[Word]:
-        """The terms of trade that it asks about, such as a warranty."""
+        """The keywords that name a term of business, such as a warranty."""
         return [word for word in self.words if word.topic in MATTERS and not word.aside]
 
     @cached_property
@@ -152,7 +152,7 @@ class Question:
 
     @cached_property
     def days(self) -> list[str]:
-        """A longer word that begins like a day is taken for one only in a question about hours."""
+        """The weekdays that it names. Compounds ("Samstagvormittag") count only for hours."""
         is_of_hours = self.want is AnswerType.HOURS or self.mentions("hints.hours")
         text = self.wording.pattern("not_days").sub("", fold(self.text))
         return days_in(text, self.wording.language, whole=not is_of_hours)
@@ -174,6 +174,11 @@ class Question:
             if not self.is_vague(word) and word.topic not in implied
         )
 
+    def has_qualifier_beyond(self, terms: str, language: str) -> bool:
+        """Whether it says "used", "next day" or the like, and the padded `terms` do not."""
+        qualifiers = self.wording.pattern("hints.qualifiers").findall(fold(self.text))
+        return any(padded(qualifier, language) not in terms for qualifier in qualifiers)
+
     def mentions(self, topic: str) -> bool:
         return bool(self.wording.pattern(topic).search(fold(self.text)))
 
@@ -192,7 +197,7 @@ def read_question(text: str, index: Index) -> Question:
         *CONTACTS,
         AnswerType.HOURS,
     ):
-        # "Do you have it?" leans on what was said before.
+        # "Do you have it?" refers to what was said before.
         found = [word.brought_in() for word in found]
     if any(word.topic == "shipping" for word in found):
         found = [as_abroad(word, wording, index) for word in found]

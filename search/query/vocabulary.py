@@ -2,11 +2,13 @@
 
 import re
 from functools import cache, cached_property
+from itertools import takewhile
 
 from ...language.lexicon import Lexicon, languages, lexicon_for, lexicon_of
 from ..index.terms import is_unspaced, phrase, plain, respelt, stopwords, words
 
 _SHORT = 3
+_NAME_SUFFIX = re.compile(r"[,(|]| [-–] ")
 
 
 class Wording:
@@ -19,8 +21,6 @@ class Wording:
         self._stems: dict[str, frozenset[str]] = {}
         self.stopwords = stopwords(language) or stopwords("en")
         self.capitalises_nouns = bool(self._own.words("capitalised_nouns"))
-        self.ends_with_noun = language == "en"
-        """Whether the last word of a name says what the thing is, as in "burger sauce"."""
 
     def pattern(self, topic: str) -> re.Pattern[str]:
         """Finds a topic's phrases in `plain` text."""
@@ -36,13 +36,19 @@ class Wording:
         return phrase(word, self.language) in self._stems[topic]
 
     def is_light(self, word: str) -> bool:
-        """Without a list of stopwords, a short word is most likely one."""
+        """Whether it is a common word. In a language with no stopword list, any short word is."""
         is_short = len(word) <= _SHORT and word.isalpha() and not stopwords(self.language)
         return is_short or self.lists("light", word)
 
     def topic_of(self, text: str) -> str:
-        """As it is written, if listed so: "install" and "instalment" share a stem."""
+        """The word's synonym list. Spelling comes before stem: "instalment" stems as "install"."""
         return self._topics.get(f"={text}") or self._topics.get(phrase(text, self.language), "")
+
+    def head_nouns(self, name: str) -> list[str]:
+        """The words of a name that may say what the thing is. In English, only the last does."""
+        leading = takewhile(lambda w: w not in self.stopwords, words(_NAME_SUFFIX.split(name)[0]))
+        nouns = [word for word in leading if word.isalpha() and not self.lists("hints.offer", word)]
+        return nouns[-1:] if self.language == "en" else nouns
 
     def can_reply(self, name: str, *, own: bool = False) -> bool:
         return bool((self._own if own else self._lexicon).words(f"reply.{name}"))

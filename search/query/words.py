@@ -99,7 +99,7 @@ def compound_parts(word: str, index: Index) -> list[str]:
 
 
 def _related(term: str, other: str) -> bool:
-    """Stemmers leave pairs such as "deliv" and "deliveri" apart."""
+    """Whether one stem is the other with a short ending, as in "deliv" and "deliveri"."""
     short, long = sorted((term, other), key=len)
     # Scripts that leave out vowels have shorter roots.
     spare = min(3, len(short) - (_MIN_PART if short.isascii() else _MIN_PART - 1))
@@ -158,12 +158,13 @@ class Word:
         return (_LIGHT if self.light else 1) * (_ASIDE if self.aside else 1)
 
     def is_missed(self, credit: float) -> bool:
-        """A name or model number that text with this credit is not about."""
+        """Whether it is a name or model number, and `credit` is too low to count as a match."""
         return self.exact and credit <= (0.5 if self.has_digits else DOUBTFUL)
 
-    def credit(self, cut: str) -> float:
-        """How surely the word is in text that `padded` has cut."""
-        return max((worth for form, worth in self.forms.items() if f" {form} " in cut), default=0)
+    def credit(self, terms: str) -> float:
+        """How surely the word is in the `padded` terms, from 0 to 1."""
+        found = (worth for form, worth in self.forms.items() if f" {form} " in terms)
+        return max(found, default=0)
 
     def set_aside(self) -> "Word":
         return replace(self, aside=True, weight=self.weight * _ASIDE)
@@ -242,7 +243,7 @@ def _is_name(written: str, whole: str, start: int, wording: Wording) -> bool:
 
 
 def as_abroad(word: Word, wording: Wording, index: Index) -> Word:
-    """A country is a name. What a site says of shipping abroad goes for one it never names."""
+    """Makes a country an exact word. One that the site never names matches "abroad" instead."""
     if word.text not in country_codes(wording.language):
         return word
     if word.term in word.forms:

@@ -92,7 +92,7 @@ def _covered(question: Question, found: Candidates) -> Features:
     """How much of the question itself is met, counting the words that the site never uses."""
     words = question.main
     matches = found.match([_spellings(word) for word in words])
-    kin = found.match([{f" {form} ": 1 for form in question.kin(word)} for word in words])
+    kin = found.match([{f" {form} ": 1 for form in question.related_terms(word)} for word in words])
     weights = np.array([word.weight for word in words])
     shares, either = _normalised(weights), np.maximum(matches.near, kin.near)
     return {

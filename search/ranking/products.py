@@ -101,7 +101,7 @@ def _named_variants(variants: list[Variant], asked: set[str], language: str) -> 
 
 
 def _preference(way: ProductMatch, order: Order | None) -> tuple[object, ...]:
-    """Of a product's variants that fit: the cheapest in stock, unless price is all that counts."""
+    """A sort key for a product's variants: those in stock first, unless the order is by price."""
     is_sold_out = order not in ("price", "-price") and way.availability not in IN_STOCK
     return is_sold_out, _by_price(way, order)
 

@@ -24,7 +24,7 @@ _SMALL_SITE = 60
 _MEANING = 1.0
 """What a chunk's sentences gain for each standard deviation that it is nearer in meaning."""
 _COPY = 0.1
-"""What a sentence counts for its chunk, if a better chunk says the same."""
+"""The weight of a sentence in its chunk's score, if a better chunk has the same sentence."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Ranking:
 
     @cached_property
     def shares(self) -> np.ndarray:
-        """The same, but all that the copies of a sentence have goes to the best of them."""
+        """`probabilities`, with those of identical sentences summed on the likeliest of them."""
         copy_of, order = self.candidates.copy_of, np.argsort(-self.probabilities, kind="stable")
         best = order[np.unique(copy_of[order], return_index=True)[1]]
         shares = np.zeros(len(copy_of))

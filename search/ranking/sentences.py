@@ -35,7 +35,7 @@ class Sentence(NamedTuple):
 
     @property
     def is_short(self) -> bool:
-        """As list items, labels and buttons are."""
+        """Whether it is as short as a list item, a label or a button."""
         return len(self.text) < _SHORT
 
     @property
