@@ -269,7 +269,7 @@ def _join_by_likeness(offers: list[_Offer]) -> dict[Subject, str]:
         known.add(offer)
     doubts |= dict.fromkeys(_on_earlier_lists(offers), Doubt.OLD_LIST)
     doubts |= dict.fromkeys(_landing_pages(offers), Doubt.REPEAT)
-    return doubts | dict(_repeat_doubts(offers, repeats))
+    return doubts | dict(_repeat_doubts(offers, repeats, known.on_page))
 
 
 def _on_earlier_lists(offers: list[_Offer]) -> Iterator[Subject]:
@@ -346,11 +346,11 @@ def _is_priced_twice(offer: _Offer, other: _Offer) -> bool:
     return bool(offer.price and other.price) and is_lesser and within == 1 and is_near
 
 
-def _repeat_doubts(offers: list[_Offer], repeats: list[_Offer]) -> Iterator[tuple[Subject, str]]:
+def _repeat_doubts(
+    offers: list[_Offer], repeats: list[_Offer], on_page: Counter[str]
+) -> Iterator[tuple[Subject, str]]:
     """An amount that a weightier page has too is a repeat, if most of its own page's are."""
-    offers = [offer for offer in offers if offer.price]
-    on_page = Counter(offer.lead.url for offer in offers)
-    joined = Counter(offer.lead.url for offer in offers if offer.joined)
+    joined = Counter(offer.lead.url for offer in offers if offer.price and offer.joined)
     repeated = Counter(offer.lead.url for offer in repeats)
     for offer in repeats:
         url = offer.lead.url

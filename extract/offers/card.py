@@ -49,5 +49,9 @@ class Card:
         return any(mention.money.per in ("month", "year") for mention in self.mentions)
 
     @property
+    def is_timed(self) -> bool:
+        return any(m.money.per == "hour" or m.money.unit == "session" for m in self.mentions)
+
+    @property
     def is_plan(self) -> bool:
         return not self.link and (self.has_siblings or (self.recurs and not self.is_row))

@@ -37,7 +37,8 @@ def read_cards(layout: Layout, mentions: Mentions, *, is_price_list: bool) -> li
     taken = {row.mentions[0].line.number for row in rows}
     alone: list[list[PriceMention]] = []
     for own in (own for number, own in shown.items() if number not in taken):
-        if stands_alone(own[0]) or _closes_description(layout, mentions, own[0]):
+        is_alone = stands_alone(own[0]) or _replaces_former(mentions, own[0])
+        if is_alone or _closes_description(layout, mentions, own[0]):
             alone.append(own)
         elif layout.within(own[0].line.node, "label") is None:  # a calculator's box to tick
             rows += rows_on(layout, own, is_price_list=is_price_list)
@@ -109,6 +110,13 @@ def _is_fine_print(layout: Layout, own: list[PriceMention]) -> bool:
         mention.line.block.kind is BlockKind.ITEM and not mention.is_hinted and not mention.before
     )
     return is_bullet and mention.after[:2].strip().islower() and not words.is_terms(mention.after)
+
+
+def _replaces_former(mentions: Mentions, mention: PriceMention) -> bool:
+    """Below a line with only the old price, "Launch week price:" names no offer of its own."""
+    above = mentions.get(mention.line.number - 1, [])
+    is_former = len(above) == 1 and above[0].role is Role.FORMER
+    return is_former and words.ends_with(mention.before, "pricing")
 
 
 def _closes_description(layout: Layout, mentions: Mentions, mention: PriceMention) -> bool:

@@ -163,7 +163,7 @@ class _Judge:
             return "an article's amounts are examples"
         is_zero = card.mentions and not any(mention.money.amount for mention in card.prices)
         is_counter = not (card.has_siblings or card.is_announced) or not self.is_priced(card)
-        if is_zero and is_counter:
+        if is_zero and is_counter and not (card.recurs and words.is_one_of(card.name, "free")):
             return "a lone 0 is a counter or an empty basket"
         return ""
 

@@ -170,10 +170,11 @@ def _subject(page: OfferPage, card: Card, whole: Subject | None) -> Subject:
 
 
 def _type_of(page: OfferPage, card: Card) -> EntityType:
-    is_timed = any(t.money.per == "hour" or t.money.unit == "session" for t in card.mentions)
     is_goods = page.is_menu or page.document.type in (PageType.LISTING, PageType.PRODUCT)
     is_fee = card.is_row and not is_goods and not any(t.money.per == "month" for t in card.mentions)
-    is_service = is_timed or is_fee or page.document.type is PageType.SERVICE
+    is_open_ended = any(mention.money.is_from for mention in card.mentions)
+    is_work = not (is_goods or card.link or card.recurs) and (is_open_ended or page.sells_time)
+    is_service = card.is_timed or is_fee or is_work or page.document.type is PageType.SERVICE
     return EntityType.SERVICE if is_service else EntityType.PRODUCT
 
 

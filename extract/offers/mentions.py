@@ -182,9 +182,8 @@ def _terms_below(layout: Layout, line: Line, priced: set[int]) -> str:
             break
         is_terms = words.is_terms(below.text) and not words.mentions(below.text, "condition")
         is_apart = below.number in priced or below.cell != line.cell or len(below.text) > 60
-        heads_next = below.is_heading or (
-            below.number + 1 in priced and not below.text[0].islower()
-        )
+        runs_on = below.text[0].islower() or below.text.startswith("/")
+        heads_next = below.is_heading or (below.number + 1 in priced and not runs_on)
         if below.number in priced and below.cell == line.cell and not below.is_heading:
             return terms + _opening_billing(below.text)
         if is_apart or heads_next or _is_allowance(layout, below) or not (is_basis or is_terms):

@@ -232,7 +232,7 @@ def name_before(layout: Layout, mention: PriceMention) -> tuple[str, int]:
     is_set_off = is_set_off or text.rstrip()[-1:] in _LEADER
     if _SENTENCE.search(text) or words.ends_with(text.rpartition(" ")[0][-20:], "costs"):
         return "", -1
-    if line.is_heading and not mention.after.strip() and words.ends_with(text, "for"):
+    if line.is_heading and not mention.after.strip() and _ends_in_for(text):
         text = text.rstrip().rpartition(" ")[0]  # "Refresher course for £425"
     is_open = words.ends_with(text, "link") and not words.ends_with(text, "from", "former")
     if is_open and text.split()[-1].islower() and not mention.money.max_amount:
@@ -245,6 +245,10 @@ def name_before(layout: Layout, mention: PriceMention) -> tuple[str, int]:
     is_name = is_name and (not name[0].islower() or (text.endswith(": ") and " " not in name))
     is_action = words.starts_with(name, "action", "buy") and not line.is_heading
     return (name, line.node) if is_name and not is_action else ("", -1)
+
+
+def _ends_in_for(text: str) -> bool:
+    return words.ends_with(text, "for") and not words.ends_with(text, "from")  # "starting at"
 
 
 def _sets_apart(layout: Layout, node: int) -> bool:

@@ -105,6 +105,11 @@ class OfferPage:
         return with_variants_joined(self.layout, cards, self.site_name, is_home=is_home)
 
     @cached_property
+    def sells_time(self) -> bool:
+        """Beside what is charged by the hour, the other offers are services too."""
+        return any(card.is_timed for card in self.cards)
+
+    @cached_property
     def cards_in_prose(self) -> list[Card]:
         if self.document.type in (PageType.ARTICLE, PageType.POLICY, PageType.PRODUCT):
             return []

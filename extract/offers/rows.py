@@ -1,7 +1,6 @@
 """The lines of a price list that hold both a name and its price."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -38,24 +37,10 @@ def rows_on(layout: Layout, own: list[PriceMention], *, is_price_list: bool) -> 
     line, link = own[0].line, layout.link_of(node)
     others = [found[1] for m in own[1:] if (found := _BULLET.fullmatch(m.before))]
     is_several = is_price_list and others and len(others) == len(own) - 1
-    if _are_boxed_apart(layout, own):
-        is_several, others = True, [mention.before.strip(" :–—-.…") for mention in own[1:]]
     if is_several and not any(map(words.is_terms, [name, *others])):
         named = zip([name, *others], own, strict=True)
         return [Card(each, line, [mention], is_row=True) for each, mention in named]
     return [Card(name, line, own, link=link, is_row=not link)]
-
-
-def _are_boxed_apart(layout: Layout, own: list[PriceMention]) -> bool:
-    """Whether each amount shares an element with the words before it, as in a row of buttons."""
-    line = own[0].line
-
-    def is_boxed(mention: PriceMention) -> bool:
-        around, name = layout.around(mention.node), mention.before.strip()
-        texts = (line.text[span.start : span.end] for span in line.spans if span.node in around)
-        return name[:1].isupper() and any(t != line.text and t.startswith(name) for t in texts)
-
-    return len(own) >= _MIN_COLUMN and all(m.role is Role.PRICE and is_boxed(m) for m in own)
 
 
 def rows_with_price_first(mentions: Mentions) -> Iterator[Card]:
@@ -133,9 +118,10 @@ def _has_title(layout: Layout, number: int) -> bool:
 
 def with_descriptions_titled(layout: Layout, rows: list[Card]) -> list[Card]:
     """Where each heading has one priced line, that line only describes what the heading names."""
-    priced = Counter(row.title.number for row in rows)
-    alone = (row for row in rows if priced[row.title.number] + priced[row.title.number + 1] == 1)
-    described = {row for row in alone if _describes(layout, row)}
+    priced = {row.title.number for row in rows}
+    described = {
+        row for row in rows if _describes(layout, row) and row.title.number + 1 not in priced
+    }
     if len(described) < 2 or 2 * len(described) < len(rows):
         return rows
     return [_under_title(layout, row) if row in described else row for row in rows]

@@ -12,6 +12,7 @@ _NUMBER = re.compile(r"(?<![^\W\d])\d")  # not the 2 of "m2"
 _MEASURE = re.compile(r"/\s?(\d+\s?[a-z]{1,8})\b")
 _COUNTED_NOUN = re.compile(r"\b([2-9]|[1-9]\d) ?([^\W\d_]+)")
 _MAX_BILLING_LEAD = 3
+_MAX_BILLING_WORDS = 4
 _MAX_UNIT_LENGTH = 25
 MAX_CONDITION_LENGTH = 80
 _MAX_CAVEAT_WORDS = 9
@@ -53,7 +54,8 @@ def with_terms(money: Money, before: str, after: str) -> Money:
 
 def _condition_in(clause: str, counted: dict[str, object], rest: str) -> str:
     """`counted` and `rest` are as `_counted_by` gives them."""
-    if rest and (_is_condition(rest) or words.is_season(rest) or is_caveat(rest)):
+    is_billing = words.mentions(rest, "every") and len(rest.split()) <= _MAX_BILLING_WORDS
+    if rest and (is_billing or _is_condition(rest) or words.is_season(rest) or is_caveat(rest)):
         return rest
     if _is_condition(clause) and " " not in str(counted.get("per", "")):
         return clause

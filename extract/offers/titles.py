@@ -15,6 +15,7 @@ from .names import Strength, is_label, name_on, run_in_name, strength_of
 
 MAX_GAP = 3
 _LOOK_BACK = 30
+_SHORT_NAME = 30
 
 
 def named_cards(
@@ -86,14 +87,18 @@ class _Naming:
         return self.title_in(self.boxes(cluster), cluster[0].line)
 
     def whole_name(self, title: Line) -> str:
-        """A designer may break one heading into two of the same class."""
+        """A designer may break one heading into two lines, or into two of the same class."""
         layout, name = self.layout, name_on(self.layout, title)
         above = layout.lines[title.number - 1]
         if not (title.number and title.is_heading and above.is_heading and self.strength(above)):
             return name
         one, other = (layout.nodes[line.block.node] for line in (above, title))
-        is_half = one[:3] == other[:3] and bool(one.hints) and len(f"{above.text} {name}") < 30
-        return f"{above.text} {name}" if is_half else name
+        is_same = above.block is title.block
+        is_half = is_same or (one[:3] == other[:3] and bool(one.hints))
+        both = f"{above.text} {name}"
+        if is_half and (len(both) < _SHORT_NAME or (is_same and name.endswith("."))):
+            return both
+        return name_on(layout, above) if is_same else name
 
     def product_link(self, box: int) -> str:
         """Some tiles link only their picture or their button."""

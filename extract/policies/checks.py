@@ -31,6 +31,7 @@ _NOT_AFTER = {
     "notice": ("once_past",),
 }
 """The words right after which a figure is not of a kind."""
+_NEED_A_CUE = COMPARABLE | {"notice", "payment_due"}
 _CHARGES = ("fee", "deposit", "minimum_order")
 _NEVER_AHEAD = ("window", "delivery_time", "refund_time", "report_window", "trial")
 
@@ -144,6 +145,8 @@ def speaks_of_heading(
     A shipping page also says how long parcels are held, and a returns page how long credit lasts.
     """
     is_time = sort_of(figure) == "time"
+    if meaning.kind == "deposit" and sort_of(figure) == "money" and not setting.is_answer:
+        return len(sentence.split()) <= _TERSE_WORDS  # prices stand under such headings too
     if not is_time and (setting.policy or setting.is_cancelling):
         return True
     is_labelled = sentence[: figure.start].rstrip().endswith((":", "-", "–", "|", "("))
@@ -154,7 +157,7 @@ def speaks_of_heading(
     if meaning.kind == "delivery_time":
         is_bare = not sentence.endswith(".") or figure.min is not None
         return is_bare or setting.lexicon.mentions("limit.arrival", sentence)
-    return len(sentence.split()) <= _TERSE_WORDS or meaning.kind not in COMPARABLE | {"notice"}
+    return len(sentence.split()) <= _TERSE_WORDS or meaning.kind not in _NEED_A_CUE
 
 
 def is_borne_out(

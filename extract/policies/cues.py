@@ -62,7 +62,7 @@ def implied_cue(cue: str, before: str, after: str, setting: Setting) -> str:
         return "" if lexicon.mentions("limit.legal", words) else "report"
     if lexicon.mentions("limit.we_handle", before) and cue in ("return", "report"):
         return "refund" if lexicon.mentions("limit.cue.refund", before) else "respond"
-    if cue == "refund" and lexicon.pattern("limit.since_buying").match(after, 1):
+    if cue == "refund" and _is_time_to_ask(before, after, lexicon):
         return "return"
     if cue == "warranty" and lexicon.mentions("limit.money_back", near):
         return "return"
@@ -83,6 +83,12 @@ def implied_cue(cue: str, before: str, after: str, setting: Setting) -> str:
     is_term = is_term or bool(lexicon.pattern("limit.contract_of").match(after, 1))
     is_term = is_term and not lexicon.mentions("limit.ahead", after[:_REACH_OF_A_NAME])
     return cue or ("term" if is_term else "")
+
+
+def _is_time_to_ask(before: str, after: str, lexicon: Lexicon) -> bool:
+    """True of "a 30-day refund", and of a refund "in the first month" or "a week from purchase"."""
+    follows = (lexicon.pattern(f"limit.{t}").match(after, 1) for t in ("since_buying", "a_refund"))
+    return any(follows) or ends_with(before, "limit.first", lexicon)
 
 
 def is_paid_ahead(after: str, setting: Setting) -> bool:

@@ -30,7 +30,12 @@ from .kinds import (
 )
 from .tiers import Tier, ahead_end, is_paid_back
 
-_IMPLAUSIBLE_UNITS = {"trial": "hours", "delivery_time": "years", "duration": "hours"}
+_IMPLAUSIBLE_UNITS = {
+    "trial": "hours",
+    "delivery_time": "years",
+    "duration": "hours",
+    "refund_time": "months",
+}
 _REACH_BEFORE, _REACH_AFTER = 70, 20
 
 

@@ -23,6 +23,7 @@ from .inline import (
     decimal_point,
     holds_cents,
     is_in_sentence,
+    is_next_tile,
     is_set_apart,
     write_as_superscript,
 )
@@ -273,6 +274,8 @@ class _Walk:
     def inline(self, element: HtmlElement, number: int, place: _Place, style: Style) -> None:
         node, in_code, run = self.nodes[number], self.in_code, self.run
         is_apart = style.get("display") in BLOCK_DISPLAYS
+        if node.tag == "a" and is_next_tile(element):
+            run.line_break()
         if not in_code:
             run.edge(node, is_apart)
         self.in_code = in_code or node.tag in CODE_TAGS

@@ -146,11 +146,25 @@ def is_in_sentence(element: HtmlElement, style: Style, follows_text: bool) -> bo
     )
 
 
+def is_next_tile(element: HtmlElement) -> bool:
+    """Whether a link with a price follows another, as the rows of a list that CSS stacks do."""
+    previous = element.getprevious()
+    if previous is None or previous.tag != "a" or (previous.tail or "").strip():
+        return False
+    links = (element, previous)
+    return all(len(link) and may_hold_money(link.text_content()) for link in links)
+
+
 def _differ(edge: list[Node]) -> bool:
-    """Whether two links, or two elements with classes of their own, meet here."""
+    """Whether two links, a title and its small print, or two classes meet here."""
     first, last = edge[0], edge[-1]
     are_links = sum(node.tag == "a" for node in edge) > 1
-    return are_links or bool(first.hints and last.hints and first.hints != last.hints)
+    is_small_print = last.tag == "small" != first.tag
+    return (
+        are_links
+        or is_small_print
+        or bool(first.hints and last.hints and first.hints != last.hints)
+    )
 
 
 def _are_apart(before: str, after: str, styled_apart: bool) -> bool:

@@ -124,3 +124,8 @@ def test_a_bracket_gives_another_place_its_own_threshold():
 def test_a_reminder_is_no_notice_to_cancel():
     body = "<p>We require 48 hours notice. We send a reminder 24 hours before your appointment."
     assert main_limits(body, "cancellation-policy") == {"notice 48"}
+
+
+def test_a_price_under_a_heading_about_deposits_is_no_deposit():
+    body = "<h2>Prices and deposits</h2><p>A site costs from $349, with seven pages and a logo.</p>"
+    assert main_limits(body) == set()

@@ -110,6 +110,7 @@ def test_a_list_price_with_no_other_is_the_price():
         ("$25/hr weekdays", "25.00 USD per hour (weekdays)"),
         ("$90 a night in winter", "90.00 USD per night (in winter)"),
         ("$9/month for students", "9.00 USD per month (for students)"),
+        ("$4/mo on an annual plan", "4.00 USD per month (on an annual plan)"),
         ("$20 per student", "20.00 USD per student"),
         ("$4 per m2 incl. VAT", "4.00 USD per m2 (tax included)"),
         ("$7 per sheet excl. VAT", "7.00 USD per sheet (tax excluded)"),
@@ -119,3 +120,10 @@ def test_a_list_price_with_no_other_is_the_price():
 def test_words_after_a_period_or_beside_a_unit_are_kept(shown, read):
     body = f"<h3>Workshop</h3><p>{shown}</p><h3>Kiln firing</h3><p>$12</p>"
     assert prices({"/prices": page("Prices", body)})[0] == ("Workshop", read)
+
+
+def test_a_period_below_its_price_is_kept_when_another_price_follows():
+    plan = "<div><h3>{}</h3><div>${}</div><div>/month</div><div>${} billed annually</div></div>"
+    body = "<div>" + plan.format("Solo", 5, 48) + plan.format("Team", 20, 190) + "</div>"
+    found = prices({"/pricing": page("Pricing", body)})
+    assert [price for _, price, *_ in found] == ["5.00 USD per month", "20.00 USD per month"]

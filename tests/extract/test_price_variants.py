@@ -3,7 +3,7 @@
 import pytest
 
 from support.html import page
-from support.offers import prices
+from support.offers import offers, prices
 
 
 def listed(body, path="/prices", title="Prices"):
@@ -229,3 +229,26 @@ def test_a_heading_that_says_what_its_prices_are_of_is_a_name():
 def test_the_only_item_below_a_title_is_its_price():
     body = "<h3>Jam</h3>" + rows("£5 the jar") + "<h3>Honey</h3>" + rows("£8 the jar")
     assert [name for name, *_ in listed(body)] == ["Jam", "Honey"]
+
+
+def test_links_that_css_stacks_are_the_rows_of_a_list():
+    link = "<a href='/{0}'><span><b>{0}</b><small>by hand</small></span> <span>from £{1}</span></a>"
+    body = "<div>" + link.format("Polishing", 70) + link.format("Waxing", 45) + "</div>"
+    assert listed(body) == [("Polishing", "from 70.00 GBP"), ("Waxing", "from 45.00 GBP")]
+
+
+def test_a_headings_second_line_is_no_name_by_itself():
+    card = "<div><h3>{}<br><span>Across the whole county</span></h3><p>From £{}</p></div>"
+    found = offers(
+        {"/": page("Larch", card.format("Deep clean", 200) + card.format("Oven clean", 75))}
+    )
+    assert [(o.type, o.name) for o in found] == [
+        ("service", "Deep clean"),
+        ("service", "Oven clean"),
+    ]
+
+
+def test_the_line_below_an_offers_worth_is_its_price():
+    card = "<div><h3>{}</h3><p>Total package value: ${}</p><p>Launch week price: ${}</p></div>"
+    body = card.format("Six weeks", 900, 600) + card.format("Full year", 4000, 2900)
+    assert [own[0][:3] for _, *own in listed(body)] == ["600", "290"]
