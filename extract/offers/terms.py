@@ -153,12 +153,12 @@ def _counted_by(clause: str) -> tuple[dict[str, object], str]:
     end = last = 0
     for noun in words.pattern("period", "unit").finditer(folded):
         lead = folded[end : noun.start()].strip()
-        if not lead and words.is_one_of(noun[0], "per"):
+        is_marked = lead.endswith("/") or words.ends_with(lead, "per")
+        if not is_marked and words.is_one_of(noun[0], "per"):
             continue  # "an" is a year in French
         is_short_form = words.is_one_of(noun[0], "per_implied")
         if (
-            lead.endswith("/")
-            or words.ends_with(lead, "per")
+            is_marked
             or (found and len(lead) < 4 and not any(map(str.isdecimal, lead)))
             or (is_short_form and not lead)
         ):
