@@ -156,6 +156,7 @@ def test_each_correction_form_begins_with_a_value_that_reads_back(demo):
 
 
 @pytest.mark.parametrize("fields", [{}, {"keep": "1"}])
+@pytest.mark.both_databases
 def test_revoking_names_the_keys_that_end_too_unless_they_are_kept(layer, fields):
     maker = make_key(layer, "admin")
     made = send(signed_in(layer, maker), "/keys", name="Viewer", tier="", scope="read").text

@@ -31,6 +31,7 @@ def send(layer):
     return api(layer, make_key(layer, "write"))
 
 
+@pytest.mark.both_databases
 def test_a_new_site_is_answered_at_once_and_read_by_the_worker(layer, serve, send):
     shop = serve(stock(2))
     site = send("POST", "sites", {"url": shop.url, "slug": "Site", "config": QUICK}, 201)

@@ -22,9 +22,9 @@ from support.shop import alerts, prices, stock
 
 
 @pytest.fixture
-def layer(tmp_path):
-    with closing(Installation(tmp_path, allow_networks="127.0.0.1/32")) as installation:
-        yield installation
+def layer(tmp_path, database):
+    with closing(Installation(tmp_path, allow_networks="127.0.0.1/32", **database)) as own:
+        yield own
 
 
 @pytest.fixture
@@ -53,6 +53,7 @@ REFUSALS = {
 
 
 @pytest.mark.parametrize("refusal", REFUSALS)
+@pytest.mark.both_databases
 def test_a_site_that_withdraws_consent_is_unpublished_until_it_returns(layer, shop, refusal):
     def statuses(name):
         return {layer.client.get(name, headers=bearer(k)).status_code for k in (None, key)}
@@ -131,10 +132,13 @@ def test_a_private_sites_address_makes_no_public_copy(layer, serve):
     assert layer.analyse(site.url, slug="copy").site.visibility == "public"
 
 
-def test_a_site_read_with_credentials_is_private_unless_someone_says_otherwise(tmp_path, serve):
+@pytest.mark.both_databases
+def test_a_site_read_with_credentials_is_private_unless_someone_says_otherwise(
+    tmp_path, serve, database
+):
     site = serve({})
     login = site.url.replace("://", "://ann:hunter2@")
-    with closing(Installation(tmp_path, site_credentials=login)) as layer:
+    with closing(Installation(tmp_path, site_credentials=login, **database)) as layer:
         assert layer.analyse(serve({}).url, slug="other").site.visibility == "public"
         assert layer.analyse(site.url).site.visibility == "private"
         layer.analyse(site.url, visibility="public")

@@ -98,6 +98,7 @@ def test_an_offer_whose_price_was_not_corrected_can_be_given_one(layer, serve):
     assert prices(layer)["Smock"] == "40.00"
 
 
+@pytest.mark.both_databases
 def test_a_correction_of_the_first_format_is_named_by_its_key(layer, shop, monkeypatch):
     fix(layer, "Bell", "price", "7")
     store, site = layer.runtime.store, stored(layer)

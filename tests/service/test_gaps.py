@@ -30,11 +30,12 @@ def model():
 
 
 @pytest.fixture
-def install(tmp_path, model):
+def install(tmp_path, model, database):
     opened = []
 
     def start(provider="openai", **settings):
-        opened.append(Installation(tmp_path / "home", **model.settings(provider), **settings))
+        settings |= model.settings(provider) | database
+        opened.append(Installation(tmp_path / "home", **settings))
         return opened[-1]
 
     yield start
@@ -70,6 +71,7 @@ def test_what_the_page_does_not_bear_out_is_refused(install, serve, model):
     assert model.calls and not [f for f in facts if any(e.method == "model" for e in f.evidence)]
 
 
+@pytest.mark.both_databases
 def test_facts_outlast_recrawls_rebuilds_and_failures(install, serve, model):
     layer, site = install(), serve({"/tourer": frame(TOLD)})
     first = layer.analyse(site.url)

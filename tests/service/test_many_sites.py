@@ -76,6 +76,7 @@ def test_a_paused_site_stays_published_and_is_not_crawled(layer, shop):
     assert sweep(layer.runtime, force=True).sites[0].next_run_at
 
 
+@pytest.mark.both_databases
 def test_an_export_follows_runs_corrections_and_visibility(layer, shop, tmp_path):
     folder, key = tmp_path / "public", bearer(make_key(layer, "write"))
     products = folder / "products.json"

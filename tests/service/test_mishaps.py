@@ -61,10 +61,7 @@ def test_corrections_and_history_outlast_a_wrong_address(layer, shop, serve):
 
 
 @pytest.mark.parametrize("path", ["/ai/site/changes", "/api/v1/changes"])
-@pytest.mark.both_databases
-def test_a_cursor_from_after_the_backup_is_refused(layer, shop, database, tmp_path, path):
-    if database:
-        pytest.skip("test_backup.py restores PostgreSQL")
+def test_a_cursor_from_after_the_backup_is_refused(layer, shop, tmp_path, path):
     headers = bearer(make_key(layer, "read"))
 
     def feed(installation, after=""):
