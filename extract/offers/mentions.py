@@ -112,9 +112,9 @@ def _shared_out(between: str) -> tuple[str, str]:
         return between[: last_clause.start()], last_clause[1]
     if words.ends_with(between, "from") or between.rstrip().endswith(":"):
         return between, between
-    return (
-        between.rstrip().rpartition(" ")[0] if words.ends_with(between, "link") else between
-    ), ""
+    if words.ends_with(between, "link"):
+        return between.rstrip().rpartition(" ")[0], ""
+    return re.sub(r"(?<=\w) [/+] ?$", "", between), ""
 
 
 def _aside_cue(money: Money, before: str, label: str, after: str, hints: str) -> str:

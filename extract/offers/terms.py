@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 
+from ...core.shape import known
 from ...core.values import Money
 from ...language.text import fold, match_key, squash
 from . import words
@@ -11,6 +12,7 @@ _CLAUSE_END = re.compile(r"[()（）·•|;*\n]|,\s|\s[-–—]\s")
 _NUMBER = re.compile(r"(?<![^\W\d])\d")  # not the 2 of "m2"
 _MEASURE = re.compile(r"/\s?(\d+\s?[a-z]{1,8})\b")
 _COUNTED_NOUN = re.compile(r"\b([2-9]|[1-9]\d) ?([^\W\d_]+)")
+_COUNTING = ("per", "period", "unit", "link")
 _MAX_BILLING_LEAD = 3
 _MAX_BILLING_WORDS = 4
 _MAX_UNIT_LENGTH = 25
@@ -57,7 +59,10 @@ def _condition_in(clause: str, counted: dict[str, object], rest: str) -> str:
     is_billing = words.mentions(rest, "every") and len(rest.split()) <= _MAX_BILLING_WORDS
     if rest and (is_billing or _is_condition(rest) or words.is_season(rest) or is_caveat(rest)):
         return rest
-    if _is_condition(clause) and " " not in str(counted.get("per", "")):
+    is_said = counted and not _NUMBER.search(clause) and not words.other_words(clause, *_COUNTING)
+    if _is_condition(clause) and not is_said and " " not in str(counted.get("per", "")):
+        return clause
+    if not counted and words.is_schedule(clause.strip()):
         return clause
     if is_caveat(clause) and not counted and not words.label("tax", clause):
         return re.sub(r"^\s*\+ ", "plus ", clause).strip("+")
@@ -136,7 +141,9 @@ def _unknown_unit(clause: str) -> dict[str, object]:
     if _is_condition(clause) and _NUMBER.search(clause):
         return {}
     clause = squash(words.without(clause, "tax")).strip(" .")
-    mark = words.pattern("per_unit").match(fold(clause))
+    is_pair = len(clause.split()) == 2 and clause.islower()  # "a slice"
+    marks = ("per_unit", "per") if is_pair else ("per_unit",)
+    mark = words.pattern(*marks).match(fold(clause))
     unit = clause[mark.end() :].strip() if mark else clause.removeprefix("/").strip()
     unit = unit.rpartition(" ")[0] if words.ends_with(unit, "link") else unit
     is_marked = mark or (clause.startswith("/") and not unit[:1].isupper())
@@ -153,7 +160,7 @@ def _counted_by(clause: str) -> tuple[dict[str, object], str]:
     end = last = 0
     for noun in words.pattern("period", "unit").finditer(folded):
         lead = folded[end : noun.start()].strip()
-        is_marked = lead.endswith("/") or words.ends_with(lead, "per")
+        is_marked = lead.endswith("/") or _ends_in_per(lead)
         if not is_marked and words.is_one_of(noun[0], "per"):
             continue  # "an" is a year in French
         is_short_form = words.is_one_of(noun[0], "per_implied")
@@ -162,9 +169,8 @@ def _counted_by(clause: str) -> tuple[dict[str, object], str]:
             or (found and len(lead) < 4 and not any(map(str.isdecimal, lead)))
             or (is_short_form and not lead)
         ):
-            period = words.label("period", noun[0], whole=True)
-            unit = "" if period else words.label("unit", noun[0], whole=True)
-            found.setdefault("per" if period else "unit", period or unit)
+            period, unit = (words.label(t, noun[0], whole=True) for t in ("period", "unit"))
+            found = known({"per": period, "unit": unit}) | found
             last = noun.end()
         end = noun.end()
     if words.is_terms(clause) and (every := words.label("every", clause)):
@@ -174,6 +180,12 @@ def _counted_by(clause: str) -> tuple[dict[str, object], str]:
     elif measure := _MEASURE.match(folded.strip()):
         found.setdefault("unit", measure[1])
     return found, clause[last:].strip(" .:") if last else ""
+
+
+def _ends_in_per(lead: str) -> bool:
+    """False for "and takes an", where the article counts nothing."""
+    is_article = words.ends_with(lead, "article") and words.other_words(lead, *words.TERMS, "link")
+    return words.ends_with(lead, "per") and not is_article
 
 
 def _several_periods(clause: str) -> str:

@@ -111,6 +111,10 @@ def test_a_list_price_with_no_other_is_the_price():
         ("$90 a night in winter", "90.00 USD per night (in winter)"),
         ("$9/month for students", "9.00 USD per month (for students)"),
         ("$4/mo on an annual plan", "4.00 USD per month (on an annual plan)"),
+        ("$8 a slice", "8.00 USD per slice"),
+        ("$80 pppn", "80.00 USD per person per night"),
+        ("$80 Mon-Fri", "80.00 USD (Mon-Fri)"),
+        ("$80 members / $100 non-members", "80.00 USD (members)"),
         ("$20 per student", "20.00 USD per student"),
         ("$4 per m2 incl. VAT", "4.00 USD per m2 (tax included)"),
         ("$7 per sheet excl. VAT", "7.00 USD per sheet (tax excluded)"),
@@ -119,7 +123,7 @@ def test_a_list_price_with_no_other_is_the_price():
 )
 def test_words_after_a_period_or_beside_a_unit_are_kept(shown, read):
     body = f"<h3>Workshop</h3><p>{shown}</p><h3>Kiln firing</h3><p>$12</p>"
-    assert prices({"/prices": page("Prices", body)})[0] == ("Workshop", read)
+    assert prices({"/prices": page("Prices", body)})[0][:2] == ("Workshop", read)
 
 
 def test_a_period_below_its_price_is_kept_when_another_price_follows():

@@ -252,3 +252,9 @@ def test_the_line_below_an_offers_worth_is_its_price():
     card = "<div><h3>{}</h3><p>Total package value: ${}</p><p>Launch week price: ${}</p></div>"
     body = card.format("Six weeks", 900, 600) + card.format("Full year", 4000, 2900)
     assert [own[0][:3] for _, *own in listed(body)] == ["600", "290"]
+
+
+def test_april_is_no_interest_rate():
+    table = "<table><tr><th>Room<th>Low season (Nov-Mar)<th>High season (Apr-Oct)"
+    table += "<tr><td>Garden room<td>£70<td>£95<tr><td>Loft<td>£80<td>£110</table>"
+    assert [len(own) for _, *own in listed(table)] == [2, 2]
