@@ -47,7 +47,8 @@ def build_knowledge(
         name = next((str(f.value) for f in facts if f.field == "name"), lead.name)
         entity = Entity(
             key=key or register.new_key(subjects, name),
-            type=lead.type,
+            # A product stays one, even if new wording makes it read as a service.
+            type=EntityType(key.partition("/")[0]) if key else lead.type,
             name=name,
             url=lead.url or facts[0].evidence[0].url,
             facts=facts,

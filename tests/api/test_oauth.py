@@ -269,6 +269,16 @@ def test_refresh_tokens_rotate_and_a_reused_one_ends_the_grant(shared, assistant
     assert "used twice" in entry.details["reason"]
 
 
+@pytest.mark.both_databases
+def test_tokens_are_stored_and_replaced_in_either_database(layer, serve):
+    layer.analyse(serve({}).url, "site", "private")
+    with layer.client:
+        assistant = Assistant(layer)
+        first = assistant.sign_in(make_key(layer, "write"))
+        assert assistant.read(assistant.refresh(first).json()).status_code == 200
+        assert assistant.refresh(first).json()["error"] == "invalid_grant"
+
+
 def test_a_token_works_only_at_its_own_address(shared, assistant, key):
     tokens = assistant.sign_in(key, owner="on")
     for path in ("/mcp/open", "/mcp"):

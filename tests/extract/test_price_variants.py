@@ -2,8 +2,9 @@
 
 import pytest
 
+from agentlayer.knowledge.build import build_knowledge
 from support.html import page
-from support.offers import offers, prices
+from support.offers import NOW, claims_of, knowledge_of, offers, prices
 
 
 def listed(body, path="/prices", title="Prices"):
@@ -258,3 +259,14 @@ def test_april_is_no_interest_rate():
     table = "<table><tr><th>Room<th>Low season (Nov-Mar)<th>High season (Apr-Oct)"
     table += "<tr><td>Garden room<td>£70<td>£95<tr><td>Loft<td>£80<td>£110</table>"
     assert [len(own) for _, *own in listed(table)] == [2, 2]
+
+
+def test_an_offer_stays_in_its_list_when_its_wording_changes():
+    cards = "<div><h3>Bouquet</h3><p>{}</p></div><div><h3>Wreath</h3><p>£60</p></div>"
+    earlier = knowledge_of({"/": page("Larch", cards.format("£30"))})
+    claims = claims_of({"/": page("Larch", cards.format("From £30"))})
+    later = build_knowledge(claims, {claim.url: NOW for claim in claims}, earlier.keys)
+    assert [offer.key for offer in later.of_type("product")] == [
+        "product/bouquet",
+        "product/wreath",
+    ]

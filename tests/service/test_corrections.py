@@ -164,6 +164,13 @@ def test_one_price_reaches_variants_that_share_it(layer, serve):
     assert "40.00" not in json.dumps(offers(layer)) + pages_text(layer)
 
 
+def test_an_owner_can_add_a_limit_of_a_kind_that_has_no_cue(layer, serve):
+    layer.analyse(serve({"/returns": returns()}).url)
+    fix(layer, "policy/returns", "limits.booking_notice", "3 days")
+    [policy] = layer.get("policies.json")["policies"]
+    assert ("booking_notice", 3) in [(x["kind"], x["value"]) for x in policy["limits"]]
+
+
 def test_a_corrected_value_is_the_only_one_in_key_points_faqs_and_pages(layer, serve):
     asked = {
         "Can I return a bicycle?": "You may return unused bicycles within 14 days of delivery.",
