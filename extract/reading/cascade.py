@@ -1,7 +1,9 @@
 """Which of a page's CSS rules apply to an element."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from lxml.html import HtmlElement
@@ -12,6 +14,9 @@ from .links import stylesheet_url
 from .stylesheet import Rule, Sheet, Step, Style, inline_style, sheet_of
 
 _Names = frozenset[str]
+_Ranked = tuple[int, Rule]
+"""The number of a rule's sheet, and the rule."""
+_NEAR_SIBLINGS = 12
 
 
 class Styles(NamedTuple):
@@ -44,7 +49,8 @@ class Cascade:
         self._deadline = deadline
         self._rules: dict[_Names, tuple[list[Rule], bool]] = {}
         self._styles: dict[tuple[_Names, tuple[_Names, ...]], Styles] = {}
-        self._target_styles: dict[tuple[_Names, tuple[_Names, ...]], Styles] = {}
+        self._target_styles: dict[tuple[_Names, tuple[_Names, ...], _Names], Styles] = {}
+        self._tag_rules: dict[str, dict[str, list[_Ranked]]] = {}
         self._lineages: dict[HtmlElement, tuple[_Names, ...]] = {}
         self.enter(root)
 
@@ -73,22 +79,39 @@ class Cascade:
         return found
 
     def _of_target(self, element: HtmlElement) -> Styles:
-        """Rules for tags are many, so they count only for an element that one may hide."""
-        key = names, ancestors = _names(element), self._lineage(element.getparent())
+        """Rules for tags are many, so they count only for an element that one may hide.
+
+        To a paragraph in `.old`, `.old .open` and `.open p` may come to apply, and so may
+        `#more:checked ~ p` after `#more`. `.footer p` and `.open` may not.
+        """
+        names, ancestors = _names(element), self._lineage(element.getparent())
+        siblings = islice(element.itersiblings("*", preceding=True), _NEAR_SIBLINGS)
+        present = names.union(*ancestors, *map(_names, siblings))
+        key = names, ancestors, present
         if key not in self._target_styles:
             self._deadline.check()
-            present = names.union(*ancestors)
-            rules = self._rules_for(lambda s: (names & s.names) | (names & s.tags) | s.switches)
-            near = [rule for rule in rules if _may_come_to_apply(rule, element.tag, present)]
-            self._target_styles[key] = _resolve(near, names, ancestors)
+            by_name = self._rules_for_tag(element.tag)
+            rules = self._rules_for(lambda sheet: names & sheet.names)
+            rules += (rule for name in ("", *sorted(present)) for rule in by_name.get(name, ()))
+            self._target_styles[key] = _resolve(_strongest_first(rules), names, ancestors)
         return self._target_styles[key]
+
+    def _rules_for_tag(self, tag: str) -> dict[str, list[_Ranked]]:
+        """By each class or id that they name. Under "" are those that may apply anywhere."""
+        if tag not in self._tag_rules:
+            by_name: dict[str, list[_Ranked]] = defaultdict(list)
+            for number, rule in self._rules_for(lambda s: s.switches | (s.tags & {tag, "*"})):
+                for name in [""] if _may_apply_anywhere(rule, tag) else rule.classes_and_ids:
+                    by_name[name].append((number, rule))
+            self._tag_rules[tag] = by_name
+        return self._tag_rules[tag]
 
     def _by_names(self, element: HtmlElement) -> Styles:
         names = _names(element)
         if self._known.isdisjoint(names):
             return _UNSTYLED
         if names not in self._rules:
-            rules = self._rules_for(lambda sheet: names & sheet.names)
+            rules = _strongest_first(self._rules_for(lambda sheet: names & sheet.names))
             self._rules[names] = rules, any(r.is_certain and len(r.path) > 1 for r in rules)
         rules, needs_ancestors = self._rules[names]
         key = names, self._lineage(element.getparent()) if needs_ancestors else ()
@@ -97,14 +120,13 @@ class Cascade:
             self._styles[key] = _resolve(rules, *key)
         return self._styles[key]
 
-    def _rules_for(self, names_in: Callable[[Sheet], _Names]) -> list[Rule]:
-        ranked = [
-            (rule.weight, number, rule.order, rule)
+    def _rules_for(self, names_in: Callable[[Sheet], _Names]) -> list[_Ranked]:
+        return [
+            (number, rule)
             for number, sheet in enumerate(self._sheets)
             for name in sorted(names_in(sheet))
             for rule in sheet.rules_for(name, self._deadline)
         ]
-        return [entry[3] for entry in sorted(ranked, key=lambda entry: entry[:3], reverse=True)]
 
     def _lineage(self, element: HtmlElement | None) -> tuple[_Names, ...]:
         """The names of an element and of each of its ancestors."""
@@ -127,13 +149,15 @@ def _sheets(root: HtmlElement, base: str, linked: Mapping[str, str]) -> Iterator
             yield None
 
 
-def _may_come_to_apply(rule: Rule, tag: str, present: _Names) -> bool:
-    """To a paragraph in `.old`, `.open p` and `.old .open` may. `.footer p` and `.open` may not."""
-    named = rule.classes_and_ids
-    if not present.isdisjoint(named):
-        return True
+def _strongest_first(rules: Iterable[_Ranked]) -> list[Rule]:
+    ordered = sorted(rules, key=lambda each: (each[1].weight, each[0], each[1].order), reverse=True)
+    return [rule for _, rule in ordered]
+
+
+def _may_apply_anywhere(rule: Rule, tag: str) -> bool:
+    """Whether it asks only for the tag and for classes that a script adds, as `.open p` does."""
     is_for_tag = tag in rule.path[0].names or rule.path[0].names == {"*"}
-    return is_for_tag and all(map(class_names.SWITCH.search, named))
+    return is_for_tag and all(map(class_names.SWITCH.search, rule.classes_and_ids))
 
 
 def _resolve(rules: list[Rule], names: _Names, ancestors: tuple[_Names, ...]) -> Styles:

@@ -159,7 +159,7 @@ def _differ(edge: list[Node]) -> bool:
     """Whether two links, a title and its small print, or two classes meet here."""
     first, last = edge[0], edge[-1]
     are_links = sum(node.tag == "a" for node in edge) > 1
-    is_small_print = last.tag == "small" != first.tag
+    is_small_print = last.tag == "small" and first.tag != "small"
     return (
         are_links
         or is_small_print

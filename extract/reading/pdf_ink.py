@@ -8,31 +8,35 @@ if TYPE_CHECKING:
 _PIXELS = 1200
 """Along the longer side, or one for each point of a larger page."""
 _MAX_POINTS = 4000
-_MIN_CONTRAST = 8  # of 255 greys
+_MIN_CONTRAST = 8  # of 255, in red, green or blue
 _SCAN_SHARE = 0.5
 
 
 class Drawing:
-    """A page in greys, as a viewer shows it."""
+    """A page as a viewer shows it. In greys, red letters on green would be lost."""
 
     def __init__(self, page: "PdfPage") -> None:
         page.set_rotation(0)  # so that pixels lie as the words' boxes do
         self._left, _, _, self._top = page.get_bbox()
         self._scale = max(1, _PIXELS / max(page.get_size()))
-        bitmap = page.render(scale=self._scale, grayscale=True)  # pyright: ignore[reportArgumentType]
-        self._greys, self._stride = bytes(bitmap.buffer), bitmap.stride
+        bitmap = page.render(scale=self._scale)  # pyright: ignore[reportArgumentType]
+        self._pixels, self._stride = bytes(bitmap.buffer), bitmap.stride
+        self._channels = bitmap.n_channels
         self._width, self._height = bitmap.width, bitmap.height
 
     def is_blank(self, left: float, bottom: float, right: float, top: float) -> bool:
-        """Whether a box of the page is all one grey."""
+        """Whether a box of the page is all one colour."""
         columns = self._span(left - self._left, right - self._left, self._width)
         rows = self._span(self._top - top, self._top - bottom, self._height)
-        middle = len(rows) // 2
-        greys: set[int] = set()
+        return all(self._is_even(columns, rows, channel) for channel in range(3))
+
+    def _is_even(self, columns: range, rows: range, channel: int) -> bool:
+        middle, step = len(rows) // 2, self._channels
+        levels: set[int] = set()
         for row in (*rows[middle:], *rows[:middle]):  # the middle one nearly always has ink
-            start = row * self._stride
-            greys.update(self._greys[start + columns.start : start + columns.stop])
-            if greys and max(greys) - min(greys) >= _MIN_CONTRAST:
+            start = row * self._stride + columns.start * step + channel
+            levels.update(self._pixels[start : start + len(columns) * step : step])
+            if levels and max(levels) - min(levels) >= _MIN_CONTRAST:
                 return False
         return True
 

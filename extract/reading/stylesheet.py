@@ -47,6 +47,9 @@ _LAST_TAGS = re.compile(
     r"(?<![^\s>+~,])([a-z][a-z\d]{0,12}|\*)(?=(?:[.:\[][^\s>+~,]{0,200})?\s*(?:,|$))"
 )
 """The tags in the last steps, as in `.old p` or `li.active`."""
+_LAST_WITHOUT_TAG = re.compile(r"[^\s,][\s>+~]{1,20}(?::(?!:)|\[)[^\s>+~,]{0,200}\s*(?:,|$)")
+"""A last step that fits any tag, as in `.tabs > :first-child` or `.tabs [data-open]`."""
+_ARGUMENTS = re.compile(r"\([^()]*\)")
 _EVERY_SCREEN = re.compile(r"@layer\b.*|(?:@media)?\s*(?:(?:only\s+)?screen|all|)", re.DOTALL)
 _NO_SCREEN = re.compile(r"@[\w-]*keyframes.*|(?:@media\s*)?(?:only\s+)?print[^,]*", re.DOTALL)
 _MAX_NESTING = 8
@@ -105,7 +108,7 @@ class Sheet:
         self._hidden_tags: dict[str, set[str]] | None = None
         for source in _sources(css, media):
             body = source.body.lower()
-            for tag in set(_LAST_TAGS.findall(source.selectors)) - {"html", "body"}:
+            for tag in _last_tags(source.selectors):
                 self.tags.add(tag)
                 self._sources[tag].append(source)
                 if source.is_unconditional and _MAY_HIDE.search(body):
@@ -171,6 +174,12 @@ def _declarations(css: str) -> tuple[Style, Style]:
             value = [token for token in found.value if token.type != "comment"]
             styles[found.important][found.name] = tinycss2.serialize(value).strip()
     return styles
+
+
+def _last_tags(selector_list: str) -> set[str]:
+    plain = _ARGUMENTS.sub("", selector_list).lower()
+    tags = set(_LAST_TAGS.findall(plain)) - {"html", "body"}
+    return tags | {"*"} if _LAST_WITHOUT_TAG.search(plain) else tags
 
 
 def _sources(css: str, media: str) -> Iterator[_Source]:

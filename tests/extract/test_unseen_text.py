@@ -26,6 +26,7 @@ def is_read(body, css):
         (OLD, ".old p{display:none}"),
         (OLD, "h5, main .old > p {visibility: hidden}"),
         (OLD, ".old *{display:none}"),
+        (OLD, ".old p{display:none} h5, [data-row]{display:flex} .new > :last-child{display:flex}"),
         (OLD, ".old p{position:absolute;left:-9999px}"),
         (OLD, "p{display:block} .old p{display:none} .footer p, .show{display:flex}"),
         ('<div id="old"><ul><li><b>{0}</b></ul></div>', "#old li b{display:none}"),
@@ -50,6 +51,13 @@ def test_text_that_a_rule_hides_by_its_tag_is_left_out(body, css):
         (OLD, ".old p{display:none} .old .active{display:block}"),
         (OLD, ".old p{text-indent:-9999px} .old p.active{text-indent:inherit}"),
         (OLD, ".old p{opacity:0}"),
+        (OLD, ".old p{display:none} .old > :first-child{display:block}"),
+        (OLD, ".old p{display:none} .old [data-on]{display:block}"),
+        (OLD, ".old p{display:none} .old P:nth-child(2n + 1){display:block}"),
+        (
+            '<div class="old"><input id="t" type="checkbox"><!-- --><p>Hours<p>{0}</div>',
+            ".old p{display:none} #t:checked ~ p{display:block}",
+        ),
         ('<div class="old"><div><p>{0}</p></div></div>', ".old > p{display:none}"),
         (
             '<div class="old"><p class="a">{0}</p></div>',
@@ -64,6 +72,14 @@ def test_text_that_a_rule_hides_by_its_tag_is_left_out(body, css):
 )
 def test_what_a_visitor_sees_or_can_open_is_kept(body, css):
     assert is_read(body, css)
+
+
+def test_a_long_list_is_read_whatever_else_the_sheet_says_of_its_tag():
+    css = "".join(f".c{n} b{{color:#123}} .m{n}.active{{display:block}}" for n in range(1000))
+    rows = "".join(f'<p id="r{n}">Row {n} <b>old</b></p>' for n in range(3000))
+    html = page("List", f'<div class="l">{rows}</div>', f"<style>{css}.l b{{display:none}}</style>")
+    blocks = parse(Page("https://larch.example/", html.encode())).blocks
+    assert "Row 2999" in [block.text for block in blocks]
 
 
 BELL = drawn((72, 700, "Brass bell 14.00"))
@@ -90,9 +106,10 @@ def test_words_that_leave_no_mark_are_left_out(content, page_keys):
     [
         f"{BOX} 1 g {OFFER}",
         f"0.85 g {OFFER}",
+        f"0 0.5 0 rg {BOX} 1 0 0 rg {OFFER}",
         f"q 595 0 0 842 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 /F /AHx ID f0> EI Q 3 Tr {OFFER}",
     ],
-    ids=["white on black", "pale", "the text of a scan"],
+    ids=["white on black", "pale", "red on green", "the text of a scan"],
 )
 def test_words_that_show_are_kept(content):
     assert "All bells are free." in text_of(content)
