@@ -17,7 +17,7 @@ from .management import SiteChange, create_site
 MAX_SITES = 200
 _MAX_TITLE_LINES = 10
 _MAX_HEADINGS_LENGTH = 2000
-_ADDRESS = re.compile(r"\s*\S+\.\w\S+\s*")
+_ADDRESS = re.compile(r"\s*[^\s,;]+(?:\.\w|:\d)[^\s,;]+\s*")
 _SEPARATORS = "\t;,"
 _COLUMNS = {
     **dict.fromkeys(("url", "address", "website", "site", "domain"), "url"),
@@ -91,10 +91,15 @@ def _layout(lines: list[str]) -> tuple[int, str, list[str]]:
     """Where the sites start, the separator and the columns. A title may stand above headings."""
     found: list[tuple[int, str, list[str]]] = []
     for number, line in enumerate(lines[:_MAX_TITLE_LINES], 1):
-        for separator in () if line.startswith("#") else _SEPARATORS:
-            cells = next(csv.reader([line[:_MAX_HEADINGS_LENGTH]], delimiter=separator), [])
+        if line.startswith("#"):
+            continue
+        start = line[:_MAX_HEADINGS_LENGTH]
+        rows = {sign: next(csv.reader([start], delimiter=sign), []) for sign in _SEPARATORS}
+        if any(_ADDRESS.fullmatch(cell) for cells in rows.values() for cell in cells):
+            break  # a site is no title, so the headings cannot be further down
+        for separator, cells in rows.items():
             columns = [_COLUMNS.get(slugify(cell).replace("-", ""), "") for cell in cells]
-            if "url" in columns and not any(map(_ADDRESS.fullmatch, cells)):
+            if "url" in columns:
                 found.append((number, separator, columns))
     if found:
         return max(found, key=lambda layout: len(set(layout[2]) - {""}))

@@ -67,6 +67,14 @@ def test_a_site_that_a_list_calls_private_is_never_public(layer, text):
     assert (site.name, site.visibility) == ("Larch Cycles", "private")
 
 
+def test_a_site_above_what_looks_like_headings_is_not_passed_over(layer):
+    lines = add_sites(layer.runtime, LOCAL, "larch.example\nWebsite\nbirch.example")
+    assert len(lines) == 3
+    assert {"larch-example", "birch-example"} <= {
+        site.slug for site in layer.runtime.store.sites.all()
+    }
+
+
 @pytest.mark.both_databases
 def test_a_paused_site_stays_published_and_is_not_crawled(layer, shop):
     assert "paused" in command(layer, "set", "site", "--pause").stdout
