@@ -20,8 +20,8 @@ from ..ranking.corpus import OFFERS
 MIN_FIT = 0.62
 _CANDIDATES = 60
 _MIN_NAMED = 1 / 3
-_LETTER_SIZE = re.compile(r"(?<![\w'’])(?<!\d )[sm](?![\w'’])")
-"""Sizes that are otherwise dropped as stopwords, because of "what's" and "I'm"."""
+_LETTER_SIZE = re.compile(r"(?<![\w'’‘\u0301`.])(?<!\d |\w\()[sm](?![\w'’])")
+"""Sizes that are otherwise dropped as stopwords, because of "what's", "U.S." and "hat(s)"."""
 _TIE = 0.03
 _MIN_OF_A_KIND = 3
 

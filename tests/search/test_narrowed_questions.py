@@ -93,6 +93,8 @@ def sites(tmp_path_factory):
     [
         ("shop", "is the fell jacket in stock in navy M", "out of stock", "Navy / S"),
         ("shop", "what's the price of the red fell jacket", "110.00", "120.00"),
+        ("shop", "what´s the price of the fell jacket", "Jacket costs 120.00", "Jacket, Navy"),
+        ("shop", "how much are the rain jacket(s)", "costs 115.00", "cart"),
         ("shop", "whats the sku of the red M fell jacket", "FJ-RM", "FJ-NM"),
         ("shop", "cheapest jacket", "Fell Jacket", "Rain Jacket"),
         ("shop", "how much is a 10 class pass for climbing", "Climbing, 10-class pass", "100"),
