@@ -41,9 +41,9 @@ FOLDS = 4
 UNITS = 24
 PENALTY = 0.005
 EPOCHS = 8
-ANSWERS_RIGHT = {"brief": 0.945, "long": 0.92, "phrased": 0.95}
+ANSWERS_RIGHT = {"brief": 0.94, "long": 0.915, "phrased": 0.95}
 """The share of answers that must be right, with a margin for sites unlike those in FOLDER."""
-FALSE_SILENCE = {"brief": 0.015, "long": 0.015, "phrased": 0.025}
+FALSE_SILENCE = 0.015
 """Of the answerable questions that no fact answers, the share that may be told of silence."""
 _PRICE = re.compile(r"\W*(\d[\d.,]*)\W*(?:[A-Z]{3})?")
 
@@ -174,7 +174,7 @@ def train(examples: list[Example]) -> Fitted:
         confidence=confidence,
         answerable=answerable,
         answer_above={way: answer_threshold(own, ANSWERS_RIGHT[way]) for way, own in ways.items()},
-        silent_below={way: silence_threshold(own, FALSE_SILENCE[way]) for way, own in ways.items()},
+        silent_below={way: silence_threshold(own, FALSE_SILENCE) for way, own in ways.items()},
     )
 
 
