@@ -51,7 +51,8 @@ def quoted(passage: Passage, question: Question, corpus: Corpus) -> DraftAnswer 
     chunk, text = passage.chunk, passage.text
     if not chunk.entity:
         lines = [*_needed_heading(passage, question), *passage.lines]
-        return from_quotes(Citation(url=chunk.url, quote=line) for line in lines)
+        worded = [line for line in lines if any(map(str.isalnum, line))]  # not a lone icon
+        return from_quotes(Citation(url=chunk.url, quote=line) for line in worded or lines)
     entity, line = corpus.knowledge.by_key[chunk.entity], passage.sentences[0].line
     stated, fact = next(islice(card_lines(entity).items(), max(0, line - 1), None), ("", None))
     if not fact or not line or text not in stated:

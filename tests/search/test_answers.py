@@ -158,3 +158,10 @@ def test_every_lexicon_asks_and_replies(tmp_path, language, question, said):
 def test_the_first_things_that_people_ask(demo, question, said, unsaid):
     answer = demo.ask(question)["answer"]
     assert said in answer and unsaid not in answer
+
+
+def test_an_icon_between_lines_is_no_quote(layer, serve):
+    tiles = "<p>♙</p><p>Free for guests</p><p>♕</p><p>Locked at night</p>"
+    layer.analyse(serve({"/visit": page("Visit", f"<h2>Bicycle parking</h2>{tiles}")}).url)
+    quotes = [cited["quote"] for cited in layer.ask("Is bicycle parking free?")["citations"]]
+    assert quotes == ["Bicycle parking", "Free for guests", "Locked at night"]
